@@ -1,0 +1,69 @@
+// Package observe finds the few signals worth keeping in one session: rules
+// that the person stated, and the order in which commands ran. It is pure.
+package observe
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+)
+
+// Version names this observer in what it makes. Raise it with any change to
+// what Observe returns, so that cached logs are read again.
+const Version = "1"
+
+// Kind says what sort of signal an observation is.
+type Kind string
+
+// The kinds of observation. All but Habit were said by the person.
+const (
+	Preference Kind = "preference"
+	Constraint Kind = "constraint"
+	Decision   Kind = "decision"
+	Correction Kind = "correction"
+	Retraction Kind = "retraction"
+	Habit      Kind = "habit"
+)
+
+// Observation is one signal, as the store keeps it.
+type Observation struct {
+	// ID is the same in every copy of the turn, on every machine.
+	ID        string `yaml:"id"`
+	Kind      Kind   `yaml:"kind"`
+	SessionID string `yaml:"session_id"`
+	Agent     string `yaml:"agent"`
+	Verified  bool   `yaml:"verified"`
+	// TurnID names the turn or, for a habit, the first command.
+	TurnID string        `yaml:"turn_id"`
+	Time   time.Time     `yaml:"time"`
+	Anchor anchor.Anchor `yaml:",inline"`
+	// Quote is an exact part of the redacted turn or, for a habit, commands.
+	Quote    string `yaml:"quote"`
+	Observer string `yaml:"observer"`
+
+	// Cue names the signal that made the quote look like a rule.
+	Cue string `yaml:"cue,omitempty"`
+	// Weak marks a quote that could as well be a one-off instruction. It counts
+	// only when another session says the same.
+	Weak bool `yaml:"weak,omitempty"`
+	// General marks a rule that was said to hold in every repository.
+	General bool `yaml:"general,omitempty"`
+	// Expires is the last day (YYYY-MM-DD) of a passing fact.
+	Expires string `yaml:"expires,omitempty"`
+	// Template fingerprints a long turn, so that one reused word for word counts once.
+	Template string `yaml:"template,omitempty"`
+}
+
+// Observe returns the session's signals: what was stated, then what was seen.
+func Observe(s Session) []Observation {
+	return append(stated(s), habits(s)...)
+}
+
+// NewID derives an observation's id from what identifies it.
+func NewID(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+)
+
+// Action is what a person decided.
+type Action string
+
+// The actions of a decision.
+const (
+	Approve Action = "approve"
+	Reject  Action = "reject"
+	// Retire takes back an approved rule.
+	Retire Action = "retire"
+	// Supersede records that a conflicting rule was approved in this one's place.
+	Supersede Action = "supersede"
+	// Undo cancels the decisions it replaces, so that whatever they replaced holds again.
+	Undo Action = "undo"
+)
+
+// Decision is one entry of the ledger. It cites observations by id and holds no quote.
+type Decision struct {
+	// ID is the name of the decision's ledger file, less the extension.
+	ID     string `yaml:"-"`
+	Action Action `yaml:"action"`
+	// Observations are the rule's members when the decision was made.
+	Observations []string  `yaml:"observations"`
+	By           string    `yaml:"by"`
+	At           time.Time `yaml:"at"`
+
+	// Text, Scope, Target and Expires are what an approval approved.
+	Text    string `yaml:"text,omitempty"`
+	Scope   string `yaml:"scope,omitempty"`
+	Target  Target `yaml:"target,omitempty"`
+	Expires string `yaml:"expires,omitempty"`
+
+	Reason string `yaml:"reason,omitempty"`
+	// Replaces lists the decisions that this one knew of. Clocks settle nothing.
+	Replaces []string `yaml:"replaces,omitempty"`
+	// SupersededBy is the id of the rule that was approved instead.
+	SupersededBy string `yaml:"superseded_by,omitempty"`
+	// Origin is set when the person added the rule from a turn that the miner
+	// passed over. It stands in for the one observation that the decision cites.
+	Origin *Origin `yaml:"origin,omitempty"`
+}
+
+// Origin is the stored turn from which a person added a rule.
+type Origin struct {
+	SessionID string        `yaml:"session_id"`
+	Agent     string        `yaml:"agent"`
+	Verified  bool          `yaml:"verified"`
+	TurnID    string        `yaml:"turn_id"`
+	Time      time.Time     `yaml:"time"`
+	Anchor    anchor.Anchor `yaml:",inline"`
+}

@@ -1,0 +1,98 @@
+// Package rules turns observations and decisions into ranked rules. It is
+// pure: the same input, in any order, gives the same rules on every machine.
+package rules
+
+import "github.com/sluice/sluice/internal/observe"
+
+// Kind tells a rule that was said from one that was only seen.
+type Kind string
+
+// The kinds of rule.
+const (
+	Stated Kind = "stated"
+	Habit  Kind = "habit"
+)
+
+// Status is where a rule stands with the person.
+type Status string
+
+// The statuses of a rule. Only an Approved rule is ever published.
+const (
+	Pending    Status = "pending"
+	Approved   Status = "approved"
+	Rejected   Status = "rejected"
+	Retired    Status = "retired"
+	Superseded Status = "superseded"
+	Expired    Status = "expired"
+	Disputed   Status = "disputed"
+)
+
+// Personal is the scope of a rule that belongs to no one repository.
+const Personal = "personal"
+
+// Target is the part of the context repo, or the kind of file, that suits a rule.
+type Target string
+
+// The targets. Instructions is a repository's own AGENTS.md or the like; the
+// rest are homes in the context repo. Core is only ever suggested.
+const (
+	Instructions    Target = "instructions"
+	CodeWorkflow    Target = "code-workflow"
+	ContentWorkflow Target = "content-workflow"
+	QualityBar      Target = "quality-bar"
+	ToolPreferences Target = "tool-preferences"
+	Decisions       Target = "decisions"
+	Active          Target = "active"
+	Core            Target = "core"
+)
+
+// Targets lists every target.
+func Targets() []Target {
+	return []Target{Instructions, CodeWorkflow, ContentWorkflow, QualityBar, ToolPreferences, Decisions, Active, Core}
+}
+
+// Rule is one thing that a person keeps saying or doing.
+type Rule struct {
+	// ID is the earliest member's.
+	ID string
+	// Members are the ids of all its observations. Any of them finds the rule.
+	Members []string
+	Text    string
+	Kind    Kind
+	// Scope is Personal or a repository.
+	Scope  string
+	Target Target
+	Status Status
+	// Expires is the rule's last day (YYYY-MM-DD), if it has one.
+	Expires string
+	// Sessions counts the distinct sessions in Evidence.
+	Sessions     int
+	Repositories []string
+	// Why says in a sentence why the rule was proposed.
+	Why string
+	// Conflicts are the ids of the rules that say the opposite.
+	Conflicts []string
+	// Later marks the side of a conflict that was said last.
+	Later bool
+	// Evidence and Counterexamples are oldest first.
+	Evidence        []observe.Observation
+	Counterexamples []observe.Observation
+	// History is every decision on the rule, oldest first.
+	History []Decision
+	// Standing is the part of History that is in force. A new decision replaces it.
+	Standing []Decision
+}
+
+// Input is everything that rules depend on.
+type Input struct {
+	// Observations are the current signals of every session. They may repeat.
+	Observations []observe.Observation
+	// Retracted are signals that a later reading replaced. They are no evidence,
+	// but keep an id or a decision attached to its rule.
+	Retracted []observe.Observation
+	Decisions []Decision
+	// Today is the local date, as YYYY-MM-DD.
+	Today string
+	// StoreRepository is the store's own repository, if it is one.
+	StoreRepository string
+}
