@@ -55,6 +55,12 @@ type Observation struct {
 	Expires string `yaml:"expires,omitempty"`
 	// Template fingerprints a long turn, so that one reused word for word counts once.
 	Template string `yaml:"template,omitempty"`
+
+	// First and Then are the two steps of a habit, in the order they ran.
+	First Step `yaml:"first,omitempty"`
+	Then  Step `yaml:"then,omitempty"`
+	// DocsOnly marks a habit from a session that changed nothing but documentation.
+	DocsOnly bool `yaml:"docs_only,omitempty"`
 }
 
 // Observe returns the session's signals: what was stated, then what was seen.

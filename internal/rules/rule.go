@@ -56,6 +56,7 @@ type Rule struct {
 	// ID is the earliest member's.
 	ID string
 	// Members are the ids of all its observations. Any of them finds the rule.
+	// The first is ID, and a decision cites them in this order.
 	Members []string
 	Text    string
 	Kind    Kind
@@ -81,6 +82,12 @@ type Rule struct {
 	History []Decision
 	// Standing is the part of History that is in force. A new decision replaces it.
 	Standing []Decision
+
+	// needs is the least number of sessions that would make thin evidence a
+	// rule, whatever the caller of Listed asks for. It is zero for a plain statement.
+	needs int
+	// score orders rules of one status, highest first.
+	score float64
 }
 
 // Input is everything that rules depend on.

@@ -1,0 +1,3 @@
+package observe
+
+func habits(Session) []Observation { return nil }

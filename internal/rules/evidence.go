@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+// captureLag is how far apart a log and a capture may date one turn: a capture
+// is stamped when the reply ends.
+const captureLag = 30 * time.Minute
+
+// evidence returns the members' current observations, oldest first, without
+// what is only an echo: a copied turn, a reused template, a capture of a logged turn.
+func evidence(members []*member) []observe.Observation {
+	if len(members) == 1 && len(members[0].copies) == 1 {
+		return []observe.Observation{*members[0].Observation}
+	}
+	var all []*observe.Observation
+	perSession := map[string]int{}
+	logged := map[string][]time.Time{}
+	for _, m := range members {
+		for _, o := range m.copies {
+			all = append(all, o)
+			perSession[o.SessionID]++
+			if o.Verified {
+				logged[o.Quote] = append(logged[o.Quote], o.Time)
+			}
+		}
+	}
+	// A shared turn goes to the session that has the most to say, so that a
+	// resumed session and the one it copied do not count as two.
+	slices.SortStableFunc(all, func(a, b *observe.Observation) int {
+		if c := cmp.Or(trueFirst(a.Verified, b.Verified), a.Time.Compare(b.Time)); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(perSession[b.SessionID], perSession[a.SessionID]), cmp.Compare(a.SessionID, b.SessionID))
+	})
+
+	type mark struct{ kind, value string }
+	taken := make(map[mark]bool, 2*len(all))
+	kept := make([]observe.Observation, 0, len(all))
+	for _, o := range all {
+		echo := !o.Verified && slices.ContainsFunc(logged[o.Quote], func(t time.Time) bool { return t.Sub(o.Time).Abs() <= captureLag })
+		for _, k := range [...]mark{{"id", o.ID}, {"turn", o.TurnID}, {"template", o.Template}} {
+			if k.value != "" {
+				echo = echo || taken[k]
+				taken[k] = true
+			}
+		}
+		if !echo {
+			kept = append(kept, *o)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b observe.Observation) int { return a.Time.Compare(b.Time) })
+	return kept
+}
+
+// distinct returns the values that field takes, sorted.
+func distinct(observations []observe.Observation, field func(*observe.Observation) string) []string {
+	values := make([]string, len(observations))
+	for i := range observations {
+		values[i] = field(&observations[i])
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func countSessions(observations []observe.Observation) int {
+	if len(observations) < 2 {
+		return len(observations)
+	}
+	return len(distinct(observations, func(o *observe.Observation) string { return o.SessionID }))
+}
+
+func repositories(observations []observe.Observation) []string {
+	return distinct(observations, func(o *observe.Observation) string { return o.Anchor.Repository })
+}
