@@ -15,12 +15,14 @@ func Build(in Input) Set {
 	members, byID := gather(in, l.decisions)
 	decided := decidedGroups(&l, members, byID)
 	stated := mergeStated(&l, decided, members)
+	habits := mergeHabits(&l, decided, members)
 	collect(members)
 
 	for _, g := range stated {
 		g.judge(in, g.statedRule())
 	}
-	groups := slices.DeleteFunc(stated, func(g *group) bool { return g.rule == nil })
+	judgeHabits(in, habits)
+	groups := slices.DeleteFunc(append(stated, habits...), func(g *group) bool { return g.rule == nil })
 	for _, g := range groups {
 		g.noteConflicts()
 	}

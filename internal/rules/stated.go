@@ -12,11 +12,13 @@ import (
 // weakSessions is how many sessions make a rule of what reads like a one-off.
 const weakSessions = 2
 
+const evidenceGone = "You decided this; the sessions it came from are gone."
+
 // statedRule returns what the group's own evidence says of it.
 func (g *group) statedRule() *Rule {
 	r := &Rule{Kind: Stated, Evidence: evidence(g.members)}
 	if len(r.Evidence) == 0 {
-		r.Why = "You decided this; the sessions it came from are gone."
+		r.Why = evidenceGone
 		return r
 	}
 	r.Text, r.Expires = oneLine(r.Evidence[0].Quote), expiry(r.Evidence)

@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+// condition narrows a habit. The zero value is no condition.
+type condition struct {
+	docsOnly   bool
+	repository string
+}
+
+func (c condition) filter(all []observe.Observation) []observe.Observation {
+	if c == (condition{}) {
+		return all
+	}
+	var met []observe.Observation
+	for i := range all {
+		if o := &all[i]; (o.DocsOnly || !c.docsOnly) && (c.repository == "" || o.Anchor.Repository == c.repository) {
+			met = append(met, *o)
+		}
+	}
+	return met
+}
+
+// census holds session ids by their repository and whether they were docs-only.
+type census map[condition]map[string]bool
+
+func (c census) add(observations []observe.Observation) census {
+	if c == nil {
+		c = census{}
+	}
+	for i := range observations {
+		o := &observations[i]
+		cell := condition{o.DocsOnly, o.Anchor.Repository}
+		if c[cell] == nil {
+			c[cell] = map[string]bool{}
+		}
+		c[cell][o.SessionID] = true
+	}
+	return c
+}
+
+// tally counts the sessions that kept an order, those that reversed it, and all
+// that are known to have taken its second step.
+type tally struct{ with, against, occasions int }
+
+func (t tally) plus(u tally) tally {
+	return tally{t.with + u.with, t.against + u.against, t.occasions + u.occasions}
+}
+
+// holds asks for about three sessions to each that went the other way, with some
+// allowance while there are few, and for at least a third of the occasions.
+func (t tally) holds() bool {
+	return t.with >= habitSessions && t.with >= 3*t.against-2 && 3*t.with >= t.occasions
+}
+
+// strength is below one. The extra session keeps a small sample from looking certain.
+func (t tally) strength() float64 {
+	return float64(t.with) / float64(t.occasions+t.against+1)
+}
+
+// findCondition returns the widest condition under which an order holds, and its tally.
+func findCondition(with, against, occasions census) (condition, tally) {
+	var docs, code tally
+	byRepository := map[string]tally{}
+	for cell, sessions := range occasions {
+		t := tally{len(with[cell]), len(against[cell]), len(sessions)}
+		byRepository[cell.repository] = byRepository[cell.repository].plus(t)
+		if with[condition{true, cell.repository}] == nil && with[condition{false, cell.repository}] == nil {
+			// A repository that never has the first step may simply lack the tool.
+			t.occasions = t.against
+		}
+		if cell.docsOnly {
+			docs = docs.plus(t)
+		} else {
+			code = code.plus(t)
+		}
+	}
+	all := docs.plus(code)
+	switch {
+	case docs.holds() && !code.holds():
+		return condition{docsOnly: true}, docs
+	case all.holds():
+		return condition{}, all
+	}
+	best, most := condition{}, 0
+	for _, repository := range slices.Sorted(maps.Keys(byRepository)) {
+		if t := byRepository[repository]; t.holds() && t.with > most {
+			best, most, all = condition{repository: repository}, t.with, t
+		}
+	}
+	return best, all
+}
