@@ -3,6 +3,12 @@
 // turn that nothing settles has no anchor.
 package anchor
 
+import (
+	"errors"
+	"strings"
+	"unicode"
+)
+
 // Source says where an anchor came from.
 type Source string
 
@@ -23,3 +29,37 @@ type Anchor struct {
 	Head       string `yaml:"head"`
 	Source     Source `yaml:"anchor_source"`
 }
+
+// Validate reports the first part of the anchor that is missing or malformed.
+func (a Anchor) Validate() error {
+	switch {
+	case a.Repository == "":
+		return errors.New("missing anchor: no repository")
+	case !validBranch(a.Branch):
+		return errors.New("missing anchor: no valid branch")
+	case !validHead(a.Head):
+		return errors.New("missing anchor: no valid head")
+	case a.Source != FromLog && a.Source != FromReflog && a.Source != FromCheckout:
+		return errors.New("missing anchor: no valid anchor_source")
+	}
+	return nil
+}
+
+// validBranch is looser than git, so that a branch with a mask in it passes.
+func validBranch(name string) bool {
+	return name != "" && name != "HEAD" && len(name) <= maxName && !strings.ContainsFunc(name, func(r rune) bool {
+		return r == ' ' || unicode.IsControl(r)
+	})
+}
+
+func validHead(head string) bool {
+	return len(head) >= 7 && len(head) <= 64 && !strings.ContainsFunc(head, func(r rune) bool {
+		return (r < '0' || r > '9') && (r < 'a' || r > 'f')
+	})
+}
+
+// maxName bounds the name of a branch or a repository, in bytes.
+const maxName = 1024
+
+// detached names the branch of a detached HEAD, as Copilot writes it.
+func detached(head string) string { return "detached@" + head[:min(7, len(head))] }

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// app is what every verb shares: the process's surroundings and --home.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	now            func() time.Time
+
+	home string
+	// started is set once the command line has been understood.
+	started bool
+	secrets *redact.Scanner
+}
+
+// userHome is the user's home folder, or "" if there is none.
+func (a *app) userHome() string {
+	home, _ := os.UserHomeDir()
+	return home
+}
+
+// absolute resolves a path that the user gave. It expands a leading ~, which a
+// shell leaves alone after "=" and cron leaves alone in a variable.
+func (a *app) absolute(path string) (string, error) {
+	if home := a.userHome(); home != "" && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+		path = home + path[1:]
+	}
+	return filepath.Abs(path)
+}
+
+// store returns the store that --home, SLUICE_HOME or the XDG data folder names.
+func (a *app) store() (store.Store, error) {
+	dir := cmp.Or(a.home, a.getenv("SLUICE_HOME"))
+	switch data := a.getenv("XDG_DATA_HOME"); {
+	case dir != "":
+	case filepath.IsAbs(data):
+		dir = filepath.Join(data, "sluice")
+	case a.userHome() != "":
+		dir = filepath.Join(a.userHome(), ".local", "share", "sluice")
+	default:
+		return store.Store{}, withHint(errors.New("there is no home folder to keep the store in"), "pass --home DIR")
+	}
+	dir, err := a.absolute(dir)
+	if err != nil {
+		return store.Store{}, err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return store.Store{}, fmt.Errorf("the store %s is not a folder", dir)
+	}
+	return store.Store{Dir: dir}, nil
+}
+
+// lock takes the store's lock, and says so if it has to wait.
+func (a *app) lock(ctx context.Context, s store.Store) (*store.Writer, error) {
+	return s.Lock(ctx, a.waiting)
+}
+
+func (a *app) waiting() { a.warnf("waiting for another sluice to finish with the store") }
+
+// load reads the store's observations and ledger, and warns of each file left out.
+func (a *app) load(s store.Store) (*store.Contents, error) {
+	contents, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range contents.Problems {
+		a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message)
+	}
+	return contents, nil
+}
+
+// scanner returns the scanner, with the store's own rules.
+func (a *app) scanner(s store.Store) (*redact.Scanner, error) {
+	rules, err := s.SecretRules()
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := redact.New(rules)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Path(store.SecretRulesFile), err)
+	}
+	a.secrets = scanner
+	return scanner, nil
+}
+
+// person names who is deciding: git's user.name, else the account.
+func (a *app) person(ctx context.Context, s store.Store) string {
+	cmd := exec.CommandContext(ctx, "git", "config", "user.name")
+	if _, err := os.Stat(s.Dir); err == nil {
+		cmd.Dir = s.Dir
+	}
+	out, _ := cmd.Output() // unset, or no git
+	name := strings.TrimSpace(string(out))
+	if account, err := user.Current(); name == "" && err == nil {
+		name = account.Username
+	}
+	return cmp.Or(a.safe(name), "unknown")
+}
+
+// command spells a sluice command for the user to run next, on this run's store.
+func (a *app) command(args ...string) string {
+	if a.home != "" {
+		args = append(args[:len(args):len(args)], "--home", a.home)
+	}
+	words := []string{"sluice"}
+	for _, arg := range args {
+		words = append(words, shellWord(arg))
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,105 @@
+package anchor
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// reflogLife is how long a reflog can be trusted: after it, git gc prunes
+// entries and leaves no gap to show for it.
+const reflogLife = 30 * 24 * time.Hour
+
+// move is where HEAD stood from one moment on.
+type move struct {
+	at   time.Time
+	head string
+	// branch is empty where the reflog does not tell.
+	branch string
+}
+
+// reflog is the moves of one checkout's HEAD, newest first.
+type reflog []move
+
+func readReflog(ctx context.Context, c Checkout) reflog {
+	out, err := git(ctx, c.Root, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--date=unix",
+		"--format=%H %gd %gs", "HEAD", "--")
+	if err != nil {
+		return nil
+	}
+	return parseReflog(out, c.Branch)
+}
+
+var (
+	reflogLine   = regexp.MustCompile(`^([0-9a-f]+) HEAD@\{(\d+)\} ?(.*)`)
+	checkoutMove = regexp.MustCompile(`^checkout: moving from (\S+) to (\S+)`)
+	branchRename = regexp.MustCompile(`^Branch: renamed refs/heads/(\S+) to refs/heads/(\S+)`)
+	rebaseStart  = regexp.MustCompile(`^(?:rebase|pull)[^:]*\(start\): `)
+	rebaseEnd    = regexp.MustCompile(`^(?:rebase|pull)[^:]*: returning to refs/heads/(\S+)`)
+)
+
+// parseReflog works back from the branch that is checked out now ("" if none).
+// A checkout says exactly what it left, while what it moved to may be a tag.
+func parseReflog(text, branch string) reflog {
+	var moves reflog
+	// A rebase does not say where it started. While known is false, the moves
+	// from guessed on wait for an earlier entry to name their branch.
+	known, guessed := true, 0
+	for line := range strings.Lines(text) {
+		entry := reflogLine.FindStringSubmatch(line)
+		if entry == nil {
+			continue
+		}
+		seconds, _ := strconv.ParseInt(entry[2], 10, 64)
+		m, message := move{time.Unix(seconds, 0), entry[1], branch}, entry[3]
+		if known && branch == "" {
+			m.branch = detached(m.head)
+		}
+		moves = append(moves, m)
+
+		if parts := checkoutMove.FindStringSubmatch(message); parts != nil {
+			if !known {
+				moves[guessed:].name(parts[2])
+			}
+			known, branch = true, parts[1]
+			if len(branch) >= 40 && validHead(branch) {
+				branch = ""
+			}
+		} else if parts := branchRename.FindStringSubmatch(message); parts != nil && parts[2] == branch {
+			branch = parts[1]
+		} else if parts := rebaseEnd.FindStringSubmatch(message); parts != nil {
+			// The moves within a rebase count as being on the branch it returns to.
+			branch = parts[1]
+		} else if rebaseStart.MatchString(message) && known {
+			known, guessed = false, len(moves)
+		}
+	}
+	return moves
+}
+
+// name puts the moves on the branch that a checkout moved to.
+func (r reflog) name(target string) {
+	for i := range r {
+		r[i].branch = target
+		if validHead(target) || strings.ContainsAny(target, "~^") {
+			r[i].branch = detached(r[i].head)
+		}
+	}
+}
+
+// at returns where HEAD stood at t, if the reflog reaches back that far.
+func (r reflog) at(t time.Time) (move, bool) {
+	for _, m := range r {
+		if !m.at.After(t) {
+			return m, true
+		}
+	}
+	return move{}, false
+}
+
+func (r reflog) holds(head string) bool {
+	return head != "" && slices.ContainsFunc(r, func(m move) bool { return strings.HasPrefix(m.head, head) })
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+)
+
+// errForeign marks a candidate of context-kit's own, which may share a folder with sluice's.
+var errForeign = errors.New("a context-kit candidate, which records no turn ids")
+
+// frontMatter is a candidate's flat `key: value` lines.
+type frontMatter map[string]string
+
+func parseCandidate(name string, data []byte, withText bool) (Candidate, error) {
+	file := string(data)
+	front, body, err := parseFrontMatter(file)
+	if err != nil {
+		return Candidate{}, err
+	}
+	if err := front.checkFormat(); err != nil {
+		return Candidate{}, err
+	}
+	head := anchor.Anchor{
+		Repository: front["repository"], Branch: front["branch"], Head: front["head"], Source: anchor.Source(front["anchor_source"]),
+	}
+	if err := head.Validate(); err != nil {
+		return Candidate{}, err
+	}
+	c := front.candidate(name)
+	if c.Turns, err = parseTurnTable(file, head.Repository); err != nil {
+		return c, err
+	}
+	if err := checkName(name, sessionStem(CandidatesDir, head.Repository, c.SessionID), data); err != nil {
+		return c, err
+	}
+	if withText {
+		err = parseTranscript(body, c.Turns)
+	}
+	return c, err
+}
+
+func parseFrontMatter(file string) (frontMatter, string, error) {
+	rest, opened := strings.CutPrefix(file, "---\n")
+	block, body, closed := strings.Cut(rest, "\n---\n")
+	if !opened || !closed {
+		return nil, "", &lineError{1, "no front matter"}
+	}
+	front := frontMatter{}
+	// The copy keeps a candidate from pinning its whole file.
+	for i, line := range strings.Split(strings.Clone(block), "\n") {
+		key, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return nil, "", &lineError{i + 2, "not a `key: value` line"}
+		}
+		value = strings.TrimSpace(value)
+		if strings.HasPrefix(value, `"`) {
+			var err error
+			if value, err = strconv.Unquote(value); err != nil {
+				return nil, "", &lineError{i + 2, "badly quoted value"}
+			}
+		}
+		front[key] = value
+	}
+	return front, body, nil
+}
+
+func (f frontMatter) checkFormat() error {
+	format, err := strconv.Atoi(f["sluice_format"])
+	otherSchema := f["schema"] != candidateSchema
+	switch {
+	case format > candidateFormat, otherSchema && strings.HasPrefix(f["schema"], "context-kit/memory-candidate-v"):
+		return ErrNewer
+	case otherSchema:
+		return fmt.Errorf("the schema is not %s", candidateSchema)
+	case err != nil:
+		return errForeign
+	}
+	return nil
+}
+
+// candidate ignores values that do not parse: the hash in the name rejects such a file.
+func (f frontMatter) candidate(name string) Candidate {
+	c := Candidate{
+		Name: name, SessionID: f["session_id"], Agent: f["agent"], Producer: f["producer"],
+		Verified: f["verified"] == "true", Source: f["source"], SourceHash: f["source_hash"],
+	}
+	c.ObservedAt, _ = time.Parse(time.RFC3339, f["observed_at"])
+	c.ExtractedAt, _ = time.Parse(time.RFC3339, f["extracted_at"])
+	c.Redactions, _ = strconv.Atoi(f["redactions"])
+	return c
+}
+
+func parseTurnTable(file, repository string) ([]Turn, error) {
+	start := strings.LastIndex(file, turnTableHeading) + len(turnTableHeading)
+	if start < len(turnTableHeading) || start == len(file) {
+		return nil, errors.New("the table of turns is missing")
+	}
+	table := strings.Clone(file[start:])
+	turns := make([]Turn, 0, strings.Count(table, "\n"))
+	for row := range strings.Lines(table) {
+		t, err := parseTurnRow(row, repository)
+		if err != nil {
+			return nil, &lineError{strings.Count(file[:start], "\n") + len(turns) + 1, err.Error()}
+		}
+		turns = append(turns, t)
+	}
+	return turns, nil
+}
+
+func parseTurnRow(row, repository string) (Turn, error) {
+	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "| "), " |\n"), " | ")
+	if len(cells) != 7 {
+		return Turn{}, errors.New("not a row of the table of turns")
+	}
+	t := Turn{
+		Role: cells[1], ID: cells[2],
+		Anchor: anchor.Anchor{Repository: repository, Branch: unescape(cells[4]), Head: cells[5], Source: anchor.Source(cells[6])},
+	}
+	t.Number, _ = strconv.Atoi(cells[0]) // 0 for an omitted turn
+	var err error
+	if t.Time, err = time.Parse(time.RFC3339, cells[3]); err != nil {
+		return t, errors.New("the turn's time is malformed")
+	}
+	return t, t.Anchor.Validate()
+}
+
+// parseTranscript fills in the text of the numbered turns. Escape guarantees
+// that only sluice's own lines start with '#'.
+func parseTranscript(body string, turns []Turn) error {
+	_, rest, _ := strings.Cut(body, transcriptHeading)
+	for i := range turns {
+		t := &turns[i]
+		if t.Number == 0 {
+			continue
+		}
+		after, ok := strings.CutPrefix(rest, fmt.Sprintf("\n### %d. %s\n\n", t.Number, t.Role))
+		end := strings.Index(after, "\n\n##")
+		if !ok || end < 0 {
+			return fmt.Errorf("turn %d is missing from the transcript", t.Number)
+		}
+		t.Text, t.Truncated = strings.CutSuffix(after[:end], truncatedNote)
+		t.Text, rest = unescape(t.Text), after[end+1:]
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+const signalsSchema = "sluice/observations-v1"
+
+// Signals is one observations file: all the signals of one session in one
+// repository, as last read. One with no observations retracts.
+type Signals struct {
+	// Name is the file's name within the store.
+	Name       string `yaml:"-"`
+	SessionID  string `yaml:"session_id"`
+	Repository string `yaml:"repository"`
+	// Verified is true for signals from a log, false for those from captures.
+	Verified bool `yaml:"verified"`
+	// Replaces names the files that this one outdates.
+	Replaces     []string              `yaml:"replaces,omitempty"`
+	Observations []observe.Observation `yaml:"observations"`
+}
+
+type signalsFile struct {
+	header  `yaml:",inline"`
+	Signals `yaml:",inline"`
+}
+
+// Encode returns the file's name and bytes.
+func (s Signals) Encode() (File, error) {
+	if err := s.validate(); err != nil {
+		return File{}, err
+	}
+	data, err := encodeYAML(signalsFile{header{signalsSchema}, s})
+	return File{fileName(sessionStem(ObservationsDir, s.Repository, s.SessionID), data, ".yaml"), data}, err
+}
+
+func parseSignals(name string, data []byte) (Signals, error) {
+	doc, err := parseYAML(data)
+	if err != nil {
+		return Signals{}, err
+	}
+	s := Signals{Name: name}
+	if err := decodeYAML(doc, signalsSchema, &s); err != nil {
+		return s, err
+	}
+	if err := s.validate(); err != nil {
+		return s, err
+	}
+	return s, checkName(name, sessionStem(ObservationsDir, s.Repository, s.SessionID), data)
+}
+
+func (s Signals) validate() error {
+	if !SafeSessionID(s.SessionID) {
+		return errors.New("session_id is missing or unsafe")
+	}
+	for i, o := range s.Observations {
+		if o.ID == "" || o.TurnID == "" {
+			return fmt.Errorf("observation %d has no id or no turn_id", i+1)
+		}
+		if err := o.Anchor.Validate(); err != nil {
+			return fmt.Errorf("observation %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// SameObservations reports whether a and b would be stored alike, in any order.
+func SameObservations(a, b []observe.Observation) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	encode := func(list []observe.Observation) ([]byte, error) {
+		return encodeYAML(slices.SortedStableFunc(slices.Values(list), func(x, y observe.Observation) int {
+			return bytes.Compare([]byte(x.ID), []byte(y.ID))
+		}))
+	}
+	left, errA := encode(a)
+	right, errB := encode(b)
+	return errA == nil && errB == nil && bytes.Equal(left, right)
+}
