@@ -1,0 +1,146 @@
+package observe
+
+// clause is a stretch of a sentence with one main verb.
+type clause struct {
+	// tokens run from the frame, if there is one, to the clause's end.
+	tokens
+	// from is the place of the first token in the sentence.
+	from int
+	// main is where the clause proper starts, after a frame such as "when
+	// fixing a bug,". head is its verb, or its modal.
+	main, head int
+	mood       *mood
+	// all and said are the classes of every token, and of those from main on.
+	all, said class
+	// lead holds the classes of what was left off the front, such as "no, i think".
+	lead class
+	setting
+}
+
+// setting is what a clause takes from the sentence and the turn around it.
+type setting struct {
+	// recorded: the person asks for a rule to be written down.
+	recorded bool
+	// listed: the clause is an item under a lead-in such as "Rules:".
+	listed  bool
+	general bool
+	expires string
+	// lasting: the expiry is a span of days that the statement holds for.
+	lasting bool
+	long    bool
+}
+
+func (c *clause) has(classes class) bool { return c.all&classes != 0 }
+
+// subject is what stands before the verb, frame aside.
+func (c *clause) subject() tokens { return c.tokens[c.main:c.head] }
+
+// verb is the first word from the head on that can carry meaning.
+func (c *clause) verb() int {
+	i := c.head
+	for t := c.at(i); t.is(modalWord|forbidWord|negativeWord|alwaysWord|ensureWord|personWord|fillerWord|wishWord) ||
+		t.text == "to" || t.text == "only" || t.text == "stop" || t.text == "be" && i > c.head; t = c.at(i) {
+		i++
+	}
+	return i
+}
+
+// clauses splits a sentence, appending to buf. A stretch with no mood of its own
+// frames the clause after it ("in tests,") or trails the one before ("not npm").
+func clauses(buf []clause, s tokens, in setting) []clause {
+	frame, lead := -1, class(0)
+	for start := 0; start < len(s); {
+		for isLeadIn(s, start) {
+			lead |= s[start].class
+			if s[start].text == "no" {
+				lead |= negativeWord
+			}
+			start++
+		}
+		if start == len(s) {
+			break
+		}
+		end := nextCut(s, start, in.recorded)
+		m, head := moodOf(s[start:end])
+		last := len(buf) - 1
+		switch {
+		case isFrame(s[start:end], m) && (last < 0 || frame >= 0 || lead&joinWord != 0):
+			if frame < 0 {
+				frame = start
+			}
+		case frame < 0 && last >= 0 && trails(s[start:end], m):
+			buf[last].tokens = s[buf[last].from:end]
+			lead = 0
+		default:
+			if frame < 0 {
+				frame = start
+			}
+			buf = append(buf, clause{
+				tokens: s[frame:end], from: frame, main: start - frame, head: start - frame + head,
+				mood: m, lead: lead, setting: in,
+			})
+			frame, lead = -1, 0
+		}
+		start = end
+	}
+	for i := range buf {
+		buf[i].all, buf[i].said = buf[i].classes(), buf[i].tokens[buf[i].main:].classes()
+	}
+	return buf
+}
+
+// isLeadIn reports whether the token can be dropped from the front of a clause.
+func isLeadIn(s tokens, i int) bool {
+	switch t, next := s.at(i), s.at(i+1); t.text {
+	case "no":
+		return next.is(pauseForm | forbidWord | personWord | deicticWord | definiteWord | anaphorWord | fillerWord)
+	case "that":
+		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).text == "note that"
+	case "to":
+		return s.at(i - 1).is(recordWord | ruleWord)
+	default:
+		return t.is(fillerWord | pauseForm | hedgeWord)
+	}
+}
+
+// nextCut finds the end of the stretch that starts at start.
+func nextCut(s tokens, start int, recorded bool) int {
+	framed := s[start].is(occasionWord|standingWord) || s[start].text == "for" || s[start].text == "in"
+	if s[start].is(standingWord) {
+		return start + 1
+	}
+	for i := start + 1; i < len(s); i++ {
+		t, before := s[i], s[i-1]
+		switch {
+		case t.is(pauseForm | joinWord | reasonWord):
+			return i
+		case recorded && before.is(recordWord|ruleWord) && (t.text == "that" || t.text == "to"):
+			return i
+		case recorded && t.is(alwaysWord) && before.text == "to", recorded && t.text == "make sure":
+			return i
+		case before.is(personWord | modalWord | negativeWord | auxiliaryWord | alwaysWord | ensureWord):
+			// The word belongs to the verb group that is under way.
+		case framed && t.is(personWord) && i > start+1 && (s.at(i + 1).is(modalWord | alwaysWord | wishWord | preferWord)):
+			return i
+		case framed && i > start+1 && t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) && (!before.is(functionWord) || before.text == "please"):
+			return i
+		}
+	}
+	return len(s)
+}
+
+// isFrame reports whether a stretch sets the scene for a clause to come.
+func isFrame(ts tokens, m *mood) bool {
+	switch first := ts[0]; first.text {
+	case "for", "in", "on", "with", "across", "during", "until", "till", "through", "as", "to":
+		return m == nil
+	default:
+		return first.is(occasionWord|standingWord|fleetingWord) || m == nil && first.is(calendarWord)
+	}
+}
+
+// trails reports whether a stretch only adds to the clause before it.
+func trails(ts tokens, m *mood) bool {
+	return (m == nil || ts[0].is(occasionWord)) && !ts[0].is(reasonWord|personWord|anaphorWord|deicticWord|askingWord|auxiliaryWord) &&
+		(ts[0].is(occasionWord) || ts.classes()&auxiliaryWord == 0)
+}

@@ -1,0 +1,177 @@
+package observe
+
+// A clause's points are its mood's plus those of every cue that holds.
+const (
+	// weakPoints is enough for a rule that another session repeats.
+	weakPoints = 3
+	// strongPoints is enough for a rule that was said once.
+	strongPoints = 5
+)
+
+// cue is one piece of evidence on a clause's reach or subject.
+type cue struct {
+	name   string
+	reason string
+	points int
+	holds  func(*clause) bool
+	// example is a clause of which the cue holds.
+	example string
+}
+
+// cues lists the evidence for a rule, weightiest first, and then that against.
+var cues = []cue{
+	{
+		name: "standing", points: 4, example: "from now on sign every tag",
+		reason: "The person says that it holds in future.",
+		holds: func(c *clause) bool {
+			i := c.index(standingWord)
+			// "In the future we should…" is a roadmap.
+			return i >= 0 && (c.tokens[i].text != "in the future" || !c.has(weWord))
+		},
+	},
+	{
+		name: "general", points: 4, example: "use tabs in all my projects",
+		reason: "The person says that it holds in every repository.",
+		holds:  func(c *clause) bool { return c.general },
+	},
+	{
+		name: "listed", points: 4, example: "Ground rules:\n- squash on merge",
+		reason: "The person calls it a rule.",
+		holds:  func(c *clause) bool { return c.listed },
+	},
+	{
+		name: "always", points: 3, example: "we never rewrite history",
+		reason: "\"Always\" and \"never\" range over occasions when they govern the verb.",
+		holds:  isUniversal,
+	},
+	{
+		name: "until", points: 3, example: "don't deploy until Friday",
+		reason: "What holds for days outlasts the session.",
+		holds:  func(c *clause) bool { return c.lasting },
+	},
+	{
+		name: "recorded", points: 2, example: "add a rule that specs live in docs",
+		reason: "The person wants it written down for later sessions.",
+		holds: func(c *clause) bool {
+			return c.recorded && !c.at(c.verb()).is(recordWord&^mannerVerb) && !c.has(ruleWord)
+		},
+	},
+	{
+		name: "occasion", points: 2, example: "run the linter before pushing",
+		reason: "It names a kind of occasion, which will come again.",
+		holds:  namesOccasion,
+	},
+	{
+		name: "choice", points: 1, example: "use httpx instead of requests",
+		reason: "It picks one named tool over another.",
+		holds: func(c *clause) bool {
+			return isUse(c.at(c.verb())) && (c.has(contrastWord) || c.has(negativeWord)) && !c.at(c.verb()+1).is(functionWord|numberForm|quotedForm)
+		},
+	},
+	{
+		name: "contrast", points: 1, example: "rebase rather than merge",
+		reason: "Naming the rejected way corrects a habit.",
+		holds:  func(c *clause) bool { return c.tokens[c.verb():].classes()&contrastWord != 0 },
+	},
+	{
+		name: "maxim", points: 1, example: "always close what you open",
+		reason: "An order that opens with \"always\" or \"never\" is phrased as a rule.",
+		holds:  func(c *clause) bool { return c.at(c.main).is(alwaysWord) },
+	},
+	{
+		name: "taste", points: 1, example: "i prefer short functions",
+		reason: "Preferring is a state, where wanting is often a request.",
+		holds:  func(c *clause) bool { return c.has(preferWord) || c.at(c.head).is(decideWord) },
+	},
+	{
+		name: "addressed", points: 1, example: "you must sign commits",
+		reason: "It binds the agent by name.",
+		holds: func(c *clause) bool {
+			return c.subject().classes()&youWord != 0 || c.at(c.head).is(wishWord) && c.at(c.head+1).is(youWord) && c.has(negativeWord)
+		},
+	},
+	{
+		name: "generic", points: 1, example: "keep functions short",
+		reason: "A bare plural or \"any\" speaks of a kind, not of things at hand.",
+		holds:  isGeneric,
+	},
+	{
+		name: "throughout", points: 1, example: "use UTC everywhere",
+		reason: "It covers the whole codebase.",
+		holds:  coversCodebase,
+	},
+	{
+		name: "craft", points: 1, example: "keep the changelog current",
+		reason: "It is about how software is made.",
+		holds:  func(c *clause) bool { return c.has(workWord) },
+	},
+	{
+		name: "convention", points: 1, example: "no emoji",
+		reason: "It is about a tool, a style or the agent's manners: what rules are made of.",
+		holds:  func(c *clause) bool { return c.has(styleWord | toolWord | conductWord) },
+	},
+
+	{
+		name: "fleeting", points: -5, example: "skip the linter for now",
+		reason: "The person limits it to the present.",
+		holds:  func(c *clause) bool { return c.has(fleetingWord) && c.expires == "" },
+	},
+	{
+		name: "deictic", points: -2, example: "don't export this",
+		reason: "It points at something in this conversation.",
+		holds:  pointsAtHand,
+	},
+	{
+		name: "product", points: -2, example: "always show the sidebar",
+		reason: "It says how the product should behave, which is a task.",
+		holds:  describesProduct,
+	},
+	{
+		name: "errand", points: -1, example: "fix all failing tests",
+		reason: "The verb orders one piece of work.",
+		holds: func(c *clause) bool {
+			return c.at(c.verb()).is(taskVerb) && !c.has(alwaysWord|standingWord) && !isForbidden(c) && !namesOccasion(c)
+		},
+	},
+	{
+		name: "request", points: -1, example: "i want a smaller binary",
+		reason: "\"I want\" and \"let's\" usually open a task.",
+		holds: func(c *clause) bool {
+			return !c.has(alwaysWord|standingWord) && (c.at(c.head).is(wishWord) && !c.has(negativeWord) || c.at(c.main).text == "let's")
+		},
+	},
+	{
+		name: "particular", points: -1, example: "the parser should use a stack",
+		reason: "Its subject is one thing, or it cites a number or a symbol.",
+		holds:  isParticular,
+	},
+	{
+		name: "hedged", points: -1, example: "maybe use a lockfile",
+		reason: "The person is still thinking.",
+		holds:  func(c *clause) bool { return (c.all|c.lead)&hedgeWord != 0 },
+	},
+	{
+		name: "narrated", points: -2, example: "don't use what we had",
+		reason: "The past tense ties it to an event.",
+		holds:  isNarrated,
+	},
+	{
+		name: "buried", points: -1,
+		reason: "Long turns are mostly specifications of one task.",
+		holds:  func(c *clause) bool { return c.long },
+	},
+}
+
+// weigh returns the clause's points, and the weightiest thing in its favour.
+func weigh(c *clause) (points int, name string) {
+	points, name = c.mood.points, c.mood.name
+	best := 1
+	for i := range cues {
+		if q := &cues[i]; q.holds(c) {
+			if points += q.points; q.points > best {
+				best, name = q.points, q.name
+			}
+		}
+	}
+	return points, name
+}
