@@ -1,0 +1,167 @@
+package redact
+
+import (
+	"iter"
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/rs/zerolog"
+	"github.com/zricethezav/gitleaks/v8/config"
+	"github.com/zricethezav/gitleaks/v8/detect"
+	"github.com/zricethezav/gitleaks/v8/logging"
+	"github.com/zricethezav/gitleaks/v8/report"
+)
+
+// forChat loosens the two ends that gitleaks' patterns share. In a source file
+// a key lies between quotes or spaces; in a sentence any punctuation ends it.
+var forChat = strings.NewReplacer(
+	`(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[^a-zA-Z0-9]|$)`,
+	`(?:$|[\\'"\x60\s<),])`, `(?:[^a-zA-Z0-9]|$)`,
+	`(?:^|[\\'"\x60\s>=:(,)])`, `(?:^|[^a-zA-Z0-9])`,
+)
+
+// labelGap is in those of gitleaks' patterns that read "label = value".
+const labelGap = `(?:[ \t\w.-]{0,20})`
+
+// gitleaksRules returns gitleaks' default rules, without its global allowlist,
+// which passes any token that contains "false".
+func gitleaksRules() []*rule {
+	var file rulesFile
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		panic(err)
+	}
+	var rules []*rule
+	for i := range file.Rules {
+		spec := &file.Rules[i]
+		if spec.Path != "" {
+			continue // It applies to files of some name, and a turn has none.
+		}
+		r := &rule{name: spec.ID, keywords: spec.Keywords, pattern: spec.Regex, stock: spec, accept: issued}
+		if strings.Contains(spec.Regex, labelGap) {
+			r.before, r.after = 48, 48
+		}
+		adapt(r)
+		rules = append(rules, r)
+	}
+	return rules
+}
+
+// adapt holds what is particular to single rules.
+func adapt(r *rule) {
+	const anywhere = math.MaxInt32 / 2
+	switch r.name {
+	case "generic-api-key":
+		r.before, r.after, r.gate, r.accept = 0, 32, assignsToken, token
+	case "curl-auth-header":
+		r.after, r.accept = 2048, token
+	case "curl-auth-user":
+		r.after, r.accept = 2048, login
+	case "private-key":
+		r.after, r.accept = 8<<10, mostlyKey
+	case "airtable-personnal-access-token", "facebook-access-token":
+		r.before, r.after = anywhere, anywhere
+	case "sourcegraph-access-token":
+		// Its third form is any commit hash in a text that names the company.
+		r.accept = func(value string) bool { return !hexes.all(value) && issued(value) }
+	case "vault-service-token", "square-access-token":
+		r.accept = token
+	}
+}
+
+var (
+	labelBytes    = setOf(alnumChars + "_.- \t\r\n\f'\"")
+	operatorBytes = setOf("=>:|?,")
+	paddingBytes  = setOf("=>:|?,`'\" \t\r\n\f")
+	genericBytes  = setOf(alnumChars + "_.=+/-")
+	wordyBytes    = setOf(lowerChars + upperChars + "_.-")
+)
+
+// assignsToken holds wherever generic-api-key can match. That pattern is by far
+// the slowest, and its keywords are everyday words.
+func assignsToken(text string, keyword span) bool {
+	operator := labelBytes.skip(text, keyword.end, 23)
+	if !operatorBytes.at(text, operator) {
+		return false
+	}
+	start := paddingBytes.skip(text, operator, 9)
+	value := text[start:genericBytes.skip(text, start, 160)]
+	return len(value) >= 11 && !wordyBytes.all(value)
+}
+
+// silence stops gitleaks' logger, whose messages can quote what it found.
+var silence = sync.OnceFunc(func() { logging.Logger = zerolog.Nop() })
+
+func newDetector(cfg config.Config) *detect.Detector {
+	silence()
+	detector := detect.NewDetector(cfg)
+	detector.IgnoreGitleaksAllow = true
+	return detector
+}
+
+func (r *rule) compileStock() {
+	spec := *r.stock
+	spec.Regex = forChat.Replace(spec.Regex)
+	if rest, ok := strings.CutPrefix(spec.Regex, `\b(`); ok {
+		spec.Regex = `(?:\b|_|\\[nrt]|%[23][0-9A-F])(` + rest
+	}
+	spec.Keywords = nil // The window has one.
+	compiled, err := spec.compile()
+	if err != nil {
+		panic(err)
+	}
+	r.detector = newDetector(config.Config{Rules: map[string]config.Rule{r.name: compiled}})
+}
+
+func (r *rule) appendDetected(finds []find, text string, window span) []find {
+	r.compiled.Do(r.compileStock)
+	for _, m := range detected(r.detector, text, window) {
+		if value, ok := r.vet(text, m); ok {
+			finds = append(finds, find{value, r})
+		}
+	}
+	return finds
+}
+
+// match is where a pattern matched, and the part that is the secret.
+type match struct{ whole, value span }
+
+// detected runs gitleaks on a window and places its findings in text. It counts
+// columns differently on a first line and on others, so they are searched for.
+func detected(detector *detect.Detector, text string, window span) iter.Seq2[report.Finding, match] {
+	return func(yield func(report.Finding, match) bool) {
+		done := map[string]int{}
+		for _, f := range detector.DetectString(window.of(text)) {
+			from := max(window.start, done[f.RuleID])
+			start := from + strings.Index(text[from:window.end], f.Match)
+			done[f.RuleID] = start + len(f.Match)
+			value := start + strings.LastIndex(f.Match, f.Secret)
+			if !yield(f, match{span{start, start + len(f.Match)}, span{value, value + len(f.Secret)}}) {
+				return
+			}
+		}
+	}
+}
+
+// vet returns what to mask of a match of gitleaks', or false for a false alarm.
+func (r *rule) vet(text string, m match) (span, bool) {
+	value := m.value
+	switch r.name {
+	case "microsoft-teams-webhook", "jwt-base64":
+		value = m.whole // Their groups are not the secret.
+	case "generic-api-key":
+		if !genericHolds(text, m) {
+			return span{}, false
+		}
+	}
+	// Among enough base64, a short prefix turns up by chance.
+	if lead := text[base64s.skipBack(text, value.start, 40):value.start]; len(lead) == 40 && !strings.Contains(lead, "=") && random(lead) {
+		return span{}, false
+	}
+	value.end = value.start + len(strings.TrimRight(value.of(text), "."))
+	if alnums.at(text, value.end) {
+		value.end = nameBytes.skip(text, value.end, maxValue) // The key is longer than the rule knows.
+	}
+	return value, r.accept(value.of(text))
+}

@@ -1,0 +1,106 @@
+package redact
+
+// keywordIndex is an Aho-Corasick automaton over all rules' keywords, blind to
+// ASCII case. Its table is dense, so a byte of text costs one look-up.
+type keywordIndex struct {
+	class [256]uint8
+	width int
+	next  []uint16    // by state*width + class
+	ends  [][]keyword // by state: the keywords that end there
+}
+
+// endsHere marks the transitions into a state at which a keyword ends.
+const endsHere = 1 << 15
+
+type keyword struct {
+	rule *rule
+	len  int
+}
+
+func newKeywordIndex(rules []*rule) *keywordIndex {
+	x := &keywordIndex{width: 1}
+	states := 1
+	for _, r := range rules {
+		for _, word := range r.keywords {
+			states += len(word)
+			x.classify(word)
+		}
+	}
+	x.next = make([]uint16, states*x.width)
+	x.ends = make([][]keyword, 1, states)
+	for _, r := range rules {
+		for _, word := range r.keywords {
+			x.insert(word, r)
+		}
+	}
+	x.link()
+	return x
+}
+
+func (x *keywordIndex) classify(word string) {
+	for _, c := range []byte(word) {
+		if x.class[c] != 0 {
+			continue
+		}
+		x.class[c] = uint8(x.width)
+		if lowers[c] {
+			x.class[c-'a'+'A'] = uint8(x.width)
+		}
+		x.width++
+	}
+}
+
+func (x *keywordIndex) row(state uint16) []uint16 {
+	return x.next[int(state&^endsHere)*x.width:][:x.width]
+}
+
+func (x *keywordIndex) insert(word string, r *rule) {
+	var state uint16
+	for _, c := range []byte(word) {
+		edge := &x.row(state)[x.class[c]]
+		if *edge == 0 {
+			*edge = uint16(len(x.ends))
+			x.ends = append(x.ends, nil)
+		}
+		state = *edge
+	}
+	x.ends[state] = append(x.ends[state], keyword{r, len(word)})
+}
+
+// link turns the trie into an automaton: breadth first, each state takes its
+// missing transitions and further keywords from its longest proper suffix.
+func (x *keywordIndex) link() {
+	suffix := make([]uint16, len(x.ends))
+	for queue := []uint16{0}; len(queue) > 0; queue = queue[1:] {
+		state := queue[0]
+		row, fallback := x.row(state), x.row(suffix[state])
+		for class, child := range row {
+			if child == 0 {
+				row[class] = fallback[class]
+				continue
+			}
+			if state != 0 {
+				suffix[child] = fallback[class] &^ endsHere
+				x.ends[child] = append(x.ends[child], x.ends[suffix[child]]...)
+			}
+			if len(x.ends[child]) > 0 {
+				row[class] |= endsHere
+			}
+			queue = append(queue, child)
+		}
+	}
+}
+
+// each calls visit for every keyword in text, in the order in which they end.
+func (x *keywordIndex) each(text string, visit func(r *rule, hit span)) {
+	next, width, state := x.next, x.width, 0
+	for i := range len(text) {
+		state = int(next[state*width+int(x.class[text[i]])])
+		if state >= endsHere {
+			state -= endsHere
+			for _, k := range x.ends[state] {
+				visit(k.rule, span{i + 1 - k.len, i + 1})
+			}
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package redact
+
+import "strings"
+
+// command returns the rule for programs that take a password after an option
+// whose name does not say so.
+func command(name, programs, option string, accept func(string) bool, secret, benign string) *rule {
+	return &rule{
+		name:     name,
+		reason:   "An argument that is a password only to these programs.",
+		keywords: strings.Split(programs, "|"),
+		after:    600,
+		pattern:  `(?:` + programs + `)` + option + argument,
+		accept:   accept,
+		secret:   strings.Split(secret, " || "),
+		benign:   strings.Split(benign, " || "),
+	}
+}
+
+// commandRules cover short options and positions. Long options, such as
+// --password, are labels.
+var commandRules = []*rule{
+	command("mysql-password", "mysql|mariadb", options+`-p`, chosen,
+		"mysql -u root -p<alnum:14> orders || mysqldump -h db \\\n  -p'<password:14>' orders",
+		"mysql -u root -p orders || mysql -p$DB_PASS || docker run --name mysql -p3306:3306 db || mysql -port=3306"),
+	command("option-password", "sshpass|mongo|docker login|podman login|registry login|az login|oc login|cf login|mosquitto_",
+		options+`-p[ =]?`, chosen,
+		"sshpass -p '<password:14>' ssh ci@host || docker login -u ci -p <alnum:20> example.com",
+		`sshpass -p "$PASS" ssh -p 2222 host || docker run --name mongo -p 27017:27017 db || mongo && mkdir -p data/db2`),
+	command("redis-password", "redis-cli|valkey-cli", options+`(?:-a|AUTH|auth) +`, chosen,
+		"redis-cli -h cache -a <alnum:20> ping", "redis-cli -a $REDIS_PASSWORD ping"),
+	command("capital-p-password", "sqlcmd|bcp|mosquitto_|ipmitool|unzip|zip", options+`-P ?`, chosen,
+		"sqlcmd -S db -U sa -P '<password:14>'", "sqlcmd -U sa -P $SA_PASSWORD"),
+	command("ldap-password", "ldapsearch|ldapadd|ldapmodify|ldapwhoami|ldapdelete", options+`-w ?`, chosen,
+		"ldapsearch -D cn=admin -w <password:14> -b dc=example", "ldapsearch -W -b dc=example"),
+	command("htpasswd-password", "htpasswd", ` +-[a-zA-Z]*b[a-zA-Z]* +(?:\S*[./]\S* +)?[\w-]+ +`, password,
+		"htpasswd -bc .htpasswd ci <password:14>", "htpasswd -c .htpasswd ci"),
+	command("user-password", "rabbitmqctl", ` +(?:add_user|change_password) +\S+ +`, chosen,
+		"rabbitmqctl add_user app <password:14>", "rabbitmqctl add_user guest guest"),
+	command("secret-argument", "secret set|put-parameter|create-secret|put-secret", options+`(?:-b|--body|--value|--secret-string)[ =]`, password,
+		"gh secret set DEPLOY --body <alnum:24>", `gh secret set DEPLOY --body "$VALUE"`),
+	{
+		name:     "login-option",
+		reason:   "curl and its like take name:password after an option.",
+		keywords: []string{" -u", " -a ", "-user", "--auth"},
+		after:    64,
+		pattern:  ` (?:-[uU] ?|-a |--(?:proxy-)?user[ =]|--auth[ =])\\?["']?(?:\w[\w.@+\\/-]*)?[:%]([^\s"'\x60]*[^\s"'\x60\\.,;)])`,
+		accept:   func(v string) bool { return password(v) && letters.any(v) },
+		secret:   []string{"curl -s -u admin:<password:14> localhost", "smbclient //host/a -U ci%<password:14>"},
+		benign:   []string{"docker run -u 1000:1000 app", "curl -u ci:$TOKEN localhost", "date -u +%Y-%m-%dT%H:%M:%SZ"},
+	},
+	{
+		name:     "piped-password",
+		reason:   "A password that is echoed to a program that reads one.",
+		keywords: []string{"-stdin", "sudo -s", "chpasswd", "--with-token"},
+		before:   256,
+		pattern:  `(?:echo(?: -n)?|printf(?: '?%s'?)?) +["']?(?:\w+:)?([^\s"'|]+)["']? *\|[^\n|]*(?:-stdin|sudo -S|chpasswd|--with-token)`,
+		accept:   chosen,
+		secret:   []string{"echo '<password:14>' | docker login -u ci --password-stdin", "echo ci:<password:14> | chpasswd"},
+		benign:   []string{`echo "$TOKEN" | docker login -u ci --password-stdin`},
+	},
+	{
+		name:     "quoted-password",
+		reason:   "SQL, PowerShell and client libraries put a password after words of their own.",
+		keywords: []string{"identified ", "securestring", "auth=(", "auth = (", "basicauth(", "credential(", ".login(", "pass:"},
+		after:    96,
+		pattern: `(?i)(?:identified (?:with \w+ )?by |to-securestring (?:-string )?|` +
+			`(?:auth ?= ?|basicauth|credential|\.login)\([^,()\n]+, ?)(?:'([^'\n]+)'|"([^"\n]+)")|-pass(?:in|out|word)? pass:([^\s"']+)`,
+		accept: literal,
+		secret: []string{
+			"CREATE USER app IDENTIFIED BY '<password:14>';", `get(url, auth=("ci", "<password:14>"))`,
+			`ConvertTo-SecureString "<password:14>" -AsPlainText`,
+		},
+		benign: []string{"IDENTIFIED BY 'password'", "a row is identified by its id", "get(url, auth=(user, password))"},
+	},
+}
+
+// chosen is literal, but for what other programs take after the same option: ports and plain words.
+func chosen(v string) bool {
+	return literal(v) && strings.Trim(v, digitChars+":.") != "" && !code(v) && !hasAnyPrefix(v, "ort", "assword", "rotocol")
+}
