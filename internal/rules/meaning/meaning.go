@@ -1,13 +1,12 @@
 // Package meaning tells whether two English instructions say the same thing,
 // opposite things, or neither.
+//
+// A sentence is read as a few claims, each for or against some weighted terms.
+// Two claims match when one says nearly all that the other does. When each has
+// something that the other lacks they are different, unless those two things
+// are rivals, like tabs and spaces. In doubt the answer is Different, which
+// costs a person one more line to read, where a wrong Same would hide a rule.
 package meaning
-
-import (
-	"hash/fnv"
-	"slices"
-	"strings"
-	"unicode"
-)
 
 // Relation is how one sentence stands to another.
 type Relation int
@@ -19,53 +18,94 @@ const (
 	Opposite
 )
 
-// Term numbers a word within one Reader, densely from zero.
+func (r Relation) String() string { return [...]string{"different", "same", "opposite"}[r] }
+
+// Term numbers a word's meaning within one Reader, densely from zero.
 type Term int32
 
 // Sentence is what an instruction says.
 type Sentence struct {
-	// Topics are the terms by which to look for related sentences.
+	// Topics are the terms by which to look for related sentences: two that
+	// share none are Different.
 	Topics []Term
 	// Key is equal for sentences that differ only in form.
-	Key     uint64
-	negated bool
+	Key uint64
+
+	claims []claim
+	weight int
+	// withdraws marks "forget what I said about X", which opposes any rule on X.
+	withdraws bool
 }
 
-// Reader reads sentences that are to be compared with each other.
-type Reader struct{ terms map[string]Term }
+// Vague says whether the sentence names too little to be understood alone, as
+// "never do that again" does.
+func (s *Sentence) Vague() bool { return len(s.Topics) == 0 }
 
-// NewReader returns a Reader.
-func NewReader() *Reader { return &Reader{terms: map[string]Term{}} }
-
-// Read reads one instruction.
-func (r *Reader) Read(text string) *Sentence {
-	s, h := &Sentence{}, fnv.New64a()
-	for _, w := range strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '\'' }) {
-		switch w {
-		case "remember", "always", "please", "the", "a", "use":
-			continue
-		case "never", "don't", "dont":
-			s.negated = true
-			_, _ = h.Write([]byte("!"))
-			continue
-		}
-		if _, ok := r.terms[w]; !ok {
-			r.terms[w] = Term(len(r.terms))
-		}
-		s.Topics = append(s.Topics, r.terms[w])
-		_, _ = h.Write([]byte(w + " "))
-	}
-	s.Key = h.Sum64()
-	return s
-}
-
-// Compare relates two sentences, and says how alike they are, from 0 to 1.
+// Compare relates two sentences of one Reader, and says how alike they are, from 0 to 1.
 func Compare(a, b *Sentence) (Relation, float64) {
-	switch {
-	case a.Key == b.Key:
+	if a.Key == b.Key {
 		return Same, 1
-	case slices.Equal(slices.Sorted(slices.Values(a.Topics)), slices.Sorted(slices.Values(b.Topics))):
-		return Opposite, 1
+	}
+	// Each claim is judged by its closest counterpart. In "uv pip, not pip" the
+	// first claim would otherwise oppose the second claim of its own rewording.
+	var links [maxClaims][maxClaims]link
+	var best [2][maxClaims]link
+	related := false
+	for i := range a.claims {
+		for j := range b.claims {
+			l := relate(&a.claims[i], &b.claims[j])
+			if l.relation == Different {
+				continue
+			}
+			links[i][j], related = l, true
+			best[0][i], best[1][j] = best[0][i].closer(l), best[1][j].closer(l)
+		}
+	}
+	if !related {
+		return Different, 0
+	}
+	opposed := false
+	for i := range a.claims {
+		for j := range b.claims {
+			if links[i][j].relation == Opposite && best[0][i].relation == Opposite && best[1][j].relation == Opposite {
+				opposed = true
+			}
+		}
+	}
+	x, y := a.cover(&best[0]), b.cover(&best[1])
+	score := (x.share + y.share) / 2
+	switch {
+	case opposed || a.withdraws != b.withdraws:
+		if max(x.share, y.share) >= 0.4 && min(x.share, y.share) >= 0.2 {
+			return Opposite, score
+		}
+	case x.otherChoice && y.otherChoice:
+	case (x.leads || y.leads) && max(x.share, y.share) >= 0.5 && min(x.share, y.share) >= 0.25:
+		return Same, score * min(x.closeness, y.closeness)
 	}
 	return Different, 0
+}
+
+// coverage is how much of a sentence found a counterpart.
+type coverage struct {
+	share, closeness float64
+	// leads says that its first claim did.
+	leads bool
+	// otherChoice says that an unmatched claim picks something to use.
+	otherChoice bool
+}
+
+func (s *Sentence) cover(best *[maxClaims]link) coverage {
+	c := coverage{leads: best[0].relation != Different}
+	matched := 0
+	for i := range s.claims {
+		if claim := &s.claims[i]; best[i].relation != Different {
+			matched += claim.weight
+			c.closeness = max(c.closeness, best[i].closeness)
+		} else if claim.chooses && !claim.against {
+			c.otherChoice = true
+		}
+	}
+	c.share = float64(matched) / float64(s.weight)
+	return c
 }

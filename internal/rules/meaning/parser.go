@@ -1,0 +1,245 @@
+package meaning
+
+import "slices"
+
+// parser turns tokens into claims, in one pass with no backtracking.
+type parser struct {
+	claims []claim
+	// clipped says that the sentence had more claims or terms than are kept.
+	clipped bool
+
+	clause
+	// lead is an opening clause such as "in Go files,", which sets the scene for the rest.
+	lead []term
+}
+
+// clause is the state of the claim being read.
+type clause struct {
+	claim
+	// inSetting and nextPhase are given to the words that follow.
+	inSetting bool
+	nextPhase int8
+	// contrasts marks the Y of "X, not Y", which shares its setting with X.
+	contrasts bool
+	// prefers and replaces wait for the "over" or "with" that brings the other choice.
+	prefers, replaces bool
+	// refers marks a pronoun, which stands for the terms of the claim before.
+	refers bool
+	// skipping passes over a reason or an exception.
+	skipping bool
+	// opensWithSetting marks a clause that may turn out to be a lead.
+	opensWithSetting bool
+}
+
+func (p *parser) parse(tokens []token) *Sentence {
+	*p = parser{}
+	s := &Sentence{}
+	for i, t := range tokens {
+		switch {
+		case t.role == stop, t.role == comma && !p.continues(tokens[i+1:]):
+			p.end()
+		case p.skipping:
+		case t.weight > 0:
+			p.add(t.word)
+		case t.quoted:
+		case t.role == withdraw:
+			s.withdraws = true
+		default:
+			p.connect(t.role, tokens[i+1:])
+		}
+	}
+	p.end()
+	if len(p.claims) == 0 && len(p.lead) > 0 {
+		p.terms, p.lead = p.lead, nil
+		p.end()
+	}
+	s.claims = p.claims
+	return s
+}
+
+// continues says whether a comma lies inside the clause, as in "A, then B" and "no A, B or C".
+func (p *parser) continues(rest []token) bool {
+	if len(rest) > 0 && rest[0].role == then && !p.opensWithSetting && !p.against {
+		return true
+	}
+	for _, t := range rest[:min(len(rest), 7)] {
+		if t.role != content && t.role != comma {
+			return t.role == or && p.against
+		}
+	}
+	return false
+}
+
+func (p *parser) add(w *word) {
+	switch {
+	case p.find(w) >= 0:
+	case len(p.terms) == maxTerms:
+		p.clipped = true
+	default:
+		if p.terms == nil {
+			p.terms = make([]term, 0, 6)
+		}
+		p.terms = append(p.terms, term{w, p.inSetting, p.nextPhase})
+	}
+}
+
+func (p *parser) said() bool {
+	return slices.ContainsFunc(p.terms, func(t term) bool { return t.telling() })
+}
+
+// connect acts on a word of grammar.
+func (p *parser) connect(role role, rest []token) {
+	switch role {
+	case negator:
+		p.against, p.inSetting = !p.against, false
+	case not:
+		if len(p.terms) > 0 && !p.opensWithSetting {
+			p.contrast()
+		} else {
+			p.against, p.inSetting = !p.against, false
+		}
+	case instead:
+		p.contrast()
+	case disapproval:
+		p.against = !p.against
+	case without:
+		p.without()
+	case reason:
+		// "Since X, do Y" loses its first clause, and "do Y since X" its last.
+		p.skipping = p.said() || len(p.claims) > 0 || slices.ContainsFunc(rest, func(t token) bool { return t.role == comma })
+	case and:
+		if p.said() && !p.opensWithSetting && len(rest) > 0 && rest[0].role.opensClause() {
+			p.end()
+		}
+	case pronoun:
+		p.refers = p.refers || !p.said()
+	case before, after, first, then:
+		p.sequence(role)
+	case over, to, setting:
+		p.preposition(role)
+	default:
+		p.verb(role)
+	}
+}
+
+func (p *parser) verb(role role) {
+	p.chooses = p.chooses || role == choose || role == prefer
+	p.prefers = p.prefers || role == prefer
+	p.places = p.places || role == place
+	p.keeps = p.keeps || role == keep
+	if role == replace && !p.against {
+		p.replaces = true
+	}
+	if role.opensClause() && p.opensWithSetting && p.said() {
+		p.inSetting, p.nextPhase = false, -p.nextPhase
+	}
+}
+
+func (p *parser) preposition(role role) {
+	switch {
+	case p.replaces && role == to && p.said():
+		p.against = true
+		p.contrast()
+	case p.prefers && len(p.terms) > 0 && (role == over || role == to):
+		p.contrast()
+	case role != to || p.said():
+		p.opensWithSetting = p.opensWithSetting || len(p.terms) == 0 && !p.against && !p.chooses && !p.contrasts
+		p.inSetting = true
+	}
+}
+
+// sequence marks what comes first and what after.
+func (p *parser) sequence(role role) {
+	phase := int8(-1)
+	if role == after {
+		phase = 1
+	}
+	for i := range p.terms {
+		p.terms[i].phase = phase
+	}
+	switch {
+	case role == before || role == after:
+		p.preposition(setting)
+		p.nextPhase = -phase
+	case role == then && len(p.terms) > 0:
+		p.nextPhase = 1
+	}
+}
+
+// contrast ends the claim, and starts one that takes the other side.
+func (p *parser) contrast() {
+	against, chooses := len(p.terms) > 0 && p.against, p.chooses
+	p.opensWithSetting = false
+	p.end()
+	p.against, p.chooses, p.contrasts = !against, chooses, true
+}
+
+// without reads "never X without Y" as "Y before X", and "X without Y" as "no Y for X".
+func (p *parser) without() {
+	for i := range p.terms {
+		if p.terms[i].setting = true; p.against {
+			p.terms[i].phase = 1
+		}
+	}
+	p.refers = p.refers || !p.said()
+	p.against, p.inSetting, p.chooses = !p.against, false, false
+}
+
+// end closes the clause, and fills in what it leaves to its neighbours.
+func (p *parser) end() {
+	c, said := p.clause, p.said()
+	p.clause = clause{}
+	hasSubject := slices.ContainsFunc(c.terms, func(t term) bool { return !t.setting && t.telling() })
+	switch {
+	case !said:
+		return
+	case c.opensWithSetting && !hasSubject && !c.against && len(p.claims) == 0:
+		p.lead = append(p.lead, c.terms...)
+		return
+	case len(p.claims) == maxClaims:
+		p.clipped = true
+		return
+	}
+	if !hasSubject {
+		for i := range c.terms {
+			c.terms[i].setting = false
+		}
+	}
+	if n := len(p.claims); n > 0 {
+		previous := &p.claims[n-1]
+		switch {
+		case c.refers && len(c.terms) == 1:
+			c.borrow(previous.terms, false)
+		case c.contrasts && !c.hasSetting():
+			c.borrow(previous.terms, true)
+		case c.contrasts && !previous.hasSetting():
+			previous.borrow(c.terms, true)
+		}
+	}
+	c.borrow(p.lead, true)
+	p.claims = append(p.claims, c.claim)
+}
+
+func (c *claim) hasSetting() bool {
+	return slices.ContainsFunc(c.terms, func(t term) bool { return t.setting })
+}
+
+// borrow adds terms of another clause. It leaves a setting that is itself the
+// choice, as UTC is in "store times in UTC, not local time".
+func (c *claim) borrow(terms []term, settingsOnly bool) {
+	for _, t := range terms {
+		rival := slices.ContainsFunc(c.terms, func(own term) bool { return sharedFamily(own.word, t.word) != nil })
+		if (t.setting || !settingsOnly) && !rival && c.find(t.word) < 0 && len(c.terms) < maxTerms {
+			c.terms = append(c.terms, t)
+		}
+	}
+}
+
+func sharedFamily(a, b *word) *family {
+	for _, f := range a.families {
+		if slices.Contains(b.families, f) {
+			return f
+		}
+	}
+	return nil
+}

@@ -1,0 +1,190 @@
+package meaning
+
+import (
+	"hash/fnv"
+	"slices"
+	"strings"
+)
+
+// These bound the work for one sentence. A rule that people can follow is far shorter.
+const (
+	maxTokens = 120
+	maxClaims = 6
+	maxTerms  = 20
+)
+
+// Reader reads sentences that are to be compared with each other. It takes the
+// first spelling that it sees for the right one, so callers read in a fixed order.
+type Reader struct {
+	// forms are words as typed, stems their stems, and shortened those less a letter.
+	forms, stems, shortened map[string]*word
+	count                   Term
+	comma, stop             *word
+	numbers                 *family
+	// ready is false while the lexicon loads, whose words are not typos of each other.
+	ready bool
+
+	typed, read []token
+	parser      parser
+}
+
+// NewReader returns a Reader that knows the lexicon.
+func NewReader() *Reader {
+	r := &Reader{forms: map[string]*word{}, stems: map[string]*word{}, shortened: map[string]*word{}}
+	r.comma, r.stop = r.newWord(comma, 0), r.newWord(stop, 0)
+	r.numbers = &family{topic: r.newWord(content, 0).id, loose: true}
+	for _, row := range grammar {
+		for form := range strings.FieldsSeq(row.words) {
+			r.addGrammar(form, row.role)
+		}
+	}
+	for form := range strings.FieldsSeq(slightWords) {
+		r.lookUp(form).weight = slightWeight
+	}
+	for form := range strings.FieldsSeq(commonNouns) {
+		r.lookUp(form).weight = commonWeight
+	}
+	for _, line := range slices.Concat(lines(idioms), lines(synonyms)) {
+		meant, forms, _ := strings.Cut(line, ":")
+		r.addPhrases(r.words(meant), strings.Split(forms, ","))
+	}
+	for _, line := range lines(rivalNames) {
+		r.addFamily(line, false)
+	}
+	for _, line := range lines(rivalQualities) {
+		r.addFamily(line, true)
+	}
+	r.ready = true
+	return r
+}
+
+func lines(table string) []string {
+	return slices.DeleteFunc(strings.Split(table, "\n"), func(line string) bool { return line == "" })
+}
+
+func (r *Reader) words(text string) []*word {
+	var words []*word
+	for _, t := range r.tokens(nil, text) {
+		words = append(words, t.word)
+	}
+	return words
+}
+
+// addGrammar adds a verb with its inflections, and any other word only as it is
+// written: "not" must not claim "note", nor "off" "of".
+func (r *Reader) addGrammar(form string, role role) {
+	switch role {
+	case reverser:
+		w := r.lookUp(form)
+		w.role, w.known = role, true
+	case choose, prefer, place, keep, replace:
+		w := r.lookUp(form)
+		w.role, w.weight = role, 0
+	default:
+		w := r.newWord(role, 0)
+		r.forms[form] = w
+		r.learnSpelling(form, w)
+	}
+}
+
+func (r *Reader) addPhrases(meant []*word, forms []string) {
+	for _, w := range meant {
+		w.known = true
+	}
+	for _, form := range forms {
+		from := r.words(form)
+		first := from[0]
+		first.phrases = append(first.phrases, phrase{from, meant})
+		slices.SortStableFunc(first.phrases, func(a, b phrase) int { return len(b.from) - len(a.from) })
+	}
+}
+
+// family is a set of terms that exclude each other.
+type family struct {
+	topic Term
+	// about are the words for what its members are or do.
+	about []*word
+	// pair says that there are only two, so that to refuse one is to choose the other.
+	pair bool
+	// loose members are everyday words, and rivals only when said of the same thing.
+	loose bool
+}
+
+// addFamily reads a line such as "indent: tab space".
+func (r *Reader) addFamily(line string, loose bool) {
+	about, list, _ := strings.Cut(line, ":")
+	members := r.words(list)
+	f := &family{topic: r.newWord(content, 0).id, about: r.words(about), pair: len(members) == 2, loose: loose}
+	for _, w := range members {
+		w.families, w.known = append(w.families, f), true
+		if w.weight = max(w.weight, plainWeight); !loose {
+			w.weight = namedWeight
+		}
+	}
+}
+
+// Read reads one instruction.
+func (r *Reader) Read(text string) *Sentence {
+	text = strings.ToLower(text)
+	r.typed = r.tokens(r.typed[:0], text)
+	r.read = rewrite(r.read[:0], r.typed)
+	s := r.parser.parse(r.read)
+
+	var topics [64]Term
+	found := topics[:0]
+	for i := range s.claims {
+		c := &s.claims[i]
+		note := func(topic Term) {
+			c.mask |= 1 << (topic % 64)
+			if !slices.Contains(found, topic) {
+				found = append(found, topic)
+			}
+		}
+		for _, t := range c.terms {
+			c.weight += t.weight
+			if t.telling() {
+				note(t.id)
+			}
+			for _, f := range t.families {
+				note(f.topic)
+			}
+		}
+		s.weight += c.weight
+		s.Key = mix(s.Key + c.hash())
+	}
+	s.Topics = slices.Clone(found)
+	if s.withdraws {
+		s.Key = mix(s.Key)
+	}
+	if len(found) == 0 || r.parser.clipped || len(r.typed) >= maxTokens {
+		// The claims are not all that it says, so only the same text is the same.
+		h := fnv.New64a()
+		_, _ = h.Write([]byte(text)) // A hash never fails.
+		s.Key = h.Sum64()
+	}
+	return s
+}
+
+// hash depends on the order of the terms, since "tests cover docs" is not "docs cover tests".
+func (c *claim) hash() uint64 {
+	h := bit(c.against)
+	for _, t := range c.terms {
+		h = mix(h + uint64(t.id)<<3 + bit(t.setting)<<2 + bit(t.phase < 0)<<1 + bit(t.phase > 0)) //nolint:gosec // Ids are not negative.
+	}
+	return h
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// mix is the SplitMix64 step.
+func mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
