@@ -28,6 +28,8 @@ type setting struct {
 	// lasting: the expiry is a span of days that the statement holds for.
 	lasting bool
 	long    bool
+	// introduces: the sentence ends with a colon, and its point is in what follows.
+	introduces bool
 }
 
 func (c *clause) has(classes class) bool { return c.all&classes != 0 }
@@ -39,7 +41,7 @@ func (c *clause) subject() tokens { return c.tokens[c.main:c.head] }
 func (c *clause) verb() int {
 	i := c.head
 	for t := c.at(i); t.is(modalWord|forbidWord|negativeWord|alwaysWord|ensureWord|personWord|fillerWord|wishWord) ||
-		t.text == "to" || t.text == "only" || t.text == "stop" || t.text == "be" && i > c.head; t = c.at(i) {
+		t.text == "to" || t.text == "only" || t.text == "stop" || t.text == "be" && i > c.head || t.is(preferWord) && c.at(i+1).text == "to"; t = c.at(i) {
 		i++
 	}
 	return i
@@ -63,6 +65,9 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 		end := nextCut(s, start, in.recorded)
 		m, head := moodOf(s[start:end])
 		last := len(buf) - 1
+		if last >= 0 && isDependent(s, start, &buf[last]) {
+			m, head = nil, 0
+		}
 		switch {
 		case isFrame(s[start:end], m) && (last < 0 || frame >= 0 || lead&joinWord != 0):
 			if frame < 0 {
@@ -95,9 +100,11 @@ func isLeadIn(s tokens, i int) bool {
 	case "no":
 		return next.is(pauseForm | forbidWord | personWord | deicticWord | definiteWord | anaphorWord | fillerWord)
 	case "that":
-		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).text == "note that"
+		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).is(remindWord)
 	case "to":
-		return s.at(i - 1).is(recordWord | ruleWord)
+		return s.at(i - 1).is(recordWord | ruleWord | reportWord)
+	case "remember":
+		return next.is(pauseForm|personWord) || next.text == "that"
 	default:
 		return t.is(fillerWord | pauseForm | hedgeWord)
 	}
@@ -114,15 +121,18 @@ func nextCut(s tokens, start int, recorded bool) int {
 		switch {
 		case t.is(pauseForm | joinWord | reasonWord):
 			return i
-		case recorded && before.is(recordWord|ruleWord) && (t.text == "that" || t.text == "to"):
+		case t.text == "that" && before.is(recordWord), recorded && before.is(recordWord|ruleWord|reportWord) && (t.text == "that" || t.text == "to"):
 			return i
 		case recorded && t.is(alwaysWord) && before.text == "to", recorded && t.text == "make sure":
 			return i
 		case before.is(personWord | modalWord | negativeWord | auxiliaryWord | alwaysWord | ensureWord):
 			// The word belongs to the verb group that is under way.
-		case framed && t.is(personWord) && i > start+1 && (s.at(i + 1).is(modalWord | alwaysWord | wishWord | preferWord)):
+		case framed && t.is(alwaysWord) && before.is(fillerWord):
 			return i
-		case framed && i > start+1 && t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) && (!before.is(functionWord) || before.text == "please"):
+		case framed && t.is(personWord) && i > start+1 && (s.at(i+1).is(modalWord|alwaysWord|wishWord|preferWord) || before.is(projectWord)):
+			return i
+		case framed && i > start+1 && (!before.is(functionWord) || before.text == "please") &&
+			(t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) || t.is(verbWord) && s.at(i+1).is(definiteWord)):
 			return i
 		}
 	}
@@ -143,4 +153,16 @@ func isFrame(ts tokens, m *mood) bool {
 func trails(ts tokens, m *mood) bool {
 	return (m == nil || ts[0].is(occasionWord)) && !ts[0].is(reasonWord|personWord|anaphorWord|deicticWord|askingWord|auxiliaryWord) &&
 		(ts[0].is(occasionWord) || ts.classes()&auxiliaryWord == 0)
+}
+
+// isDependent reports whether the stretch at start only looks like a clause of its
+// own: a purpose ("so we don't break it"), or a second verb under the modal before.
+func isDependent(s tokens, start int, before *clause) bool {
+	switch s.at(start - 1).text {
+	case "so":
+		return !s.at(start-2).is(pauseForm) && s[start].is(personWord)
+	case "and":
+		return s[start].is(verbWord) && before.at(before.head).is(modalWord) && before.subject().classes()&personWord == 0
+	}
+	return false
 }

@@ -1,11 +1,13 @@
 package observe
 
+import "slices"
+
 // A clause's points are its mood's plus those of every cue that holds.
 const (
 	// weakPoints is enough for a rule that another session repeats.
 	weakPoints = 3
 	// strongPoints is enough for a rule that was said once.
-	strongPoints = 5
+	strongPoints = 4
 )
 
 // cue is one piece of evidence on a clause's reach or subject.
@@ -23,16 +25,12 @@ var cues = []cue{
 	{
 		name: "standing", points: 4, example: "from now on sign every tag",
 		reason: "The person says that it holds in future.",
-		holds: func(c *clause) bool {
-			i := c.index(standingWord)
-			// "In the future we should…" is a roadmap.
-			return i >= 0 && (c.tokens[i].text != "in the future" || !c.has(weWord))
-		},
+		holds:  isStanding,
 	},
 	{
 		name: "general", points: 4, example: "use tabs in all my projects",
 		reason: "The person says that it holds in every repository.",
-		holds:  func(c *clause) bool { return c.general },
+		holds:  func(c *clause) bool { return c.general && !isErrand(c) },
 	},
 	{
 		name: "listed", points: 4, example: "Ground rules:\n- squash on merge",
@@ -53,7 +51,7 @@ var cues = []cue{
 		name: "recorded", points: 2, example: "add a rule that specs live in docs",
 		reason: "The person wants it written down for later sessions.",
 		holds: func(c *clause) bool {
-			return c.recorded && !c.at(c.verb()).is(recordWord&^mannerVerb) && !c.has(ruleWord)
+			return c.recorded && !asksToRecord(c.tokens) && (c.head > c.main || !c.at(c.verb()).is(recordWord))
 		},
 	},
 	{
@@ -62,21 +60,35 @@ var cues = []cue{
 		holds:  namesOccasion,
 	},
 	{
+		name: "throughout", points: 2, example: "use UTC everywhere",
+		reason: "It covers the whole codebase.",
+		holds:  coversCodebase,
+	},
+	{
+		name: "reminder", points: 1, example: "i told you, no stubs",
+		reason: "The person expects the agent to know it already.",
+		holds:  func(c *clause) bool { return (c.lead|c.at(c.main).class)&remindWord != 0 },
+	},
+	{
 		name: "choice", points: 1, example: "use httpx instead of requests",
-		reason: "It picks one named tool over another.",
+		reason: "It picks one named tool over another, or bans one.",
 		holds: func(c *clause) bool {
-			return isUse(c.at(c.verb())) && (c.has(contrastWord) || c.has(negativeWord)) && !c.at(c.verb()+1).is(functionWord|numberForm|quotedForm)
+			use := slices.IndexFunc(c.tokens, isUse)
+			named := c.at(use + 1).is(codeForm | nameForm | toolWord | styleWord)
+			return use >= 0 && (named && c.has(contrastWord) || isForbidden(c) && !c.at(use+1).is(functionWord))
 		},
 	},
 	{
 		name: "contrast", points: 1, example: "rebase rather than merge",
 		reason: "Naming the rejected way corrects a habit.",
-		holds:  func(c *clause) bool { return c.tokens[c.verb():].classes()&contrastWord != 0 },
+		holds: func(c *clause) bool {
+			return c.tokens[c.verb():].classes()&contrastWord != 0 && !c.at(c.verb()).is(taskVerb)
+		},
 	},
 	{
 		name: "maxim", points: 1, example: "always close what you open",
-		reason: "An order that opens with \"always\" or \"never\" is phrased as a rule.",
-		holds:  func(c *clause) bool { return c.at(c.main).is(alwaysWord) },
+		reason: "An order that opens with \"always\", \"never\" or \"whenever\" is phrased as a rule.",
+		holds:  func(c *clause) bool { return c.at(c.main).is(alwaysWord) || c.at(0).is(recurringWord) },
 	},
 	{
 		name: "taste", points: 1, example: "i prefer short functions",
@@ -85,9 +97,10 @@ var cues = []cue{
 	},
 	{
 		name: "addressed", points: 1, example: "you must sign commits",
-		reason: "It binds the agent by name.",
+		reason: "It binds the agent, or the team, by name.",
 		holds: func(c *clause) bool {
-			return c.subject().classes()&youWord != 0 || c.at(c.head).is(wishWord) && c.at(c.head+1).is(youWord) && c.has(negativeWord)
+			return c.subject().classes()&youWord != 0 || c.at(c.head).is(wishWord) && c.at(c.head+1).is(youWord) && c.has(negativeWord) ||
+				c.subject().classes()&weWord != 0 && c.at(c.head).is(modalWord) && isForbidden(c) && isGeneric(c)
 		},
 	},
 	{
@@ -96,9 +109,18 @@ var cues = []cue{
 		holds:  isGeneric,
 	},
 	{
-		name: "throughout", points: 1, example: "use UTC everywhere",
-		reason: "It covers the whole codebase.",
-		holds:  coversCodebase,
+		name: "norm", points: 1, example: "migrations must be reversible",
+		reason: "It binds every member of some kind of work.",
+		holds: func(c *clause) bool {
+			subject := c.subject()
+			return subject.classes()&(definiteWord|deicticWord|personWord) == 0 && subject.classes()&workWord != 0 &&
+				subject.classes()&(pluralForm|everyWord) != 0
+		},
+	},
+	{
+		name: "guarded", points: 1, example: "don't push to main",
+		reason: "It keeps the agent away from something that is commonly fenced off.",
+		holds:  func(c *clause) bool { return c.has(guardedWord) && isForbidden(c) },
 	},
 	{
 		name: "craft", points: 1, example: "keep the changelog current",
@@ -129,15 +151,28 @@ var cues = []cue{
 	{
 		name: "errand", points: -1, example: "fix all failing tests",
 		reason: "The verb orders one piece of work.",
-		holds: func(c *clause) bool {
-			return c.at(c.verb()).is(taskVerb) && !c.has(alwaysWord|standingWord) && !isForbidden(c) && !namesOccasion(c)
-		},
+		holds:  isErrand,
 	},
 	{
 		name: "request", points: -1, example: "i want a smaller binary",
 		reason: "\"I want\" and \"let's\" usually open a task.",
 		holds: func(c *clause) bool {
-			return !c.has(alwaysWord|standingWord) && (c.at(c.head).is(wishWord) && !c.has(negativeWord) || c.at(c.main).text == "let's")
+			head := c.at(c.head)
+			return !c.has(alwaysWord|standingWord) && !coversCodebase(c) && (head.is(wishWord) && (!isForbidden(c) || head.text == "need") ||
+				c.at(c.main).text == "let's" || head.text == "need to" && c.has(weWord|iWord))
+		},
+	},
+	{
+		name: "single", points: -1, example: "write a test for the parser",
+		reason: "It says what to do with one thing, or for one purpose.",
+		holds:  isSingle,
+	},
+	{
+		name: "foreign", points: -2, example: "the robot must never stall",
+		reason: "It binds neither a person nor a part of the codebase.",
+		holds: func(c *clause) bool {
+			return c.mood.name == "obligation" && c.subject().classes()&(personWord|workWord|ruleWord|nameForm|codeForm) == 0 &&
+				!c.has(styleWord|toolWord)
 		},
 	},
 	{
@@ -147,8 +182,8 @@ var cues = []cue{
 	},
 	{
 		name: "hedged", points: -1, example: "maybe use a lockfile",
-		reason: "The person is still thinking.",
-		holds:  func(c *clause) bool { return (c.all|c.lead)&hedgeWord != 0 },
+		reason: "The person is still thinking, or asking.",
+		holds:  func(c *clause) bool { return (c.all|c.lead)&(hedgeWord|politeWord) != 0 },
 	},
 	{
 		name: "narrated", points: -2, example: "don't use what we had",

@@ -127,7 +127,7 @@ func duration(s tokens, now time.Time) (int, time.Time) {
 		i++
 	}
 	if s.at(i).text != "next" {
-		if i == 0 {
+		if i == 0 || s.at(i).text == "day" && i < 3 {
 			return 0, time.Time{}
 		}
 		return i + 1, periodEnd(s.at(i).text, now)

@@ -6,8 +6,12 @@ var grammar = []wordList{
 	{fillerWord, `ok okay yes yeah yep yup nope nah please pls plz just also and but so then now well hey oh ah hmm ugh
 		btw fyi actually again right alright great good cool thanks sorry wait seriously really definitely simply
 		kindly plus finally first lastly important importantly note ps nb instead oops anyway dude
-		never_mind nevermind by_the_way of_course thank_you one_more_thing note_that keep_in_mind bear_in_mind
-		as_i_said like_i_said i_told_you i_told_you_to i_said i_mean i_meant`},
+		never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_said i_mean i_meant`},
+	{fillerWord | remindWord, `keep_in_mind bear_in_mind as_i_said like_i_said i_told_you i_told_you_to i've_told_you
+		i_keep_telling_you once_again for_the_last_time reminder as_a_reminder as_usual`},
+	{remindWord, `remember don't_forget do_not_forget`},
+	{fillerWord | politeWord, `can_you could_you would_you can_u can_we could_we`},
+	{verdictWord, `allowed forbidden banned prohibited mandatory preferred discouraged unacceptable off_limits off-limits`},
 	{joinWord, `and but so then`},
 	{sequenceWord, `then now next also so anyway finally after_that`},
 	{reasonWord, `because since cause cuz bc which otherwise so_that as_it as_they`},
@@ -16,42 +20,46 @@ var grammar = []wordList{
 		one anything something nothing be been being else between through within inside outside across against
 		at_least at_all as_well as_is`},
 	{definiteWord, `the`},
-	{deicticWord, `this these those that here above below that's this_one`},
+	{deicticWord, `this these those that here above below that's this_one the_following`},
 	{anaphorWord, `it it's its them they they're`},
 	{youWord, `you u you're claude copilot codex agents`},
 	{weWord, `we we're we've we'll we'd let's our_team the_team`},
 	{iWord, `i i'm i'd i've i'll`},
 	{askingWord, `why what what's how where who which whether`},
-	{auxiliaryWord, `is are am isn't aren't does doesn't has hasn't haven't can could would will won't can't couldn't
+	{auxiliaryWord, `is are am isn't aren't does doesn't has hasn't haven't we'd can could would will won't can't couldn't
 		wouldn't might may seems looks`},
 	{auxiliaryWord | pastForm, `was were wasn't weren't did didn't had hadn't got made ran went saw broke took came thought
 		forgot should_have_been should've shouldn't_have`},
+	{pastForm, `found done built sent written broken gone`},
 	{modalWord, `should must shall ought_to need_to needs_to have_to has_to gotta are_supposed_to is_supposed_to
-		shouldn't mustn't may_not are_not_allowed aren't_allowed is_not_allowed`},
+		shouldn't mustn't may_not are_not_allowed_to`},
 	{negativeWord, `no not never don't do_not doesn't shouldn't mustn't may_not can't won't no_longer no_more
-		are_not_allowed aren't_allowed is_not_allowed`},
-	{forbidWord, `never don't do_not avoid refrain_from under_no_circumstances try_not_to try_to_avoid stay_away_from`},
-	{ensureWord, `make_sure be_sure ensure remember don't_forget do_not_forget never_forget be_careful take_care`},
+		are_not_allowed_to`},
+	{forbidWord, `never don't do_not avoid refrain_from under_no_circumstances try_not_to try_to_avoid stay_away_from
+		you're_not_allowed_to`},
+	{ensureWord, `make_sure be_sure ensure remember don't_forget do_not_forget never_forget be_careful take_care
+		it's_important its_important it_is_important`},
 	{preferWord, `prefer prefers rather hate dislike favor favour`},
 	{wishWord, `want wanna like expect need`},
 	{decideWord, `decided agreed standardized standardised standardize standardise settled_on`},
-	{alwaysWord, `always never ever at_all_times in_all_cases under_no_circumstances no_exceptions without_exception
+	{alwaysWord, `always never ever at_all_times in_all_cases at_all_costs under_no_circumstances no_exceptions without_exception
 		no_matter_what never_forget`},
 	{standingWord, `from_now_on from_now from_here_on from_here_on_out from_this_point_on going_forward moving_forward
 		in_future in_the_future for_the_future for_future_reference henceforth next_time as_a_rule as_a_general_rule
 		rule_of_thumb in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
 		as_always ever_again in_future_sessions`},
 	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout`},
-	{occasionWord, `when before after if unless while once prior_to`},
+	{occasionWord, `when before after if unless while once prior_to except`},
 	{occasionWord | recurringWord, `whenever wherever every_time each_time any_time anytime everytime where_possible
-		when_possible if_possible where_appropriate as_you_go periodically regularly routinely when_in_doubt`},
+		when_possible where_appropriate where_applicable where_we_can where_you_can as_much_as_possible periodically
+		 regularly routinely when_in_doubt`},
 	{contrastWord, `not instead instead_of rather_than over in_favor_of in_favour_of in_place_of`},
 	{fleetingWord, `for_now right_now yet this_time just_this_once for_the_moment at_the_moment temporarily currently
-		at_this_point in_this_case in_this_session for_this_session today tonight for_a_second later already
+		at_this_point in_this_case in_this_session for_this_session today tonight for_a_second later
 		for_the_time_being so_far`},
 	{hedgeWord, `maybe perhaps probably possibly somehow i_think i_guess i_wonder i_feel_like i_believe i_suspect not_sure
 		wondering ideally`},
-	{reportWord, `says said wrote suggests suggested recommends claims replied reads prints`},
+	{reportWord, `say says tells said wrote suggests suggested recommends claims replied reads prints`},
 	{retractWord, `no_longer anymore any_more any_longer`},
 	{calendarWord, `until till til through thru week sprint month quarter year iteration today tonight tomorrow days weeks
 		months weekend`},

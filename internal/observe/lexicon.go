@@ -44,6 +44,9 @@ const (
 	ruleWord
 	recordWord
 	retractWord
+	remindWord
+	politeWord
+	verdictWord
 	calendarWord
 	verbWord
 	taskVerb
@@ -53,6 +56,7 @@ const (
 	styleWord
 	toolWord
 	conductWord
+	guardedWord
 	productWord
 	projectWord
 
@@ -108,7 +112,8 @@ var english = sync.OnceValue(func() lexicon {
 	}
 	for _, list := range vocabulary {
 		for text := range strings.FieldsSeq(list.words) {
-			lex.add(text, list.class|inflection(text))
+			first, _, _ := strings.Cut(text, "_")
+			lex.add(text, list.class|inflection(text)|inflection(first)&gerundForm)
 			if topic := list.class & (workWord | productWord); topic != 0 && !strings.Contains(text, "_") {
 				lex.addInflections(text, topic)
 			}

@@ -58,7 +58,7 @@ var moods = []mood{
 }
 
 func moodOf(ts tokens) (*mood, int) {
-	if ts[0].is(occasionWord | askingWord | auxiliaryWord | reasonWord) {
+	if ts[0].is(occasionWord|askingWord|auxiliaryWord|reasonWord) || ts[0].text == "do" && ts.at(1).is(personWord) {
 		return nil, 0
 	}
 	for i := range moods {
@@ -83,11 +83,16 @@ func canBeOrder(t token) bool {
 	return t.text != "" && !t.is(mentalVerb) && (t.is(verbWord|preferWord|ensureWord) || !t.is(not))
 }
 
+// waives recognises "don't worry about" some convention, which lifts it.
+func waives(ts tokens, verb token) bool {
+	return oneOf(verb.text, "worry", "care", "bother") && ts.classes()&styleWord != 0
+}
+
 func findRetraction(ts tokens) int {
 	switch first, second := ts[0], ts.at(1); {
 	case first.text == "forget", first.text == "ignore", first.text == "disregard", first.text == "scratch", first.text == "scrap":
 		for _, t := range ts[1:min(len(ts), 5)] {
-			if t.text == "i said" || t.text == "i told you" || t.text == "rule" && first.text != "ignore" || t.text == "earlier" && second.text == "my" {
+			if oneOf(t.text, "i said", "i told you", "i told you to") || t.text == "rule" && first.text != "ignore" || t.text == "earlier" && second.text == "my" {
 				return 0
 			}
 		}
@@ -95,7 +100,7 @@ func findRetraction(ts tokens) int {
 		return headIf(len(ts) > 3 && ts[len(ts)-1].text == "again" && canBeOrder(ts[2]) && !ts[2].is(taskVerb), 2)
 	case first.is(weWord|youWord) && ts.classes()&retractWord != 0:
 		verb := ts.skip(1, negativeWord|auxiliaryWord)
-		return headIf(verb > 1 && !ts.at(verb).is(mentalVerb|pastForm), verb)
+		return headIf(verb > 1 && !ts.at(verb).is(mentalVerb|pastForm) && (!ts.at(verb).is(modalWord) || ts.classes()&definiteWord == 0), verb)
 	}
 	return -1
 }
@@ -110,11 +115,25 @@ func findProhibition(ts tokens) int {
 	case first.text == "stop", first.text == "quit":
 		return headIf(next.is(gerundForm), i)
 	case first.text == "no", first.text == "no more":
-		return headIf(ts.classes()&workWord != 0 && !next.is(mentalVerb) && ts.classes()&(auxiliaryWord|pastForm|modalWord) == 0, i)
+		return headIf(bansNoun(ts), i)
 	case first.text == "don't", first.text == "do not", first.text == "never", first.text == "not" && i > 0:
-		return headIf(canBeOrder(next), i)
+		return headIf(canBeOrder(next) || waives(ts, next), i)
 	}
 	return headIf(first.is(forbidWord) && next.text != "", i)
+}
+
+// bansNoun tells "no default exports" from a report such as "no errors in the log".
+func bansNoun(ts tokens) bool {
+	all := ts.classes()
+	if all&(auxiliaryWord|modalWord|definiteWord) != 0 && all&styleWord == 0 || ts.at(1).is(mentalVerb) {
+		return false
+	}
+	for _, t := range ts[1:] {
+		if t.is(auxiliaryWord) || t.is(pastForm) && !t.is(styleWord) || oneOf(t.text, "errors", "error", "issues", "warnings", "found", "such", "new", "bugs") {
+			return false
+		}
+	}
+	return all&(styleWord|toolWord|conductWord|alwaysWord) != 0 || all&craftWord != 0 && (ts.at(2).is(pluralForm) || all&calendarWord != 0)
 }
 
 func findPreference(ts tokens) int {
@@ -125,7 +144,10 @@ func findPreference(ts tokens) int {
 	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "would" || t.text == "much" || t.text == "strongly"; t = ts.at(i) {
 		i++
 	}
-	return headIf(ts.at(i).is(preferWord|wishWord) && i+1 < len(ts), i)
+	// A bare "I want…" is how a task is asked for.
+	reaching := ts[:i].classes()&negativeWord != 0 || ts.classes()&(alwaysWord|standingWord|recurringWord) != 0 ||
+		ts.at(i+1).is(youWord|everyWord) || ts[0].text == "i" && i == 1 && ts.at(i).text == "like"
+	return headIf(i+1 < len(ts) && (ts.at(i).is(preferWord) || ts.at(i).is(wishWord) && reaching || ts.at(i).text == "want" && ts[0].is(weWord)), i)
 }
 
 func findPractice(ts tokens) int {
@@ -143,12 +165,16 @@ func findPractice(ts tokens) int {
 	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "only" || t.text == "usually" || t.text == "are"; t = ts.at(i) {
 		i++
 	}
+	if ts[:i].classes()&auxiliaryWord != 0 && ts[:i].classes()&negativeWord != 0 {
+		return -1
+	}
 	verb, habitual := ts.at(i), ts[:i].classes()&(alwaysWord|standingWord) != 0
 	if ts[0].is(iWord) {
 		return headIf(ts[0].text == "i" && (habitual && verb.is(mannerVerb) || verb.text == "use"), i)
 	}
-	return headIf(verb.is(decideWord|mannerVerb) || verb.text == "using" || verb.is(verbWord) && verb.is(workWord) && !verb.is(taskVerb) ||
-		ts[0].text == "we" && i > 1 && ts[:i].classes()&(alwaysWord|negativeWord) != 0 && canBeOrder(verb), i)
+	return headIf(verb.is(decideWord|mannerVerb) || verb.text == "using" && !ts.at(i+1).is(functionWord) ||
+		verb.text == "on" && ts.at(i+1).is(toolWord) || verb.text == "support" && i > 1 || verb.is(verbWord) && verb.is(workWord) && (!verb.is(taskVerb) || ts.classes()&toolWord != 0) ||
+		ts[0].text == "we" && i > 1 && ts[:i].classes()&(alwaysWord|negativeWord) != 0 && (canBeOrder(verb) || waives(ts, verb)), i)
 }
 
 // orderVerb returns the place of an imperative's verb, or -1.
@@ -173,7 +199,8 @@ func orderVerb(ts tokens) int {
 
 func findManner(ts tokens) int {
 	i := orderVerb(ts)
-	return headIf(ts.at(i).is(mannerVerb), i)
+	// "Keep going" and "keep fixing" only say to carry on.
+	return headIf(ts.at(i).is(mannerVerb) && (ts[i].text != "keep" || !ts.at(i+1).is(gerundForm) || isUse(ts[i+1])), i)
 }
 
 func findCommand(ts tokens) int { return orderVerb(ts) }
@@ -186,7 +213,9 @@ func findObligation(ts tokens) int {
 		case t.is(modalWord):
 			return i
 		case t.is(auxiliaryWord | askingWord):
-			return -1
+			return headIf(ts.at(ts.skip(i+1, negativeWord|alwaysWord)).is(verdictWord), i)
+		case oneOf(t.text, "need", "needs", "require", "requires", "gets"):
+			return headIf(ts[0].is(everyWord), i)
 		case t.text == "go", t.text == "goes", t.text == "live", t.text == "lives", t.text == "belong", t.text == "belongs":
 			return headIf(ts[:i].classes()&personWord == 0 && (next.text == "in" || next.text == "under" || next.text == "next"), i)
 		}
@@ -196,9 +225,14 @@ func findObligation(ts tokens) int {
 
 func findShorthand(ts tokens) int {
 	const longest = 6
-	if len(ts) > longest || ts[0].is(functionWord) || ts.classes()&(auxiliaryWord|personWord|pastForm&^workWord) != 0 || ts.classes()&(styleWord|toolWord) == 0 {
+	if len(ts) > longest || ts.classes()&(auxiliaryWord|personWord) != 0 {
 		return -1
 	}
+	if ts[0].text == "one" {
+		return headIf(ts.at(2).text == "per" && ts.classes()&workWord != 0, 0)
+	}
 	i := ts.index(contrastWord)
-	return headIf(i > 0 && !ts.at(i+1).is(gerundForm|functionWord) && i+1 < len(ts) || ts[len(ts)-1].text == "only", 0)
+	choice := i > 0 && i+1 < len(ts) && !ts[i+1].is(gerundForm|pastForm|functionWord) && ts.classes()&(styleWord|toolWord) != 0
+	limit := ts.classes()&workWord != 0 && ts.classes()&(styleWord|pluralForm) != 0 && oneOf(ts[len(ts)-1].text, "only", "everywhere")
+	return headIf(!ts[0].is(functionWord) && (choice || limit), 0)
 }

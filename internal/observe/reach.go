@@ -10,6 +10,39 @@ func isForbidden(c *clause) bool {
 	return c.tokens[c.main:c.verb()].classes()&(forbidWord|negativeWord) != 0 || c.at(c.head).text == "stop"
 }
 
+// isStanding trusts "from now on" anywhere. "In general" and "in the future"
+// also end ordinary phrases, and the latter opens roadmaps.
+func isStanding(c *clause) bool {
+	i := c.index(standingWord)
+	switch c.at(i).text {
+	case "in general", "generally":
+		return i <= c.verb()
+	case "in the future", "in future", "for the future", "in future sessions":
+		return i <= c.main && !c.has(weWord|iWord) && c.mood.name != "obligation" || i <= c.main && c.has(youWord) ||
+			isForbidden(c) || c.at(c.main).is(ensureWord|mannerVerb)
+	}
+	return i >= 0
+}
+
+func isErrand(c *clause) bool {
+	return c.at(c.verb()).is(taskVerb) && !c.has(alwaysWord|standingWord|recurringWord) && !isForbidden(c) &&
+		(!namesOccasion(c) || c.main == 0 && c.at(c.verb()+1).is(definiteWord) && !c.has(everyWord))
+}
+
+func isSingle(c *clause) bool {
+	verb := c.verb()
+	if isForbidden(c) || c.has(alwaysWord|standingWord) || !c.at(verb).is(mannerVerb) && c.at(verb).text != "using" ||
+		namesOccasion(c) || coversCodebase(c) {
+		return false
+	}
+	for i := verb + 2; i < len(c.tokens) && isUse(c.tokens[verb]); i++ {
+		if c.tokens[i].text == "to" && c.at(i+1).is(verbWord) {
+			return true
+		}
+	}
+	return oneOf(c.at(verb+1).text, "the", "a", "an", "some") && (c.at(verb).text != "keep" || verb+3 >= len(c.tokens))
+}
+
 // isUniversal looks for "always" in the verb group or at the very end, and not
 // further in, where it describes something: "make the bar always visible".
 func isUniversal(c *clause) bool {
@@ -26,23 +59,43 @@ func isUniversal(c *clause) bool {
 // "when the page loads" and "after that".
 func namesOccasion(c *clause) bool {
 	for i, t := range c.tokens {
+		next := c.at(i + 1)
 		if !t.is(occasionWord) {
+			if namesFutureWork(c.at(i-1), t, next) {
+				return true
+			}
 			continue
 		}
-		next := c.at(i + 1)
-		rest := c.tokens[i+1 : min(len(c.tokens), i+5)].classes()
+		end := min(len(c.tokens), i+5)
+		if i < c.main {
+			end = min(end, c.main)
+		}
+		rest := c.tokens[i+1 : end].classes()
 		switch {
-		case t.is(recurringWord), next.is(everyWord) && next.text != "all":
+		case t.is(recurringWord), oneOf(next.text, "every", "each", "any") && t.text != "if" && t.text != "unless":
+			return true
+		case next.text == "i" && oneOf(c.at(i+2).text, "ask", "say", "tell", "explicitly", "approve"):
 			return true
 		case rest&(deicticWord|anaphorWord) != 0, t.text == "once":
 		case t.text == "unless" && (rest&(personWord|conductWord) != 0 || next.is(pastForm) || next.text == "explicitly" || next.text == "absolutely"):
 			return true
-		case t.text == "if", t.text == "unless":
+		case t.text == "if", t.text == "unless", t.text == "except":
 		case next.is(gerundForm) && (t.text != "after" && t.text != "while" || rest&definiteWord == 0) && rest&workWord != 0:
 			return true
-		case next.text == "you" && rest&workWord != 0, next.is(craftWord) && t.text == "before":
+		case next.text == "you" && rest&(definiteWord|auxiliaryWord) == 0 && c.at(i+2).is(verbWord), next.is(craftWord) && t.text == "before":
 			return true
 		}
+	}
+	return false
+}
+
+// namesFutureWork recognises "every commit", "for new files" and "all future tests".
+func namesFutureWork(before, t, noun token) bool {
+	switch t.text {
+	case "every", "each":
+		return oneOf(noun.text, "commit", "commit message", "pr", "pull request", "release", "change", "new", "session")
+	case "new", "future":
+		return noun.is(workWord) && (noun.is(pluralForm) || noun.text == "code") && oneOf(before.text, "", "for", "in", "to", "all", "any")
 	}
 	return false
 }
@@ -52,7 +105,7 @@ func isGeneric(c *clause) bool {
 	definite := false
 	for i, t := range c.tokens {
 		switch {
-		case t.text == "any", t.text == "every", t.text == "each":
+		case t.text == "any" && !c.at(i+1).is(functionWord), t.text == "every", t.text == "each":
 			return true
 		case t.is(definiteWord | deicticWord | numberForm), t.text == "my", t.text == "some", t.text == "other":
 			definite = true
@@ -65,15 +118,27 @@ func isGeneric(c *clause) bool {
 	return false
 }
 
+// coversCodebase looks for "everywhere", "in this repo" and "for all tests". With
+// an errand's verb they only size the job: "rename it everywhere".
 func coversCodebase(c *clause) bool {
+	if c.at(c.verb()).is(taskVerb) && !isForbidden(c) && c.head == c.main {
+		return false
+	}
 	for i, t := range c.tokens {
+		before := c.at(i - 1).text
 		switch {
-		case t.text == "everywhere", t.text == "anywhere", t.text == "throughout", t.text == "consistently", t.text == "exclusively":
+		case !t.is(everyWord | projectWord):
+		case oneOf(t.text, "everywhere", "anywhere", "throughout", "consistently", "exclusively"):
 			return true
-		case t.is(projectWord) && (c.at(i-1).text == "this" || c.at(i-1).text == "our"):
-			return true
-		case t.is(everyWord) && (c.at(i-1).text == "for" || c.at(i-1).text == "in" || c.at(i-1).text == "to" || i == c.main) && !c.at(i+1).is(functionWord):
-			return true
+		case t.is(projectWord):
+			if before == "this" || before == "our" {
+				return true
+			}
+		case oneOf(before, "for", "in", "to", "with", "across") || i == c.main:
+			noun := c.tokens[i+1 : min(len(c.tokens), i+3)]
+			if t.text == "everything" && before == "for" || !noun.at(0).is(functionWord) && (noun.classes()&(workWord|ruleWord) != 0 || noun.at(0).text == "places") {
+				return true
+			}
 		}
 	}
 	return false
@@ -95,7 +160,7 @@ func pointsAtHand(c *clause) bool {
 			noun = true
 		}
 	}
-	return false
+	return c.introduces
 }
 
 // describesProduct compares the words for what software does with those for how
@@ -121,10 +186,22 @@ func describesProduct(c *clause) bool {
 }
 
 func isParticular(c *clause) bool {
+	if coversCodebase(c) {
+		return false
+	}
 	if subject := c.subject(); c.at(c.head).is(modalWord) && subject.classes()&(personWord|everyWord) == 0 {
 		if subject.classes()&pluralForm == 0 && subject.classes()&workWord == 0 || subject[0].is(definiteWord|codeForm) {
 			return true
 		}
 	}
-	return c.has(nameForm|numberForm|quotedForm) && !c.has(alwaysWord|standingWord|toolWord|styleWord) && !c.lasting && !isUse(c.at(c.verb()))
+	if c.has(alwaysWord|standingWord|toolWord|styleWord) || c.lasting || c.mood.kind == Decision || namesOccasion(c) {
+		return false
+	}
+	for i, t := range c.tokens {
+		limit := oneOf(c.at(i-1).text, "under", "than", "most", "max")
+		if t.is(nameForm|quotedForm) && !isUse(c.at(i-1)) && !c.at(i-1).is(contrastWord) || t.is(numberForm) && !limit {
+			return true
+		}
+	}
+	return false
 }

@@ -14,7 +14,7 @@ const (
 	// templateBytes is the length from which no one types a turn twice alike.
 	templateBytes = 300
 	// longTurn is the length from which a turn is taken for a specification.
-	longTurn = 2000
+	longTurn = 1500
 )
 
 // stated returns the rules that the person stated, in the order they were said.
@@ -57,6 +57,8 @@ func templateOf(turn string) string {
 type statementReader struct {
 	now   time.Time
 	found []Observation
+	// recorded: somewhere in the turn, the person asks for a rule to be written down.
+	recorded bool
 	// tokens holds the sentence being read and ahead the one after it.
 	tokens, ahead [maxTokens]token
 	clauses       []clause
@@ -65,7 +67,7 @@ type statementReader struct {
 // read returns a turn's rules, valid until the next call, with only what the
 // text decides filled in.
 func (r *statementReader) read(turn string, now time.Time) []Observation {
-	r.now, r.found = now, r.found[:0]
+	r.now, r.found, r.recorded = now, r.found[:0], false
 	plain := setting{long: len(turn) > longTurn}
 	list, items := plain, 0
 	for line := range prose(turn) {
@@ -77,6 +79,9 @@ func (r *statementReader) read(turn string, now time.Time) []Observation {
 		if in, leads := r.readLine(line.text, list); leads {
 			list, items = in, 0
 		}
+	}
+	for i := range r.found {
+		r.found[i].Weak = r.found[i].Weak && (!r.recorded || plain.long)
 	}
 	return r.found
 }
@@ -94,13 +99,19 @@ func (r *statementReader) readLine(line string, in setting) (items setting, lead
 		n := declaration(s.tokens)
 		if leads = s.at(len(s.tokens)-1).text == ":" && (n == 0 || n == len(s.tokens)); leads {
 			items = here
-			items.listed = n > 0 || s.classes()&standingWord != 0
+			items.listed = n > 0 || s.at(s.skip(0, fillerWord|pauseForm)).is(standingWord)
+			here.introduces = true
 		}
 		switch {
 		case n > 0 && !leads:
 			r.readDeclared(&z, s, n, here)
 		case len(s.tokens) < maxTokens:
+			before := len(r.found)
 			r.readSentence(&z, s, here)
+			if before > 0 && before == len(r.found) && here.general && s.at(s.skip(0, fillerWord)).is(deicticWord|anaphorWord) {
+				// "That goes for all my projects."
+				r.found[before-1].General, r.found[before-1].Weak = true, false
+			}
 		}
 	}
 }
@@ -130,7 +141,7 @@ func (r *statementReader) readDeclared(z *tokenizer, s sentence, leadIn int, in 
 
 // readSentence weighs each clause. A rule's quote takes in the clauses that finish it.
 func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
-	if s.question && !in.recorded && !s.at(s.skip(0, fillerWord|pauseForm)).is(forbidWord|alwaysWord|standingWord) {
+	if r.recorded = r.recorded || in.recorded; isQuestion(s) && !in.recorded {
 		return
 	}
 	r.clauses = clauses(r.clauses[:0], s.tokens, in)
@@ -147,7 +158,7 @@ func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
 				points, name = p, n
 			}
 		}
-		if first > 0 && isForbiddenHalf(&r.clauses[first-1], c) {
+		if first > 0 && opens(&r.clauses[first-1], c) {
 			first--
 		}
 		last := &r.clauses[i]
@@ -158,7 +169,7 @@ func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
 			}
 			end = s.end
 		}
-		if quote := strings.TrimSpace(z.line[start:end]); len(quote) <= maxQuote && !carriesMask(c.tokens) {
+		if quote := balanced(z.line, start, end); len(quote) <= maxQuote && !carriesMask(c.tokens) {
 			r.add(Observation{Kind: kindOf(c), Quote: quote, Cue: name, Weak: points < strongPoints}, in)
 		}
 	}
@@ -190,4 +201,21 @@ func (r *statementReader) add(o Observation, in setting) {
 	}
 	o.General, o.Expires = in.general, in.expires
 	r.found = append(r.found, o)
+}
+
+// balanced returns line[start:end], moving the end so as not to split a parenthesis.
+func balanced(line string, start, end int) string {
+	depth := 0
+	for i := start; i < min(len(line), start+maxQuote) && (i < end || depth > 0); i++ {
+		switch line[i] {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth < 0 && line[i-1] != ':' {
+				return strings.TrimSpace(line[start:i])
+			}
+			end = max(end, i+1)
+		}
+	}
+	return strings.TrimSpace(line[start:end])
 }
