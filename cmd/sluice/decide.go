@@ -1,0 +1,207 @@
+package main
+
+// What approve, reject, retire, add and review share.
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/review"
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// decideDesk returns the desk for this run's store and person.
+func (a *app) decideDesk(ctx context.Context) (*review.Desk, error) {
+	s, err := a.store()
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := a.scanner(s)
+	if err != nil {
+		return nil, err
+	}
+	return &review.Desk{
+		Store: s, Scanner: scanner, By: a.person(ctx, s), Now: a.now, Waiting: a.waiting,
+		Warn: func(p store.Problem) { a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message) },
+	}, nil
+}
+
+// decideOptions are the flags of a verb that decides.
+type decideOptions struct {
+	json  bool
+	typed review.Typed
+}
+
+// register adds --json and a flag for each field. A flag that is not given leaves
+// its field out of typed, so that an empty value is told from none.
+func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
+	usage := map[review.Field]string{
+		review.Text:    "the `wording` to approve, in place of the rule's own",
+		review.Scope:   "`where` the rule holds: personal, or a repository as owner/name",
+		review.Target:  "the rule's `home`: " + strings.Join(review.Targets(), ", "),
+		review.Expires: "the rule's last `day`: YYYY-MM-DD, a number of days such as 30d, or never",
+		review.Reason:  "`why`, for the ledger",
+	}
+	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}}
+	o.typed = review.Typed{}
+	for _, field := range fields {
+		cmd.Flags().Func(string(field), usage[field], func(value string) error {
+			o.typed[field] = value
+			return nil
+		})
+		_ = cmd.RegisterFlagCompletionFunc(string(field), cobra.FixedCompletions(choices[field], cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	}
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the decisions as JSON")
+}
+
+// decideIDs is the Args of a verb that takes rules' ids.
+func decideIDs(cmd *cobra.Command, ids []string) error {
+	if len(ids) == 0 {
+		return errors.New("name the rules to " + cmd.Name() + ", by the ids that `sluice rules` shows")
+	}
+	return nil
+}
+
+// decideCompletion offers the ids of the rules that have one of the statuses.
+func (a *app) decideCompletion(statuses ...rules.Status) cobra.CompletionFunc {
+	return func(_ *cobra.Command, given []string, prefix string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+		s, err := a.store()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		contents, err := s.Load()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		listed, _ := contents.Rules(a.now()).Listed(1)
+		for _, r := range listed {
+			if slices.Contains(statuses, r.Status) && strings.HasPrefix(r.ID, prefix) && !slices.Contains(given, r.ID) {
+				ids = append(ids, cobra.CompletionWithDesc(oneLine(r.ID), a.safe(r.Text)))
+			}
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
+}
+
+// decide takes one action on every id, or on none.
+func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opts decideOptions) error {
+	desk, err := a.decideDesk(ctx)
+	if err != nil {
+		return err
+	}
+	requests := make([]review.Request, len(ids))
+	for i, id := range ids {
+		requests[i] = review.Request{ID: id, Action: action, Typed: opts.typed}
+	}
+	outcomes, err := desk.Decide(ctx, nil, requests...)
+	if err != nil {
+		return a.decideRefusal("", err)
+	}
+	return a.decideReport(outcomes, opts.json)
+}
+
+// decideRefusal prints every mistake, at its line if it lies in a file, and
+// advises on the first kind that a command can mend.
+func (a *app) decideRefusal(file string, err error) error {
+	mistakes, ok := errors.AsType[review.Mistakes](err)
+	if !ok {
+		mistakes = review.Mistakes{{Err: err}}
+	}
+	said := map[string]bool{}
+	for _, m := range mistakes {
+		message := m.Err.Error()
+		if file != "" && ok {
+			message = position(file, m.Line) + ": " + message
+		}
+		if !said[message] {
+			said[message] = true
+			a.errorf("%s", message)
+		}
+	}
+	switch {
+	case errors.Is(err, review.ErrLedger):
+		a.hintf("restore that file from git or a backup, or delete it to drop its decision")
+	case errors.Is(err, review.ErrStale):
+		a.hintf("nothing was recorded; clear those decisions in the file, or make them with `sluice approve` or `sluice reject`")
+	case file != "":
+		a.hintf("nothing was recorded; mend the file and apply it again")
+	case errors.Is(err, rules.ErrNotFound):
+		a.hintf("`%s` lists the stored rules; a dry run of propose stores none", a.command("rules"))
+	case errors.Is(err, review.ErrExpired):
+		a.hintf("pass --expires with a date from today on, 30d, or never")
+	case errors.Is(err, review.ErrNotApproved):
+		a.hintf("`sluice reject` turns down a rule that is not approved")
+	}
+	return exitError{code: exitRefused}
+}
+
+// decideJSON is one element of `decisions` in the JSON of a verb that decides.
+type decideJSON struct {
+	RuleID       string       `json:"rule_id"`
+	Action       rules.Action `json:"action"`
+	Changed      bool         `json:"changed"`
+	DecisionID   string       `json:"decision_id,omitempty"`
+	Status       rules.Status `json:"status"`
+	Text         string       `json:"text"`
+	Scope        string       `json:"scope"`
+	Target       rules.Target `json:"target"`
+	Expires      string       `json:"expires,omitempty"`
+	SupersededBy string       `json:"superseded_by,omitempty"`
+	SessionID    string       `json:"session_id,omitempty"`
+	TurnID       string       `json:"turn_id,omitempty"`
+}
+
+func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
+	decisions := make([]decideJSON, len(outcomes))
+	for i, o := range outcomes {
+		r, d := o.Rule, o.Decision
+		decisions[i] = decideJSON{
+			RuleID: r.ID, Action: d.Action, Changed: o.Changed(), DecisionID: d.ID, Status: r.Status,
+			Text: a.safe(r.Text), Scope: a.safe(r.Scope), Target: r.Target, Expires: r.Expires, SupersededBy: d.SupersededBy,
+		}
+		if d.Origin != nil {
+			decisions[i].SessionID, decisions[i].TurnID = d.Origin.SessionID, d.Origin.TurnID
+		}
+		if o.UnknownScope {
+			a.warnf("rule %s: no other rule comes from %s; check the spelling", r.ID, r.Scope)
+		}
+	}
+	if asJSON {
+		return printJSON(a.stdout, map[string][]decideJSON{"decisions": decisions})
+	}
+	for _, o := range outcomes {
+		a.printf("%s\n", a.decideLine(o))
+	}
+	if slices.ContainsFunc(outcomes, func(o review.Outcome) bool { return o.Changed() && decidePublishes(o) }) {
+		a.hintf("agents see this after the next `sluice publish`")
+	}
+	return nil
+}
+
+// decidePublishes reports whether the outcome bears on what is published.
+func decidePublishes(o review.Outcome) bool {
+	return o.Rule.Status == rules.Approved || o.Was == rules.Approved
+}
+
+func (a *app) decideLine(o review.Outcome) string {
+	r := o.Rule
+	verb, where := string(r.Status), r.Scope
+	switch {
+	case !o.Changed():
+		verb = "already " + verb
+	case o.Was == r.Status:
+		verb = "updated"
+	}
+	if r.Status == rules.Approved && r.Expires != "" {
+		where += ", until " + r.Expires
+	}
+	if by := o.Decision.SupersededBy; by != "" {
+		where = "by " + by
+	}
+	return a.safe(verb+" "+r.ID+" ("+where+"): ") + a.safe(r.Text)
+}

@@ -1,0 +1,71 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sluice/sluice/internal/rules"
+)
+
+// approve fills in what an approval approves: the rule as it stands, or as typed.
+// It leaves the target empty where an edit has outdated it.
+func approve(d *rules.Decision, r rules.Rule, typed Typed) {
+	d.Text, d.Scope = cmp.Or(typed[Text], r.Text), cmp.Or(typed[Scope], r.Scope)
+	if d.Expires = cmp.Or(typed[Expires], r.Expires); d.Expires == Never {
+		d.Expires = ""
+	}
+	moved := (d.Scope == rules.Personal) != (r.Scope == rules.Personal)
+	retimed := (d.Expires == "") != (r.Expires == "") && (r.Target == rules.Active || !hasApproval(r))
+	if d.Target = rules.Target(typed[Target]); d.Target == "" && !moved && !retimed {
+		d.Target = r.Target
+	}
+}
+
+// settleConflicts completes the approvals. It looks at the rules as they will
+// be, since a new wording or scope can start a conflict or end one.
+func (p *plan) settleConflicts() {
+	approves := func(s step) bool { return s.Decision.Action == rules.Approve }
+	if !slices.ContainsFunc(p.steps, approves) {
+		return
+	}
+	after := p.preview()
+	planned := make([]rules.Rule, len(p.steps))
+	places := map[string]int{}
+	for i, s := range p.steps {
+		planned[i], _ = after.Find(s.Rule.ID) // a decision keeps its rule
+		places[planned[i].ID] = i
+	}
+	for i, r := range planned {
+		s := p.steps[i]
+		// An approval that an earlier application of a file recorded says nothing
+		// of the conflicts that arose later.
+		if !approves(s) || p.seen.missed(s.Rule) {
+			continue
+		}
+		p.steps[i].Decision.Target = cmp.Or(s.Decision.Target, r.Target)
+		for _, id := range r.Conflicts {
+			switch j, inPlan := places[id]; {
+			case !inPlan:
+				places[id] = len(p.steps)
+				p.supersede(s.request, id, r.ID, after)
+			case j < len(planned) && approves(p.steps[j]) && (j < i || p.seen.missed(p.steps[j].Rule)):
+				p.refuse(s.request, "", fmt.Errorf("rules %s and %s say opposite things; approve only one", id, r.ID))
+			}
+		}
+	}
+}
+
+// supersede plans the end of the rule that lost a conflict, if it is still in play.
+func (p *plan) supersede(request int, loser, winner string, after rules.Set) {
+	r, _ := after.Find(loser) // the id came from this set
+	switch {
+	case r.Status != rules.Pending && r.Status != rules.Approved && r.Status != rules.Disputed:
+	case p.seen.missed(r):
+		p.refuse(request, "", fmt.Errorf("rule %s says the opposite of %s, and was approved %w", loser, winner, ErrStale))
+	default:
+		d := p.decision(r, rules.Supersede)
+		d.SupersededBy = winner
+		p.steps = append(p.steps, step{Outcome: Outcome{Rule: r, Was: r.Status, Decision: d}, request: request, needed: true})
+	}
+}
