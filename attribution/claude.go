@@ -1,0 +1,97 @@
+package attribution
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sluice/sluice/ingest"
+)
+
+// claudeRules are for Claude Code. Older versions flag little, so much of what
+// the program writes is known only by how it opens.
+var claudeRules = []rule{
+	{
+		name: "claude-sdk", why: "The prompt came through the SDK.",
+		formats: claude, kinds: users, drops: sourceStartsWith("sdk"), reason: HeadlessRun,
+	},
+	{
+		name: "claude-generated-source", why: "Its origin is a notification, another agent or the system.",
+		formats: claude, kinds: users, reason: UserGeneratedContext,
+		drops: sourceStartsWith("task-notification", "system", "coordinator", "channel", "peer"),
+	},
+	{
+		name: "claude-unknown-source", why: "A person's prompt has no origin, or is marked human, typed or queued.",
+		formats: claude, kinds: users, drops: sourceOtherThan("human", "typed", "queued"), reason: UserUnknownShape,
+	},
+	{
+		name: "claude-context", why: "The whole message is editor context or a reminder.",
+		formats: claude, kinds: users, drops: wrappedIn(claudeContext...), reason: UserGeneratedContext,
+	},
+	{
+		name: "claude-added-context", why: "Editor context and reminders can share a string with what was typed.",
+		formats: claude, kinds: users, keeps: withoutClaudeContext,
+	},
+	{
+		name: "claude-notice", why: "It is a command's output, a notification or a teammate's message.",
+		formats: claude, kinds: users, reason: UserGeneratedContext,
+		drops: opensElement("local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr",
+			"task-notification", "agent-notification", "bash-notification", "teammate-message", "user-prompt-submit-hook"),
+	},
+	{
+		name: "claude-stock-text", why: "It is an interruption, a plan's hand-off, a summary or other stock text with no flag.",
+		formats: claude, kinds: users, reason: UserGeneratedContext,
+		drops: startsWith("[Request interrupted by user", "Implement the following plan:",
+			"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
+			"Base directory for this skill:", "Stop hook feedback:", "Unknown skill: ", "Unknown slash command: ", "[Image: "),
+	},
+	{
+		name: "claude-command", why: "It is a shell escape, a built-in command, or a command with no arguments.",
+		formats: claude, kinds: users, drops: isClaudeCommand, reason: UserCommand,
+	},
+	{
+		name: "claude-command-wrapper", why: "Of a skill, a prompt command, /goal or a # note, only the arguments were typed.",
+		formats: claude, kinds: users, keeps: commandArguments,
+	},
+	{
+		name: "claude-unknown-wrapper", why: "Nothing marks it as typed, and it is one element of a kind that is new.",
+		formats: claude, kinds: users, reason: UserUnknownShape,
+		drops: func(m message) bool { return m.source == "" && inUnknownWrapper(m) },
+	},
+}
+
+var claudeContext = []string{"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction"}
+
+func withoutClaudeContext(m message) string {
+	text := withoutElements(m.text, claudeContext)
+	if m.marks.Has(ingest.Answer) {
+		text, _, _ = strings.Cut(text, "\n\nNote: The user's next message may contain")
+	}
+	return text
+}
+
+var slashCommand = regexp.MustCompile(`^/[a-z][\w:-]*(\s|$)`)
+
+func isClaudeCommand(m message) bool {
+	switch openingTag(m.text) {
+	case "bash-input":
+		return strings.HasSuffix(m.text, "</bash-input>")
+	case "command-name", "command-message":
+		return strings.TrimSpace(commandArguments(m)) == ""
+	}
+	// Outside the queue, a command always has its wrapper.
+	return m.marks.Has(ingest.Queued) && slashCommand.MatchString(m.text)
+}
+
+func commandArguments(m message) string {
+	switch tag := openingTag(m.text); {
+	case tag == "" || !strings.Contains(m.text, "</"+tag+">"):
+		return m.text
+	case tag == "user-memory-input":
+		return element(m.text, tag)
+	case tag == "command-message", tag == "command-name" && element(m.text, tag) == "/goal":
+		return element(m.text, "command-args")
+	case tag == "command-name":
+		return ""
+	}
+	return m.text
+}

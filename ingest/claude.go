@@ -1,0 +1,190 @@
+package ingest
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// isClaudeRecord wants a session id, which the messages that a progress record
+// nests lack, or one of the two types that open a log without one.
+func isClaudeRecord(object gjson.Result) bool {
+	switch object.Get("type").Str {
+	case "":
+		return false
+	case "summary":
+		return object.Get("leafUuid").Exists()
+	case "file-history-snapshot":
+		return true
+	}
+	return object.Get("sessionId").Type == gjson.String
+}
+
+// claudeDecoder reads a Claude Code session log.
+type claudeDecoder struct {
+	out       *emitter
+	sessionID string
+	place     Place
+	queue     claudeQueue
+	// session holds the marks of the last conversation record.
+	session Marks
+}
+
+func newClaudeDecoder(out *emitter) decoder { return &claudeDecoder{out: out} }
+
+// claudeRecord is the top level of a record.
+type claudeRecord struct {
+	kind, sessionID, cwd, branch, operation               string
+	uuid, stamp, message, attachment, content, toolResult gjson.Result
+	marks                                                 Marks
+	source                                                string
+}
+
+func (d *claudeDecoder) chatter(head string) bool {
+	switch gjson.Get(head, "type").Str {
+	case "", "user", "assistant", "attachment", "queue-operation":
+		return false
+	}
+	return true
+}
+
+func parseClaudeRecord(record gjson.Result) claudeRecord {
+	var r claudeRecord
+	var origin, promptSource string
+	for key, value := range record.All() {
+		switch key.Str {
+		case "type":
+			r.kind = value.Str
+		case "sessionId":
+			r.sessionID = value.Str
+		case "cwd":
+			r.cwd = value.Str
+		case "gitBranch":
+			r.branch = value.Str
+		case "operation":
+			r.operation = value.Str
+		case "uuid":
+			r.uuid = value
+		case "timestamp":
+			r.stamp = value
+		case "message":
+			r.message = value
+		case "attachment":
+			r.attachment = value
+		case "content":
+			r.content = value
+		case "toolUseResult":
+			r.toolResult = value
+		case "origin":
+			origin = value.Get("kind").Str
+		case "promptSource":
+			promptSource = value.Str
+		case "entrypoint":
+			r.marks |= Headless.when(strings.HasPrefix(value.Str, "sdk-") || value.Str == "claude-code-github-action")
+		case "isSidechain":
+			r.marks |= Subagent.when(given(value))
+		case "isMeta", "isApiErrorMessage":
+			r.marks |= Meta.when(given(value))
+		case "isCompactSummary":
+			r.marks |= Summary.when(given(value))
+		case "planContent":
+			r.marks |= Plan.when(given(value))
+		}
+	}
+	// Both say who sent a prompt, and origin is the more exact.
+	if r.source = strings.Clone(promptSource); origin != "" {
+		r.source = strings.Clone(origin)
+	}
+	return r
+}
+
+func (d *claudeDecoder) decode(record gjson.Result) {
+	switch r := parseClaudeRecord(record); r.kind {
+	case "queue-operation":
+		d.out.clock(r.stamp)
+		d.queue.apply(r, d.out)
+	case "user":
+		d.enter(r)
+		d.user(r)
+	case "assistant":
+		d.enter(r)
+		d.queue.deliver(d.session, d.out)
+		d.assistant(r)
+	case "attachment":
+		if r.attachment.Get("type").Str == "queued_command" {
+			d.enter(r)
+			d.queuedCommand(r)
+		}
+	}
+}
+
+func (d *claudeDecoder) finish() { d.queue.abandon(d.out) }
+
+// enter notes the session and the place, which every conversation record repeats.
+func (d *claudeDecoder) enter(r claudeRecord) {
+	d.out.clock(r.stamp)
+	d.session = r.marks & (Headless | Subagent)
+	if r.sessionID != "" && r.sessionID != d.sessionID {
+		d.sessionID = strings.Clone(r.sessionID)
+		d.out.emit(Event{Kind: Start, ID: d.sessionID, Source: "claude-code", Marks: d.session, Line: d.out.line})
+	}
+	if r.cwd != "" && !r.marks.Has(Subagent) && (r.cwd != d.place.Dir || r.branch != d.place.Branch) {
+		d.place = Place{Dir: strings.Clone(r.cwd), Branch: strings.Clone(r.branch)}
+		d.out.emit(Event{Kind: Moved, Place: new(d.place)})
+	}
+}
+
+// event starts the event of one of a record's blocks.
+func (r claudeRecord) event(kind Kind, block int) Event {
+	e := Event{Kind: kind, ID: own(r.uuid), Marks: r.marks, Source: r.source}
+	if block > 0 && e.ID != "" {
+		e.ID += "#" + strconv.Itoa(block)
+	}
+	return e
+}
+
+// blocks returns a message's content, which is one string or a list of blocks.
+func blocks(content gjson.Result) []gjson.Result { return content.Array() }
+
+// blockText returns the text of a string or of a text block.
+func blockText(block gjson.Result) (string, bool) {
+	if block.Type == gjson.String {
+		return own(block), true
+	}
+	if block.Get("type").Str == "text" {
+		return own(block.Get("text")), true
+	}
+	return "", false
+}
+
+// joinedText returns all the text in content.
+func joinedText(content gjson.Result) string {
+	var texts []string
+	for _, block := range blocks(content) {
+		if text, ok := blockText(block); ok {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+func (d *claudeDecoder) assistant(r claudeRecord) {
+	r.marks |= Meta.when(r.message.Get("model").Str == "<synthetic>")
+	for i, block := range blocks(r.message.Get("content")) {
+		e := r.event(Assistant, i)
+		if text, ok := blockText(block); ok {
+			e.Text = text
+			d.out.emit(e)
+			continue
+		}
+		switch block.Get("name").Str {
+		case "Bash", "PowerShell":
+			e.Call = own(block.Get("id"))
+			d.out.command(e, own(block.Get("input.command")))
+		case "Edit", "MultiEdit", "Write", "NotebookEdit":
+			e.Call = own(block.Get("id"))
+			d.out.edits(e, own(block.Get("input.file_path")), own(block.Get("input.notebook_path")))
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func (d *claudeDecoder) user(r claudeRecord) {
+	content := r.message.Get("content")
+	if content.Type != gjson.String && !content.IsArray() {
+		r.marks |= Malformed
+		d.out.emit(r.event(User, 0))
+		return
+	}
+	afterResult := false
+	for i, block := range blocks(content) {
+		e := r.event(User, i)
+		text, isText := blockText(block)
+		switch kind := block.Get("type").Str; {
+		case isText:
+			if command, ok := between(text, "<bash-input>", "</bash-input>"); ok && strings.HasPrefix(text, "<bash-input>") {
+				d.out.command(e, command)
+			}
+			if !afterResult && r.marks&(Meta|Subagent|Summary) == 0 {
+				d.queue.prompted(text, d.out)
+			}
+			e.Text = text
+			d.out.emit(e)
+		case kind == "tool_result":
+			afterResult = true
+			d.toolResult(e, block, r.toolResult)
+		case kind != "image" && kind != "document":
+			e.Marks |= Malformed
+			d.out.emit(e)
+		}
+	}
+}
+
+// toolResult emits what the user typed into a tool's result, and nothing else of it.
+func (d *claudeDecoder) toolResult(e Event, block, details gjson.Result) {
+	if !block.Get("is_error").Bool() {
+		// Only an AskUserQuestion result is worth a second look, and it opens with its questions.
+		if strings.Contains(details.Raw[:min(len(details.Raw), 32)], `"questions"`) || len(details.Raw) < 4096 {
+			d.answers(e, details)
+		}
+		return
+	}
+	text := joinedText(block.Get("content"))
+	rejected := strings.HasPrefix(text, "The user doesn't want to proceed with this tool use.")
+	if rejected || strings.HasPrefix(text, "Permission to use ") || strings.HasPrefix(text, "The user doesn't want to take this action") {
+		d.out.emit(Event{Kind: Refused, Call: own(block.Get("tool_use_id"))})
+	}
+	if _, feedback, ok := strings.Cut(text, "the user said:\n"); rejected && ok {
+		e.Text, e.Marks = feedback, e.Marks|Answer
+		d.out.emit(e)
+	}
+}
+
+func (d *claudeDecoder) answers(e Event, details gjson.Result) {
+	answers, questions := details.Get("answers"), details.Get("questions")
+	if !answers.IsObject() || !questions.IsArray() {
+		return
+	}
+	var parts []string
+	for answer := range answers.Values() {
+		for _, part := range answer.Array() {
+			parts = append(parts, part.Str)
+		}
+	}
+	for annotation := range details.Get("annotations").Values() {
+		parts = append(parts, annotation.Get("notes").Str)
+	}
+	d.out.answer(e, offeredIn(questions), parts...)
+}
+
+// queuedCommand emits a message that was delivered in the middle of a turn.
+func (d *claudeDecoder) queuedCommand(r claudeRecord) {
+	e := r.event(User, 0)
+	e.Text = joinedText(r.attachment.Get("prompt"))
+	e.Marks |= Queued | Meta.when(given(r.attachment.Get("isMeta")))
+	if origin := r.attachment.Get("origin.kind"); origin.Str != "" {
+		e.Source = own(origin)
+	}
+	if mode := r.attachment.Get("commandMode"); mode.Str != "prompt" && mode.Str != "" {
+		e.Source = own(mode)
+	}
+	d.queue.recorded(e.Text)
+	d.out.emit(e)
+}
+
+// between returns the text after the first opener and before the next closer.
+func between(text, opener, closer string) (string, bool) {
+	_, rest, opened := strings.Cut(text, opener)
+	inner, _, closed := strings.Cut(rest, closer)
+	return inner, opened && closed
+}

@@ -1,0 +1,243 @@
+package ingest
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+func isCodexRecord(object gjson.Result) bool {
+	switch object.Get("type").Str {
+	case "session_meta", "event_msg", "response_item", "turn_context", "compacted":
+		return object.Get("payload").IsObject()
+	case "message":
+		return object.Get("role").Exists() && object.Get("content.0.type").Str == "input_text"
+	case "":
+		return isOldestHeader(object)
+	}
+	return false
+}
+
+func isOldestHeader(object gjson.Result) bool {
+	return object.Get("id").Type == gjson.String && object.Get("timestamp").Exists() &&
+		(object.Get("instructions").Exists() || object.Get("git").Exists())
+}
+
+// codexDecoder reads a Codex rollout in any of its three layouts.
+type codexDecoder struct {
+	out *emitter
+	// started is the session's own start, and session the marks of all its events.
+	started   time.Time
+	hasMeta   bool
+	session   Marks
+	source    string
+	paginated bool
+	// own is where the session started, parent where the session it forks did,
+	// and current what was last emitted.
+	own, parent, current Place
+	forked               bool
+
+	turn      codexTurn
+	reviewing bool
+	// questions are the request_user_input calls that await an answer.
+	questions map[string]bool
+}
+
+// codexTurn is one prompt and all that follows from it.
+type codexTurn struct {
+	id string
+	// replayedFrom is the first start of a turn that a fork copied.
+	replayedFrom time.Time
+	// counts numbers the turn's events of each kind, which have no ids of their own.
+	counts [Refused + 1]int
+}
+
+func newCodexDecoder(out *emitter) decoder {
+	return &codexDecoder{out: out, questions: map[string]bool{}}
+}
+
+func (d *codexDecoder) chatter(head string) bool {
+	switch gjson.Get(head, "type").Str {
+	case "compacted":
+		return true
+	case "event_msg", "response_item":
+		switch gjson.Get(head, "payload.type").Str {
+		case "token_count", "reasoning", "agent_reasoning", "exec_command_end", "custom_tool_call_output":
+			return true
+		case "function_call_output":
+			// A refusal is short.
+			return len(d.questions) == 0 && len(head) > 2048
+		}
+	}
+	return false
+}
+
+func (d *codexDecoder) decode(record gjson.Result) {
+	kind, payload := record.Get("type").Str, record.Get("payload")
+	if !payload.IsObject() {
+		if !d.hasMeta && isOldestHeader(record) {
+			d.meta(record)
+		} else {
+			d.item(record, 0)
+		}
+		return
+	}
+	d.out.clock(record.Get("timestamp"))
+	switch kind {
+	case "session_meta":
+		d.meta(payload)
+	case "turn_context":
+		d.beginTurn(payload)
+		d.moveTo(payload.Get("cwd").Str)
+	case "event_msg":
+		d.notice(payload)
+	case "response_item":
+		d.item(payload, Copy)
+	}
+}
+
+func (d *codexDecoder) finish() {}
+
+// meta reads a session's header. A second one is that of the parent of a fork.
+func (d *codexDecoder) meta(meta gjson.Result) {
+	place := Place{
+		Dir:    own(meta.Get("cwd")),
+		Remote: own(meta.Get("git.repository_url")),
+		Branch: own(meta.Get("git.branch")),
+		Head:   own(meta.Get("git.commit_hash")),
+	}
+	if d.hasMeta {
+		if !d.forked {
+			d.parent, d.forked = place, true
+		}
+		return
+	}
+	d.hasMeta, d.own, d.paginated = true, place, meta.Get("history_mode").Str == "paginated"
+	source, thread := meta.Get("source"), meta.Get("thread_source")
+	switch {
+	case source.Get("subagent").Exists() || source.Get("internal").Exists() || thread.Str == "subagent":
+		d.session = Subagent
+	case source.Str == "exec" || source.Str == "mcp" || meta.Get("originator").Str == "codex_exec":
+		d.session = Headless
+	case thread.Str != "" && thread.Str != "user":
+		d.source = own(thread)
+	}
+	d.out.clock(meta.Get("timestamp"))
+	d.started = d.out.time
+	d.out.emit(Event{Kind: Start, ID: own(meta.Get("id")), Source: "codex", Marks: d.session})
+	d.moveTo("")
+}
+
+func (d *codexDecoder) beginTurn(payload gjson.Result) {
+	// Early versions number their turns from 0 in every session.
+	id := payload.Get("turn_id")
+	if len(id.Str) < 16 || id.Str == d.turn.id {
+		return
+	}
+	d.turn = codexTurn{id: own(id)}
+	if at := time.Unix(payload.Get("started_at").Int(), 0); d.forked && at.Unix() > 0 && at.Unix() < d.started.Unix() {
+		d.turn.replayedFrom = at.UTC()
+	}
+	d.moveTo("")
+}
+
+// moveTo emits the place of the current turn, if it changed. The git facts are
+// recorded once, so they hold only in or around the folder where that was.
+func (d *codexDecoder) moveTo(dir string) {
+	place := d.own
+	if !d.turn.replayedFrom.IsZero() {
+		place = d.parent
+	}
+	if dir != "" && dir != place.Dir {
+		if !within(dir, place.Dir) {
+			place = Place{}
+		}
+		place.Dir = strings.Clone(dir)
+	}
+	if place != d.current {
+		d.current = place
+		d.out.emit(Event{Kind: Moved, Place: &place, Time: d.started})
+	}
+}
+
+// within reports whether dir is root or lies below it, on any system.
+func within(dir, root string) bool {
+	rest, ok := strings.CutPrefix(dir, strings.TrimRight(root, `/\`))
+	return ok && (root == "" || rest == "" || rest[0] == '/' || rest[0] == '\\')
+}
+
+// event starts an event of the current turn.
+func (d *codexDecoder) event(kind Kind) Event {
+	e := Event{Kind: kind, Marks: d.session | Review.when(d.reviewing), Source: d.source, Time: d.turn.replayedFrom}
+	if d.turn.id != "" {
+		d.turn.counts[kind]++
+		e.ID = d.turn.id + "#" + strconv.Itoa(d.turn.counts[kind])
+	} else if d.forked && d.out.time.Sub(d.started) < 2*time.Second {
+		// With no turn ids, only its speed gives a replay away.
+		e.Marks |= Copy
+	}
+	return e
+}
+
+func (d *codexDecoder) say(kind Kind, text string, marks Marks) {
+	e := d.event(kind)
+	e.Text, e.Marks = text, e.Marks|marks
+	d.out.emit(e)
+}
+
+// notice reads an event_msg, which is what the terminal was shown.
+func (d *codexDecoder) notice(payload gjson.Result) {
+	message := payload.Get("message")
+	switch kind := payload.Get("type").Str; kind {
+	case "task_started", "turn_started":
+		d.beginTurn(payload)
+	case "entered_review_mode", "exited_review_mode":
+		d.reviewing = kind == "entered_review_mode"
+	case "turn_aborted":
+		d.reviewing = false
+	case "user_message":
+		context := payload.Get("kind").Str
+		d.say(User, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
+	case "agent_message":
+		d.say(Assistant, own(message), 0)
+	case "item_completed":
+		d.beginTurn(payload)
+		d.completed(payload.Get("item"))
+	}
+}
+
+// completed reads an item of the paginated layout.
+func (d *codexDecoder) completed(item gjson.Result) {
+	if d.hasMeta && !d.paginated {
+		return
+	}
+	switch kind := item.Get("type").Str; kind {
+	case "UserMessage":
+		d.say(User, codexText(item), Malformed.when(!item.Get("content").IsArray()))
+	case "AgentMessage":
+		d.say(Assistant, codexText(item), 0)
+	case "EnteredReviewMode", "ExitedReviewMode":
+		d.reviewing = kind == "EnteredReviewMode"
+	case "CommandExecution":
+		if item.Get("status").Str != "declined" && item.Get("source").Str != "unified_exec_interaction" {
+			d.out.command(d.event(Command), commandLine(item.Get("command")))
+		}
+	case "FileChange":
+		for file := range item.Get("changes").Keys() {
+			d.out.edits(d.event(Edit), own(file))
+		}
+	}
+}
+
+// codexText joins the text blocks of a message.
+func codexText(message gjson.Result) string {
+	var texts []string
+	for _, block := range message.Get("content").Array() {
+		if text := block.Get("text"); text.Type == gjson.String {
+			texts = append(texts, own(text))
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}

@@ -1,0 +1,133 @@
+package ingest
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// File is a file that may be a log or a capture.
+type File struct {
+	// Path is for opening. It can hold the start of a secret: print [Label] instead.
+	Path string
+	Info fs.FileInfo
+	// Expected says that its name or place promises a log or a capture, so that
+	// anything else in it is worth reporting.
+	Expected bool
+	// Err says why the file or folder cannot be read.
+	Err error
+}
+
+// maxWindow bounds the memory that decompressing a log may take.
+const maxWindow = 128 << 20
+
+// Read passes a reader of the file to use, and returns the SHA-256 of the file's
+// bytes if use read them all. Whatever is appended meanwhile is left for next
+// time. No error names the file.
+func (f File) Read(use func(*Reader)) (hash string, err error) {
+	// Were the file swapped for a FIFO by now, a plain open would never return.
+	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", withoutPath(err)
+	}
+	defer file.Close()
+
+	sum := sha256.New()
+	chunks := newChunkReader(io.TeeReader(io.LimitReader(file, f.Info.Size()), sum))
+	defer chunks.release()
+	r := NewReader(chunks)
+	if !f.Expected {
+		r.patience = 1
+	}
+	if strings.HasSuffix(f.Path, ".zst") {
+		decoder, err := zstd.NewReader(chunks, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+			zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderMaxMemory(maxWindow))
+		if err != nil {
+			return "", err
+		}
+		defer decoder.Close()
+		r.source = decoder
+	}
+	use(r)
+	if errors.Is(r.err, zstd.ErrWindowSizeExceeded) || errors.Is(r.err, zstd.ErrDecoderSizeExceeded) {
+		return "", errors.New("decompressing it needs more than the limit of 128 MiB of memory")
+	}
+	return hex.EncodeToString(sum.Sum(nil)), withoutPath(r.err)
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// captureFolder is where the extension writes unless told otherwise.
+const captureFolder = "copilot-response-log"
+
+var captureStamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:[.-]\d{3})?Z`)
+
+// Label returns a path in a form that is safe to print and store. A capture is
+// named after the start of its prompt, which can be the start of a secret, so
+// of a name that looks like a capture's only the time and the extension are kept.
+func Label(path string) string {
+	if looksLikeCapture(path) {
+		return CaptureLabel(path)
+	}
+	return path
+}
+
+// CaptureLabel is [Label] for a file that is known to be a capture, whatever its name.
+func CaptureLabel(path string) string {
+	dir, name := filepath.Split(path)
+	stamp, ext := captureStamp.FindString(name), filepath.Ext(name)
+	if !isCaptureExt(ext) {
+		ext = ""
+	}
+	if stamp != "" && stamp+ext != name {
+		stamp += "-…"
+	} else if stamp == "" {
+		stamp = "…"
+	}
+	return dir + stamp + ext
+}
+
+func looksLikeCapture(path string) bool {
+	dir, name := filepath.Split(path)
+	return filepath.Base(dir) == captureFolder || len(name) > 10 && name[10] == 'T' && captureStamp.MatchString(name)
+}
+
+func isCaptureExt(ext string) bool {
+	switch strings.ToLower(ext) {
+	case ".yaml", ".yml", ".md", ".txt", ".log":
+		return true
+	}
+	return false
+}
+
+var chunkReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 128<<10) }}
+
+// chunkReader makes few, large reads of a file, however it is read itself.
+type chunkReader struct{ *bufio.Reader }
+
+func newChunkReader(r io.Reader) chunkReader {
+	buffered := chunkReaders.Get().(*bufio.Reader)
+	buffered.Reset(r)
+	return chunkReader{buffered}
+}
+
+func (c chunkReader) release() {
+	c.Reset(nil)
+	chunkReaders.Put(c.Reader)
+}
