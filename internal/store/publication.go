@@ -34,6 +34,8 @@ type PublishedRule struct {
 	ID string `yaml:"id"`
 	// File is the rule's home within a folder, slash-separated.
 	File string `yaml:"file,omitempty"`
+	// Scope is the repository of a memory record.
+	Scope string `yaml:"scope,omitempty"`
 }
 
 type publicationFile struct {

@@ -1,0 +1,215 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/publish"
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+)
+
+func init() { verbs = append(verbs, (*app).publishCommand) }
+
+type publishOptions struct {
+	kind               publish.Kind
+	path, scope        string
+	write, force, json bool
+}
+
+func (a *app) publishCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "publish",
+		GroupID: groupDecide,
+		Short:   "Put approved rules where agents read them",
+		Long: `Publish prints a diff, and changes files only with --write. It owns a marked
+block in each file and keeps every other byte. Only approved rules are published;
+one that is retired, superseded or expired is gone after the next publish.`,
+		Example: `  sluice publish instructions AGENTS.md
+  sluice publish context ~/ai-context --write
+  sluice publish memory ~/sluice-records --write`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return withHint(errors.New("name what to publish: instructions FILE, context DIR or memory DIR"), "run `sluice publish --help`")
+		},
+	}
+	cmd.AddCommand(
+		a.publishTarget(publish.Instructions, &cobra.Command{
+			Use:   "instructions FILE",
+			Short: "Publish one scope's rules to an AGENTS.md, CLAUDE.md or the like",
+			Long: `The rules of one scope go into a marked block in FILE. The scope is the
+repository that holds FILE, else personal. Several scopes can share a file.`,
+			Example: `  sluice publish instructions AGENTS.md --write
+  sluice publish instructions ~/.claude/CLAUDE.md --scope personal --write`,
+		}),
+		a.publishTarget(publish.Context, &cobra.Command{
+			Use:   "context DIR",
+			Short: "Publish personal rules to a portable context repo",
+			Long: `Each personal rule goes into the one file of DIR that its target names, and
+context.json names that file. DIR is created if need be. Nothing is written
+under core/: a rule for it is printed, for you to add.`,
+			Example: `  sluice publish context ~/ai-context --write`,
+		}),
+		a.publishTarget(publish.Memory, &cobra.Command{
+			Use:   "memory DIR",
+			Short: "Publish repository rules as context-kit memory records",
+			Long: `Each repository rule becomes a memory-v1 record in DIR. Sluice prints the
+context-kit commands that capture the new records and revoke the old ones.`,
+			Example: `  sluice publish memory ~/sluice-records --write`,
+		}),
+	)
+	return cmd
+}
+
+// publishTarget completes the command for one kind of target.
+func (a *app) publishTarget(kind publish.Kind, cmd *cobra.Command) *cobra.Command {
+	opts := publishOptions{kind: kind}
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 || args[0] == "" {
+			return errors.New("name one path: publish " + cmd.Use)
+		}
+		return nil
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("scope") && !strings.EqualFold(opts.scope, rules.Personal) && !anchor.ValidRepository(opts.scope) {
+			return fmt.Errorf("--scope %q is neither personal nor a repository such as owner/name", opts.scope)
+		}
+		opts.path = args[0]
+		return a.publish(cmd.Context(), opts)
+	}
+	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.write, "write", false, "change the files")
+	flags.BoolVar(&opts.json, "json", false, "print the result as JSON")
+	if kind != publish.Memory {
+		flags.BoolVar(&opts.force, "force", false, "replace a block that was edited by hand or written from another store")
+	}
+	if kind == publish.Instructions {
+		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"md"}, cobra.ShellCompDirectiveFilterFileExt)
+		flags.StringVar(&opts.scope, "scope", "", "`whose` rules: personal, or a repository as owner/name (default the repository that holds FILE)")
+		_ = cmd.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions([]string{rules.Personal}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	}
+	return cmd
+}
+
+func (a *app) publish(ctx context.Context, opts publishOptions) error {
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	// A store that does not exist has nothing to lock, and is not created here.
+	var writer *store.Writer
+	if _, err := os.Stat(s.Dir); err != nil {
+		a.warnf("there is no store at %s", s.Dir)
+	} else if opts.write {
+		if writer, err = a.lock(ctx, s); err != nil {
+			return err
+		}
+		defer writer.Close()
+	}
+	p, contents, err := a.publisher(s)
+	if err != nil {
+		return err
+	}
+	if problem, found := contents.LedgerProblem(); found {
+		return withHint(fmt.Errorf("nothing can be published while a ledger file is unreadable: %s", s.Path(problem.Name)),
+			"restore that file from git or a backup, or delete it to drop its decision")
+	}
+	p.Force = opts.force
+	plan, err := a.publishPlan(ctx, p, opts)
+	if err != nil {
+		return a.publishRefusal(err)
+	}
+	// Whatever can still fail without harm comes before the first write.
+	result, err := a.publishResult(p, plan, opts)
+	if err != nil {
+		return err
+	}
+	publication, news, err := p.Publication(plan, a.now())
+	if err != nil {
+		return err
+	}
+	if opts.write {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+	}
+	reported := a.publishReport(p, result, opts)
+	if writer != nil && news {
+		if err := writer.Publish(publication); err != nil {
+			return exitError{exitAttention, fmt.Errorf("the rules are published, but trace will not know where: %w", err)}
+		}
+	}
+	return reported
+}
+
+// publisher reads all that publish and trace need of a store.
+func (a *app) publisher(s store.Store) (*publish.Publisher, *store.Contents, error) {
+	scanner, err := a.scanner(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	contents, err := a.load(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	publications, problems, err := s.Publications()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, p := range problems {
+		a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message)
+	}
+	return &publish.Publisher{
+		Store: s, Rules: contents.Rules(a.now()), Decisions: contents.Decisions, Publications: publications,
+		Scanner: scanner, Home: a.userHome(),
+	}, contents, nil
+}
+
+func (a *app) publishPlan(ctx context.Context, p *publish.Publisher, opts publishOptions) (*publish.Plan, error) {
+	path, err := a.absolute(opts.path)
+	switch {
+	case err != nil:
+		return nil, err
+	case opts.kind == publish.Context:
+		return p.Context(path)
+	case opts.kind == publish.Memory:
+		return p.Memory(path)
+	case os.IsPathSeparator(opts.path[len(opts.path)-1]):
+		return nil, fmt.Errorf("%s is a folder; name a file in it, such as AGENTS.md", opts.path)
+	case strings.EqualFold(opts.scope, rules.Personal):
+		return p.Instructions(path, rules.Personal)
+	case opts.scope != "":
+		return p.Instructions(path, opts.scope)
+	}
+	scope, err := publish.ScopeOf(ctx, path)
+	if err != nil {
+		return nil, withHint(err, "say whose rules to publish with --scope personal or --scope OWNER/NAME")
+	}
+	return p.Instructions(path, scope)
+}
+
+// publishRefusal says how to go on.
+func (a *app) publishRefusal(err error) error {
+	switch {
+	case errors.Is(err, publish.ErrEdited):
+		return withHint(err, "move your lines outside the block, or reword a rule with `sluice approve ID --text`; "+
+			"then add --force, which shows and discards what is left of the edit")
+	case errors.Is(err, publish.ErrOtherStore):
+		return withHint(err, "check --home, or run `"+a.command("sync")+"`; if those rules should go, add --force")
+	case errors.Is(err, publish.ErrDamaged):
+		return withHint(err, "restore the marker, or delete the block with both of its markers, and publish again")
+	case errors.Is(err, publish.ErrRecordEdited):
+		return withHint(err, "move that file away and publish again; to reword a rule, use `sluice approve ID --text`")
+	}
+	return err
+}

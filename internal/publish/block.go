@@ -1,0 +1,134 @@
+package publish
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// block is the part of a file that sluice owns for one scope:
+//
+//	<!-- sluice:begin SCOPE (…) -->
+//	BODY
+//	<!-- sluice:end sum=SUM rules=ID,ID added=WHAT,WHAT -->
+//
+// It says all that is needed to take it out again, so any machine can.
+type block struct {
+	scope string
+	body  string
+	ids   []string
+	// sum is what the end marker claims of the rest.
+	sum string
+	// added lists what sluice added outside the block to make room for it.
+	added []string
+}
+
+// What sluice may add outside a block.
+const (
+	addedFile    = "file"
+	addedNewline = "newline"
+	// addedEntry is the file's entry in context.json.
+	addedEntry = "entry"
+)
+
+func newBlock(scope, heading string, chosen []approved, render func(approved) string) block {
+	b := block{scope: scope, body: "## " + heading + "\n\n"}
+	for _, r := range chosen {
+		b.body += render(r)
+		b.ids = append(b.ids, r.ID)
+	}
+	b.body = strings.TrimSpace(b.body)
+	b.sum = b.checksum()
+	return b
+}
+
+func bullet(r approved) string { return "- " + sentence(r.Rule) + "\n" }
+
+// checksum leaves out what git and formatters change: line ends, blank lines
+// and the spaces around a line.
+func (b block) checksum() string {
+	hash := sha256.New()
+	fmt.Fprintln(hash, strings.ToLower(b.scope), b.ids)
+	for line := range strings.Lines(b.body) {
+		if line = strings.TrimSpace(line); line != "" {
+			fmt.Fprintln(hash, line)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:6])
+}
+
+func (b block) edited() bool { return b.sum != b.checksum() }
+
+func (b block) has(addition string) bool { return slices.Contains(b.added, addition) }
+
+// render keeps ids out of the body, since some agents skip whole-line comments
+// and so pay no tokens for them.
+func (b block) render(eol string) string {
+	fields := "sum=" + b.sum + " rules=" + joinEscaped(b.ids, ",")
+	if len(b.added) > 0 {
+		fields += " added=" + strings.Join(b.added, ",")
+	}
+	text := fmt.Sprintf("<!-- sluice:begin %s (written by sluice publish; edit outside this block) -->\n\n%s\n\n<!-- sluice:end %s -->\n",
+		joinEscaped(strings.Split(b.scope, "/"), "/"), b.body, fields)
+	return strings.ReplaceAll(text, "\n", eol)
+}
+
+// joinEscaped leaves no word a way to end a marker: a folder's name can be a scope.
+func joinEscaped(words []string, separator string) string {
+	escaped := make([]string, len(words))
+	for i, word := range words {
+		escaped[i] = url.QueryEscape(word)
+	}
+	return strings.Join(escaped, separator)
+}
+
+var markerLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^ {0,3}<!-- *sluice:(begin|end)\b(?:([^<>]*)-->\s*$)?`)
+})
+
+// marker is a line that opens or closes a block.
+type marker struct {
+	begins bool
+	// words is empty if the marker is mangled.
+	words []string
+}
+
+func parseMarker(line string) (marker, bool) {
+	if !strings.Contains(line, "sluice:") {
+		return marker{}, false
+	}
+	m := markerLine().FindStringSubmatch(line)
+	if m == nil {
+		return marker{}, false
+	}
+	return marker{m[1] == "begin", strings.Fields(m[2])}, true
+}
+
+// read takes what a marker says. A bad escape needs no error of its own, since
+// it fails the checksum.
+func (b *block) read(m marker) {
+	if m.begins {
+		b.scope, _ = url.QueryUnescape(m.words[0])
+		return
+	}
+	for _, word := range m.words {
+		key, value, _ := strings.Cut(word, "=")
+		values := strings.Split(value, ",")
+		for i := range values {
+			values[i], _ = url.QueryUnescape(values[i])
+		}
+		switch key {
+		case "sum":
+			b.sum = value
+		case "rules":
+			b.ids = values
+		case "added":
+			b.added = slices.DeleteFunc(values, func(v string) bool { return v != addedFile && v != addedNewline && v != addedEntry })
+		}
+	}
+}

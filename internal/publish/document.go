@@ -1,0 +1,173 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// document is a Markdown file and the blocks in it.
+type document struct {
+	file
+	blocks []placedBlock
+	// fence is the state at the end of the file.
+	fence fence
+}
+
+// placedBlock is a block and its place: text[start:end], from the given line.
+type placedBlock struct {
+	block
+	line, start, end int
+	eol              string
+}
+
+func readDocument(path string) (document, error) {
+	f, err := readFile(path)
+	if err != nil {
+		return document{}, err
+	}
+	return parseDocument(f)
+}
+
+func parseDocument(f file) (document, error) {
+	d := document{file: f}
+	var open *placedBlock
+	number, end, bodyStart, quoted := 0, 0, 0, 0
+	for line := range strings.Lines(f.text) {
+		start := end
+		number, end = number+1, end+len(line)
+		m, isMarker := parseMarker(line)
+		switch {
+		case open == nil && d.fence.covers(line, number):
+			if isMarker {
+				quoted = number
+			}
+		case !isMarker:
+		case len(m.words) == 0:
+			return d, d.damaged(number, "the marker is incomplete, or shares its line")
+		case m.begins && open != nil:
+			return d, d.damaged(open.line, "the block has no sluice:end")
+		case m.begins:
+			open, bodyStart = &placedBlock{line: number, start: start, eol: lineEnd(line)}, end
+			open.read(m)
+			if _, twice := d.find(open.scope); twice {
+				return d, d.damaged(number, "a second block for the same scope")
+			}
+		case open == nil:
+			return d, d.damaged(number, "the block has no sluice:begin")
+		default:
+			open.read(m)
+			open.body, open.end = f.text[bodyStart:start], end
+			d.blocks, open = append(d.blocks, *open), nil
+		}
+	}
+	switch {
+	case open != nil:
+		return d, d.damaged(open.line, "the block has no sluice:end")
+	case d.fence.swallows() && quoted > d.fence.line:
+		return d, d.openFence()
+	}
+	return d, nil
+}
+
+func (d document) damaged(line int, what string) error {
+	return fmt.Errorf("%s:%d: %w: %s", d.path, line, ErrDamaged, what)
+}
+
+func (d document) openFence() error {
+	return fmt.Errorf("%s:%d: this code fence is never closed, and would hide the rules; close it", d.path, d.fence.line)
+}
+
+func (d document) find(scope string) (placedBlock, bool) {
+	for _, b := range d.blocks {
+		if sameScope(b.scope, scope) {
+			return b, true
+		}
+	}
+	return placedBlock{}, false
+}
+
+// with returns the text with b in place of its scope's block, or else at the end.
+func (d document) with(b block) (string, error) {
+	if old, ok := d.find(b.scope); ok {
+		b.added = union(old.added, b.added)
+		if old.sum == b.sum && !old.edited() && len(b.added) == len(old.added) {
+			return d.text, nil
+		}
+		return d.text[:old.start] + b.render(old.eol) + d.text[old.end:], nil
+	}
+	if d.fence.swallows() {
+		return "", d.openFence()
+	}
+	// Whichever block is the last to go must undo what the first one added.
+	for _, other := range d.blocks {
+		b.added = union(b.added, slices.DeleteFunc(slices.Clone(other.added), func(what string) bool { return what == addedEntry }))
+	}
+	text, eol := d.text, lineEnd(d.text)
+	switch {
+	case !d.exists:
+		b.added = union(b.added, []string{addedFile})
+	case text == "":
+	case strings.HasSuffix(text, "\n"):
+		text += eol
+	default:
+		text += eol + eol
+		b.added = union(b.added, []string{addedNewline})
+	}
+	return text + b.render(eol), nil
+}
+
+// without is the inverse of with. It also says whether the file should stay.
+func (d document) without(b placedBlock) (text string, keep bool) {
+	before, after := d.text[:b.start], d.text[b.end:]
+	if before == "" {
+		after = strings.TrimPrefix(after, b.eol)
+	} else if trimmed := strings.TrimSuffix(before, b.eol); trimmed == "" || strings.HasSuffix(trimmed, "\n") {
+		before = trimmed
+	}
+	if len(d.blocks) == 1 && after == "" && b.has(addedNewline) {
+		before = strings.TrimSuffix(before, b.eol)
+	}
+	text = before + after
+	return text, text != "" || !b.has(addedFile)
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// put plans that the document holds b, or no block for its scope if b has no rules.
+func (p *Publisher) put(plan *Plan, d document, b block) error {
+	old, had := d.find(b.scope)
+	if had && !p.Force {
+		if err := p.mayReplace(old.block, b); err != nil {
+			return fmt.Errorf("%s:%d: the block for %s %w", d.path, old.line, old.scope, err)
+		}
+	}
+	switch {
+	case len(b.ids) > 0:
+		text, err := d.with(b)
+		if err != nil {
+			return err
+		}
+		plan.write(d.file, text)
+	case had:
+		if text, keep := d.without(old); keep {
+			plan.write(d.file, text)
+		} else {
+			plan.remove(d.file)
+		}
+	}
+	return nil
+}
+
+// mayReplace refuses to lose what this store could not write again.
+func (p *Publisher) mayReplace(old, next block) error {
+	if old.edited() && old.checksum() != next.sum {
+		return ErrEdited
+	}
+	if unknown := slices.DeleteFunc(slices.Clone(old.ids), p.decided); len(unknown) > 0 {
+		return fmt.Errorf("holds rules %w: %s", ErrOtherStore, strings.Join(unknown, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// Instructions plans one scope's block in the file at an absolute path.
+func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
+	d, err := readDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Kind: Instructions, Path: d.path, Scope: scope}
+	chosen, err := p.choose(plan, func(s string) bool { return sameScope(s, scope) })
+	if err != nil {
+		return nil, err
+	}
+	heading := "Personal rules"
+	if len(chosen) > 0 && scope != rules.Personal {
+		// The rules' own spelling keeps the block the same however the flag was typed.
+		scope = chosen[0].Scope
+		heading = "Rules for " + inline(scope)
+	}
+	if err := p.put(plan, d, newBlock(scope, heading, chosen, bullet)); err != nil {
+		return nil, err
+	}
+	for _, r := range chosen {
+		plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID})
+	}
+	for _, other := range d.blocks {
+		stale := func(id string) bool {
+			r, _ := p.rule(id)
+			return p.decided(id) && (r.Status != rules.Approved || !sameScope(r.Scope, other.scope))
+		}
+		if !sameScope(other.scope, scope) && slices.ContainsFunc(other.ids, stale) {
+			plan.warnf("%s:%d: the block for %s holds a rule that no longer belongs there; publish that scope too", d.path, other.line, other.scope)
+		}
+	}
+	return plan, plan.spareCore()
+}
+
+// ScopeOf returns the repository that holds the file at an absolute path, else
+// rules.Personal. A checkout that git cannot read is an error, since personal
+// rules must not land in a shared file by accident.
+func ScopeOf(ctx context.Context, path string) (string, error) {
+	dir, err := resolve(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			checkout, err := anchor.Open(ctx, dir)
+			if err == nil && checkout.Repository == "" {
+				err = fmt.Errorf("the checkout %s has no usable name", dir)
+			}
+			return checkout.Repository, err
+		}
+		if dir == filepath.Dir(dir) {
+			return rules.Personal, nil
+		}
+	}
+}

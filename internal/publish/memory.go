@@ -1,0 +1,119 @@
+package publish
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// Memory plans a context-kit record for each repository rule, in the folder at
+// an absolute path. A record is never rewritten: a new wording is a new record,
+// and the old one is deleted and reported to context-kit.
+func (p *Publisher) Memory(dir string) (*Plan, error) {
+	dir, err := resolveFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Kind: Memory, Path: dir}
+	old, err := p.records(plan)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := p.choose(plan, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range chosen {
+		if err := p.remember(plan, r, old); err != nil {
+			return nil, err
+		}
+	}
+	for _, r := range old {
+		if !slices.ContainsFunc(plan.Rules, func(kept store.PublishedRule) bool { return kept.File == r.File }) {
+			plan.remove(r.stored)
+			plan.Commands = append(plan.Commands, p.recordState(plan, r))
+		}
+	}
+	return plan, plan.spareCore()
+}
+
+// records returns this store's records in the plan's folder. It adds those that
+// were last published there and are gone, since context-kit keeps its own copies.
+func (p *Publisher) records(plan *Plan) ([]record, error) {
+	entries, err := os.ReadDir(plan.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var records []record
+	for _, entry := range entries {
+		if !recordName().MatchString(entry.Name()) {
+			continue
+		}
+		f, err := readFile(filepath.Join(plan.Path, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		if !entry.Type().IsRegular() {
+			f = file{path: filepath.Join(plan.Path, entry.Name())} // sluice writes no links
+		}
+		switch r, err := parseRecord(entry.Name(), f); {
+		case !p.decided(r.ID):
+			plan.warnf("%s is left alone: this store never decided on its rule", f.path)
+		case err != nil:
+			return nil, err
+		default:
+			records = append(records, r)
+		}
+	}
+	place, err := p.place(plan)
+	for _, last := range p.standing(place) {
+		for _, gone := range last.Rules {
+			if recordName().MatchString(gone.File) && !slices.ContainsFunc(records, func(r record) bool { return r.File == gone.File }) {
+				records = append(records, record{PublishedRule: gone})
+			}
+		}
+	}
+	return records, err
+}
+
+// remember keeps the record that already says what a rule says, or plans a new one.
+func (p *Publisher) remember(plan *Plan, r approved, old []record) error {
+	for _, kept := range old {
+		if slices.Contains(r.Members, kept.ID) && kept.Scope == r.Scope && kept.primary() == sentence(r.Rule) {
+			plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: kept.File, Scope: r.Scope})
+			return nil
+		}
+	}
+	name, text, err := p.draft(plan, r)
+	if name == "" || err != nil {
+		return err
+	}
+	f, err := readFile(filepath.Join(plan.Path, name))
+	if err != nil {
+		return err
+	}
+	plan.write(f, text)
+	plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: name, Scope: r.Scope})
+	plan.Commands = append(plan.Commands, []string{"capture", f.path, "--project", r.Scope})
+	return nil
+}
+
+// recordState is the command that takes a record out of context-kit's recall.
+func (p *Publisher) recordState(plan *Plan, old record) []string {
+	r, _ := p.rule(old.ID)
+	freshness, reason := "revoked", "no longer published by sluice"
+	switch i := slices.IndexFunc(plan.Rules, func(kept store.PublishedRule) bool { return kept.ID == r.ID }); {
+	case i >= 0:
+		freshness, reason = "superseded", "replaced by "+record{PublishedRule: plan.Rules[i]}.id()
+	case r.Status == rules.Superseded:
+		freshness, reason = "superseded", "superseded in sluice"
+	case r.Status != rules.Approved && r.Status != "":
+		reason = string(r.Status) + " in sluice"
+	}
+	return []string{"record-state", old.id(), "--freshness", freshness, "--reason", reason, "--project", old.Scope}
+}

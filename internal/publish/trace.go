@@ -1,0 +1,180 @@
+package publish
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// Trace is a rule's whole way, fit to print. Its JSON is that of `sluice trace`.
+type Trace struct {
+	ID              string       `json:"id"`
+	Text            string       `json:"text"`
+	Kind            rules.Kind   `json:"kind"`
+	Scope           string       `json:"scope"`
+	Target          rules.Target `json:"target"`
+	Status          rules.Status `json:"status"`
+	Expires         string       `json:"expires"`
+	Sessions        int          `json:"sessions"`
+	Conflicts       []string     `json:"conflicts"`
+	Evidence        []Sighting   `json:"evidence"`
+	Counterexamples []Sighting   `json:"counterexamples"`
+	Decisions       []Decision   `json:"decisions"`
+	Published       []Place      `json:"published"`
+	SaidAgain       SaidAgain    `json:"said_again"`
+	Warnings        []string     `json:"warnings"`
+}
+
+// Sighting is an observation, and the turn that it was made in.
+type Sighting struct {
+	ID           string        `json:"id"`
+	Kind         observe.Kind  `json:"kind"`
+	SessionID    string        `json:"session_id"`
+	TurnID       string        `json:"turn_id"`
+	Agent        string        `json:"agent"`
+	Verified     bool          `json:"verified"`
+	Quote        string        `json:"quote"`
+	Time         time.Time     `json:"time"`
+	Repository   string        `json:"repository"`
+	Branch       string        `json:"branch"`
+	Head         string        `json:"head"`
+	AnchorSource anchor.Source `json:"anchor_source"`
+	// Candidate, Turn and TurnText are empty if no stored candidate holds the turn.
+	Candidate string `json:"candidate"`
+	Turn      int    `json:"turn"`
+	TurnText  string `json:"turn_text"`
+	// AfterApproval and AfterPublication say what held at the time.
+	AfterApproval    bool `json:"after_approval"`
+	AfterPublication bool `json:"after_publication"`
+}
+
+// Decision is one of a rule's decisions.
+type Decision struct {
+	ID           string       `json:"id"`
+	Action       rules.Action `json:"action"`
+	By           string       `json:"by"`
+	At           time.Time    `json:"at"`
+	InForce      bool         `json:"in_force"`
+	Text         string       `json:"text,omitempty"`
+	Scope        string       `json:"scope,omitempty"`
+	Target       rules.Target `json:"target,omitempty"`
+	Expires      string       `json:"expires,omitempty"`
+	Reason       string       `json:"reason,omitempty"`
+	SupersededBy string       `json:"superseded_by,omitempty"`
+	Replaces     []string     `json:"replaces"`
+}
+
+// SaidAgain counts the turns in which the person had to repeat the rule.
+type SaidAgain struct {
+	AfterApproval    int `json:"after_approval"`
+	AfterPublication int `json:"after_publication"`
+}
+
+// Trace follows a rule from its turns to the files that hold it.
+func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
+	t := &Trace{
+		ID: r.ID, Text: r.Text, Kind: r.Kind, Scope: r.Scope, Target: r.Target, Status: r.Status, Expires: r.Expires,
+		Sessions: r.Sessions, Conflicts: append([]string{}, r.Conflicts...), Published: p.places(r),
+		Decisions: []Decision{}, Warnings: []string{},
+	}
+	for _, d := range r.History {
+		inForce := slices.ContainsFunc(r.Standing, func(s rules.Decision) bool { return s.ID == d.ID })
+		t.Decisions = append(t.Decisions, Decision{
+			d.ID, d.Action, d.By, d.At, inForce, d.Text, d.Scope, d.Target, d.Expires, d.Reason, d.SupersededBy,
+			append([]string{}, d.Replaces...),
+		})
+	}
+	t.Evidence, t.Counterexamples = p.sightings(t, r, r.Evidence), p.sightings(t, r, r.Counterexamples)
+	for _, s := range t.Evidence {
+		// A habit that goes on is a rule that works.
+		if s.Kind != observe.Habit && s.AfterApproval {
+			t.SaidAgain.AfterApproval++
+			if s.AfterPublication {
+				t.SaidAgain.AfterPublication++
+			}
+		}
+	}
+	return t, p.mask(t.texts()...)
+}
+
+func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Observation) []Sighting {
+	sightings := make([]Sighting, len(observations))
+	for i, o := range observations {
+		s := &sightings[i]
+		*s = Sighting{
+			ID: o.ID, Kind: o.Kind, SessionID: o.SessionID, TurnID: o.TurnID, Agent: o.Agent, Verified: o.Verified, Quote: o.Quote,
+			Time: o.Time, Repository: o.Anchor.Repository, Branch: o.Anchor.Branch, Head: o.Anchor.Head, AnchorSource: o.Anchor.Source,
+			AfterApproval: approvedAt(r.History, o.Time),
+			AfterPublication: slices.ContainsFunc(t.Published, func(place Place) bool {
+				return o.Time.After(place.Since) && (place.Until.IsZero() || o.Time.Before(place.Until))
+			}),
+		}
+		if o.Kind != observe.Habit {
+			p.findTurn(t, s)
+		}
+	}
+	return sightings
+}
+
+// approvedAt reports whether the last decision before a time, of those that
+// were never undone, was an approval.
+func approvedAt(history []rules.Decision, at time.Time) bool {
+	undone := map[string]bool{}
+	for _, d := range slices.Backward(history) {
+		switch {
+		case undone[d.ID]:
+		case d.Action == rules.Undo:
+			for _, id := range d.Replaces {
+				undone[id] = true
+			}
+		case d.At.Before(at):
+			return d.Action == rules.Approve
+		}
+	}
+	return false
+}
+
+func (p *Publisher) findTurn(t *Trace, s *Sighting) {
+	for _, name := range p.Store.SessionFiles(s.SessionID) {
+		if !strings.HasPrefix(name, store.CandidatesDir+"/") {
+			continue
+		}
+		c, err := p.Store.Candidate(name)
+		if err != nil {
+			t.Warnings = union(t.Warnings, []string{err.Error()})
+			continue
+		}
+		if i := slices.IndexFunc(c.Turns, func(turn store.Turn) bool { return turn.ID == s.TurnID }); i >= 0 {
+			s.Candidate, s.Turn, s.TurnText = p.Store.Path(name), c.Turns[i].Number, c.Turns[i].Text
+			return
+		}
+	}
+}
+
+// texts lists the fields that came from a log, a person or a path.
+func (t *Trace) texts() []*string {
+	texts := []*string{&t.Text, &t.Scope}
+	for _, list := range [][]Sighting{t.Evidence, t.Counterexamples} {
+		for i := range list {
+			s := &list[i]
+			texts = append(texts, &s.Quote, &s.TurnText, &s.SessionID, &s.Agent, &s.Repository, &s.Branch, &s.Candidate)
+		}
+	}
+	for i := range t.Decisions {
+		d := &t.Decisions[i]
+		texts = append(texts, &d.By, &d.Text, &d.Scope, &d.Reason)
+	}
+	for i := range t.Published {
+		place := &t.Published[i]
+		texts = append(texts, &place.Path, &place.File, &place.Scope)
+	}
+	for i := range t.Warnings {
+		texts = append(texts, &t.Warnings[i])
+	}
+	return texts
+}
