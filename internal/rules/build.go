@@ -122,7 +122,14 @@ func rank(groups []*group) Set {
 	}
 	entries := make([]entry, len(groups))
 	for i, g := range groups {
-		entries[i] = entry{slices.Index(statuses, g.rule.Status), g.rule.score, g.rule.lastSaid().Unix(), g.rule}
+		r := g.rule
+		entries[i] = entry{slices.Index(statuses, r.Status), r.score, r.lastSaid().Unix(), r}
+		// The sides of a conflict are decided together, so they rank together.
+		for _, o := range g.opposites {
+			if o.rule != nil && slices.Contains(r.Conflicts, o.rule.ID) {
+				entries[i].score = max(entries[i].score, o.rule.score)
+			}
+		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
 		if c := cmp.Or(cmp.Compare(a.status, b.status), cmp.Compare(b.score, a.score), cmp.Compare(b.last, a.last)); c != 0 {

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules/meaning"
@@ -37,24 +39,40 @@ func mergeStated(l *ledger, decided []*group, members []member) []*group {
 	}
 	for i := range members {
 		if o := &members[i]; o.group == nil && o.Kind != observe.Habit {
-			o.group = m.place(m.reader.Read(o.Quote))
+			o.group = m.place(m.read(o), o.Time)
 		}
 	}
 	return m.groups
 }
 
+func (m *merger) read(o *member) *meaning.Sentence {
+	if o.Kind == observe.Retraction {
+		return m.reader.ReadRetraction(o.Quote)
+	}
+	return m.reader.Read(o.Quote)
+}
+
 // place returns the group for a statement, which may be a new one.
-func (m *merger) place(s *meaning.Sentence) *group {
-	if g := m.byKey[s.Key]; g != nil {
+func (m *merger) place(s *meaning.Sentence, said time.Time) *group {
+	open := func(g *group) bool { return !g.endedBefore(said) }
+	if g := m.byKey[s.Key]; g != nil && open(g) {
 		return g
 	}
-	g, opposites := m.search(s, func(*group) bool { return true })
+	g, opposites := m.search(s, open)
 	if g == nil {
 		g = &group{}
 		m.groups = append(m.groups, g)
 	}
 	m.add(g, s, opposites)
+	m.byKey[s.Key] = g
 	return g
+}
+
+// endedBefore says whether the rule was approved until a day before t. What is
+// said after that is a new rule, which would never be seen inside the expired one.
+func (g *group) endedBefore(t time.Time) bool {
+	a := lastApproval(g.standing)
+	return a != nil && a.Expires != "" && isAfter(t, a.Expires)
 }
 
 // placeDecided indexes a decided group. It joins another only where two machines
@@ -68,8 +86,9 @@ func (m *merger) placeDecided(g *group) {
 			twin.absorb(g, m.ledger)
 			home = twin
 		}
-		if m.byKey[s.Key] != home {
+		if known := m.byKey[s.Key]; known != home {
 			m.add(home, s, opposites)
+			m.byKey[s.Key] = cmp.Or(known, home)
 		}
 	}
 	if home == g {
@@ -87,7 +106,7 @@ func (m *merger) decidedSentences(g *group) []*meaning.Sentence {
 		sentences = append(sentences, m.reader.Read(approval.Text))
 	}
 	for _, o := range g.members {
-		s := m.reader.Read(o.Quote)
+		s := m.read(o)
 		if reworded {
 			if relation, _ := meaning.Compare(sentences[0], s); relation == meaning.Opposite {
 				continue
@@ -99,13 +118,13 @@ func (m *merger) decidedSentences(g *group) []*meaning.Sentence {
 }
 
 // mayFuse says whether two decided groups that mean the same can be one rule.
-// Likeness alone never starts a dispute, and never costs an approval its scope.
+// Likeness alone never starts a dispute, and never costs an approval its scope or its term.
 func mayFuse(a, b *group, identical bool) bool {
 	x, y := lastApproval(a.standing), lastApproval(b.standing)
 	added := func(m *member) bool { return m.added }
 	byHand := slices.ContainsFunc(a.members, added) || slices.ContainsFunc(b.members, added)
 	if x != nil && y != nil {
-		return x.Scope == y.Scope && (identical || !byHand)
+		return x.Scope == y.Scope && x.Expires == y.Expires && (identical || !byHand)
 	}
 	return !byHand && (identical || x == nil && y == nil)
 }
@@ -145,9 +164,6 @@ func (g *group) admits(s *meaning.Sentence) bool {
 }
 
 func (m *merger) add(g *group, s *meaning.Sentence, opposites []*group) {
-	if m.byKey[s.Key] == nil {
-		m.byKey[s.Key] = g
-	}
 	if len(g.wordings) == maxWordings {
 		return
 	}

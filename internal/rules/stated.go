@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -21,13 +22,20 @@ func (g *group) statedRule() *Rule {
 		r.Why = evidenceGone
 		return r
 	}
-	r.Text, r.Expires = oneLine(r.Evidence[0].Quote), expiry(r.Evidence)
+	r.Expires = expiry(r.Evidence)
+	best, quality := clearest(r.Evidence, r.Expires)
+	r.Text = oneLine(best.Quote)
+	sessions := countSessions(r.Evidence)
+	// Repetition counts for most, but a one-off that was typed often should not
+	// outrank a plain rule that was said half as many times.
+	r.score = float64(sessions) * quality
 	if !slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return !o.Weak }) {
 		r.needs = weakSessions
 	}
-	sessions := countSessions(r.Evidence)
-	r.score = float64(sessions)
 	r.Why = "You said this in " + plural(sessions, "session") + across(r.Evidence) + "."
+	if best.Kind == observe.Retraction {
+		r.Why = "You took something back in " + plural(sessions, "session") + across(r.Evidence) + "."
+	}
 	if len(g.members) == 1 && g.members[0].added {
 		r.Why = "You added this."
 	}
@@ -42,12 +50,15 @@ func expiry(evidence []observe.Observation) string {
 		last = max(last, evidence[i].Expires)
 	}
 	for i := range evidence {
-		if o := &evidence[i]; last != "" && o.Expires == "" && (!o.Weak || o.Time.UTC().Format(time.DateOnly) > last) {
+		if o := &evidence[i]; last != "" && o.Expires == "" && (!o.Weak || isAfter(o.Time, last)) {
 			return ""
 		}
 	}
 	return last
 }
+
+// isAfter goes by the time's own zone, so that every machine agrees.
+func isAfter(t time.Time, day string) bool { return t.Format(time.DateOnly) > day }
 
 func across(evidence []observe.Observation) string {
 	if len(evidence) > 1 {
@@ -65,14 +76,10 @@ func plural(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func suggestTarget(r *Rule) Target {
-	switch {
-	case r.Scope != Personal:
-		return Instructions
-	case r.Expires != "":
-		return Active
+// oneLine joins lines, and leaves the spacing of a single line as it was typed.
+func oneLine(text string) string {
+	if !strings.ContainsFunc(text, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }) {
+		return strings.TrimSpace(text)
 	}
-	return CodeWorkflow
+	return strings.Join(strings.Fields(text), " ")
 }

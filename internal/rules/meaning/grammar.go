@@ -16,6 +16,7 @@ const (
 	disapproval
 	without
 	reason
+	purpose
 	pronoun
 	withdraw
 	setting
@@ -44,17 +45,17 @@ var grammar = []struct {
 	role  role
 	words string
 }{
-	{negator, "never dont doesnt didnt shouldnt mustnt cant cannot wont wouldnt isnt arent avoid avoids avoiding stop quit nor neither nothing none nobody refrain hate dislike"},
+	{negator, "never dont doesnt didnt shouldnt mustnt cant cannot wont wouldnt isnt arent avoid avoids avoiding stop quit nor neither nothing none nobody refrain hate dislike ban forbid disallow prohibit prevent refuse minimize less fewer rarely"},
 	{not, "not no"},
 	{instead, "insteadof"},
-	{disapproval, "wrong bad banned forbidden prohibited disallowed discouraged unacceptable unnecessary unwanted useless pointless harmful evil overkill sucks"},
+	{disapproval, "wrong bad banned forbidden prohibited disallowed discouraged unacceptable unnecessary unwanted useless pointless harmful evil overkill sucks sparingly annoying terrible awful"},
 	{without, "without"},
-	{reason, "because cause cuz bc since so unless except otherwise which until eg e.g ie i.e"},
+	{reason, "because cause cuz bc since unless except otherwise which until eg e.g ie i.e"},
+	{purpose, "so"},
 	{stop, "but however though although whereas"},
 	{and, "and"},
 	{or, "or"},
 	{pronoun, "it them those"},
-	{withdraw, "iwithdraw"},
 	{setting, "in on for when whenever if while during inside within under into onto at from across where against per"},
 	{to, "to with"},
 	{over, "over"},
@@ -72,22 +73,26 @@ var grammar = []struct {
 	{filler, `a an the this that these there here i im ive id ill me my mine we weve us our ours you youre youve your yours they theyre their its he she
 		is are was were be been being am do does did done doing have has had having will would can could may might get gets got getting gotta ought
 		of as by about up out down than via through thru also too very really quite even still ever again all any every each some both either
-		other another such same what whatever who how why please pls plz thanks thank ok okay yes yeah yep hey oh well now actually basically simply
+		other another such what whatever who how why please pls plz thanks thank ok okay yes yeah yep hey oh well now actually basically simply
 		remember note fyi btw reminder important instead rather like want wants wanted let lets sure ensure make makes making made
 		everything anything something everywhere anywhere stuff thing things way one ones anymore already yet around along away back forward
 		fine good great allowed acceptable required mandatory properly correctly directly straight strictly absolutely definitely generally usually
-		possible try going go goes come comes stay stays take takes give gives look see know think said told telling etc more much many lot
+		possible try going go goes come comes stay stays take takes give gives look see know think said told telling etc much many lot
 		plain real actual proper itself themselves own kind s t d ll re ve m`},
 }
 
 // slightWords fit almost any instruction, so they neither make a match nor spoil one.
 const slightWords = `add write written wrote create generate include contain open start end begin finish set apply follow leave stick call pass hit
 	work say provide show update maintain support target define declare send mention check verify install introduce produce proceed continue
+	spawn launch invoke perform attach left same max min more
 	code project repo codebase entry content item part case task change mode style pattern convention approach time git
 	new existing current last next whole entire default limit level correct clear simple normal regular extra silently yourself behind based driven`
 
 // commonNouns may be left out of a rewording, but one in place of another changes the subject.
 const commonNouns = `file folder line text message statement block section version number value name command tool app top old length size output char`
+
+// withdrawing words mark the part of a retraction that names an earlier rule.
+const withdrawing = "forget ignore disregard scratch scrap nevermind rule said told earlier previous instruction"
 
 // idioms are phrases of grammar. Each line gives what is meant, then how people write it.
 const idioms = `
@@ -99,7 +104,6 @@ wrong in: out of
 wrong edit: alone, untouched, as is, hands off, read only
 wrong commit: out of git, out of the repo, out of version control, out of source control, untracked, gitignored
 without ask: on your own, by yourself, autonomously, unprompted, unasked, unless i ask, unless asked, unless i say, unless i tell, unless told, unless requested, unless i explicitly, unless explicitly, until i ask, until i say, until i tell, until i approve
-iwithdraw: forget what i said, forget what i told you, ignore what i said, ignore what i told you, disregard what i said, forget the rule, forget my rule, forget that rule, ignore the rule, ignore my rule, ignore my earlier, ignore my previous, drop the rule, scrap the rule, i take back, take back what i said, never mind the, never mind what i said, nevermind the, forget about, no longer applies, doesnt apply anymore
 replace: switch from, switched from, migrate from, move from, moving from, go from
 use: switch to, stick to, stick with, go with, we are on, were on, rely on, reach for, standardize on, default to, reuse, go through, goes through, prefer to
 put in: go in, goes in, go into, goes into, go under, go at, goes at, go on, goes on, sit in, kept in
@@ -111,9 +115,11 @@ first: start with, begin with, up front, upfront
 with: w
 without: w o
 when: as long as, as soon as, in case
-limit: max, maximum, at most, no more than, no longer than, not more than, never exceed, dont exceed, not exceed, up to, less than, fewer than, shorter than, cap, threshold, at least, minimum, or less, or fewer, and up, or later, or newer, or higher
-delete: remove, drop, strip, get rid of, clean up, cleanup, erase, purge, wipe, rm, prune, ditch
-skip: omit, bypass, leave out, leave off, exclude
+max: maximum, at most, no more than, no longer than, not more than, never exceed, dont exceed, not exceed, up to, less than, fewer than, shorter than, cap, or less, or fewer
+limit: threshold
+min: at least, minimum, and up, or later, or newer, or higher
+delete: remove, drop, strip, get rid of, clean up, cleanup, erase, purge, wipe, rm, prune, ditch, uninstall
+skip: omit, bypass, leave out, leave off, exclude, optional, hide
 disable: turn off, switch off, deactivate
 disable in: off
 enable: turn on, switch on

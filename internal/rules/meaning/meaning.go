@@ -33,13 +33,7 @@ type Sentence struct {
 
 	claims []claim
 	weight int
-	// withdraws marks "forget what I said about X", which opposes any rule on X.
-	withdraws bool
 }
-
-// Vague says whether the sentence names too little to be understood alone, as
-// "never do that again" does.
-func (s *Sentence) Vague() bool { return len(s.Topics) == 0 }
 
 // Compare relates two sentences of one Reader, and says how alike they are, from 0 to 1.
 func Compare(a, b *Sentence) (Relation, float64) {
@@ -54,7 +48,9 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	for i := range a.claims {
 		for j := range b.claims {
 			l := relate(&a.claims[i], &b.claims[j])
-			if l.relation == Different {
+			// One everyday word ties two sentences only if both are plainly about it.
+			thin := l.weight < namedWeight && (i > 0 && j > 0 || i+j > 0 && max(len(a.claims), len(b.claims)) > 2)
+			if l.relation == Different || thin {
 				continue
 			}
 			links[i][j], related = l, true
@@ -75,8 +71,8 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	x, y := a.cover(&best[0]), b.cover(&best[1])
 	score := (x.share + y.share) / 2
 	switch {
-	case opposed || a.withdraws != b.withdraws:
-		if max(x.share, y.share) >= 0.4 && min(x.share, y.share) >= 0.2 {
+	case opposed:
+		if (x.leads || y.leads) && max(x.share, y.share) >= 0.4 && min(x.share, y.share) >= 0.22 {
 			return Opposite, score
 		}
 	case x.otherChoice && y.otherChoice:
@@ -100,7 +96,7 @@ func (s *Sentence) cover(best *[maxClaims]link) coverage {
 	matched := 0
 	for i := range s.claims {
 		if claim := &s.claims[i]; best[i].relation != Different {
-			matched += claim.weight
+			matched += best[i].weight
 			c.closeness = max(c.closeness, best[i].closeness)
 		} else if claim.chooses && !claim.against {
 			c.otherChoice = true

@@ -31,9 +31,8 @@ type clause struct {
 	opensWithSetting bool
 }
 
-func (p *parser) parse(tokens []token) *Sentence {
+func (p *parser) parse(tokens []token) []claim {
 	*p = parser{}
-	s := &Sentence{}
 	for i, t := range tokens {
 		switch {
 		case t.role == stop, t.role == comma && !p.continues(tokens[i+1:]):
@@ -43,7 +42,7 @@ func (p *parser) parse(tokens []token) *Sentence {
 			p.add(t.word)
 		case t.quoted:
 		case t.role == withdraw:
-			s.withdraws = true
+			p.withdrawn = true
 		default:
 			p.connect(t.role, tokens[i+1:])
 		}
@@ -53,8 +52,7 @@ func (p *parser) parse(tokens []token) *Sentence {
 		p.terms, p.lead = p.lead, nil
 		p.end()
 	}
-	s.claims = p.claims
-	return s
+	return p.claims
 }
 
 // continues says whether a comma lies inside the clause, as in "A, then B" and "no A, B or C".
@@ -107,6 +105,9 @@ func (p *parser) connect(role role, rest []token) {
 	case reason:
 		// "Since X, do Y" loses its first clause, and "do Y since X" its last.
 		p.skipping = p.said() || len(p.claims) > 0 || slices.ContainsFunc(rest, func(t token) bool { return t.role == comma })
+	case purpose:
+		// In "change the cache so that it expires" the purpose is the instruction.
+		p.skipping = len(p.terms) > 2 || p.said() && (p.against || p.chooses) || len(p.terms) == 0 && len(p.claims) > 0
 	case and:
 		if p.said() && !p.opensWithSetting && len(rest) > 0 && rest[0].role.opensClause() {
 			p.end()
@@ -168,10 +169,10 @@ func (p *parser) sequence(role role) {
 
 // contrast ends the claim, and starts one that takes the other side.
 func (p *parser) contrast() {
-	against, chooses := len(p.terms) > 0 && p.against, p.chooses
+	against, chooses, withdrawn := len(p.terms) > 0 && p.against, p.chooses, p.withdrawn
 	p.opensWithSetting = false
 	p.end()
-	p.against, p.chooses, p.contrasts = !against, chooses, true
+	p.against, p.chooses, p.withdrawn, p.contrasts = !against, chooses, withdrawn, true
 }
 
 // without reads "never X without Y" as "Y before X", and "X without Y" as "no Y for X".
@@ -218,28 +219,4 @@ func (p *parser) end() {
 	}
 	c.borrow(p.lead, true)
 	p.claims = append(p.claims, c.claim)
-}
-
-func (c *claim) hasSetting() bool {
-	return slices.ContainsFunc(c.terms, func(t term) bool { return t.setting })
-}
-
-// borrow adds terms of another clause. It leaves a setting that is itself the
-// choice, as UTC is in "store times in UTC, not local time".
-func (c *claim) borrow(terms []term, settingsOnly bool) {
-	for _, t := range terms {
-		rival := slices.ContainsFunc(c.terms, func(own term) bool { return sharedFamily(own.word, t.word) != nil })
-		if (t.setting || !settingsOnly) && !rival && c.find(t.word) < 0 && len(c.terms) < maxTerms {
-			c.terms = append(c.terms, t)
-		}
-	}
-}
-
-func sharedFamily(a, b *word) *family {
-	for _, f := range a.families {
-		if slices.Contains(b.families, f) {
-			return f
-		}
-	}
-	return nil
 }

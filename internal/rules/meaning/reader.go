@@ -19,7 +19,8 @@ type Reader struct {
 	// forms are words as typed, stems their stems, and shortened those less a letter.
 	forms, stems, shortened map[string]*word
 	count                   Term
-	comma, stop             *word
+	comma, stop, withdraw   *word
+	withdrawing             []*word
 	numbers                 *family
 	// ready is false while the lexicon loads, whose words are not typos of each other.
 	ready bool
@@ -31,7 +32,7 @@ type Reader struct {
 // NewReader returns a Reader that knows the lexicon.
 func NewReader() *Reader {
 	r := &Reader{forms: map[string]*word{}, stems: map[string]*word{}, shortened: map[string]*word{}}
-	r.comma, r.stop = r.newWord(comma, 0), r.newWord(stop, 0)
+	r.comma, r.stop, r.withdraw = r.newWord(comma, 0), r.newWord(stop, 0), r.newWord(withdraw, 0)
 	r.numbers = &family{topic: r.newWord(content, 0).id, loose: true}
 	for _, row := range grammar {
 		for form := range strings.FieldsSeq(row.words) {
@@ -54,6 +55,7 @@ func NewReader() *Reader {
 	for _, line := range lines(rivalQualities) {
 		r.addFamily(line, true)
 	}
+	r.withdrawing = r.words(withdrawing)
 	r.ready = true
 	return r
 }
@@ -99,36 +101,27 @@ func (r *Reader) addPhrases(meant []*word, forms []string) {
 	}
 }
 
-// family is a set of terms that exclude each other.
-type family struct {
-	topic Term
-	// about are the words for what its members are or do.
-	about []*word
-	// pair says that there are only two, so that to refuse one is to choose the other.
-	pair bool
-	// loose members are everyday words, and rivals only when said of the same thing.
-	loose bool
-}
-
-// addFamily reads a line such as "indent: tab space".
-func (r *Reader) addFamily(line string, loose bool) {
-	about, list, _ := strings.Cut(line, ":")
-	members := r.words(list)
-	f := &family{topic: r.newWord(content, 0).id, about: r.words(about), pair: len(members) == 2, loose: loose}
-	for _, w := range members {
-		w.families, w.known = append(w.families, f), true
-		if w.weight = max(w.weight, plainWeight); !loose {
-			w.weight = namedWeight
-		}
-	}
-}
-
 // Read reads one instruction.
 func (r *Reader) Read(text string) *Sentence {
-	text = strings.ToLower(text)
-	r.typed = r.tokens(r.typed[:0], text)
+	r.typed = r.tokens(r.typed[:0], strings.ToLower(text))
+	return r.sentence(text)
+}
+
+// ReadRetraction reads a sentence that is known to take something back. "Forget
+// what I said about squashing" then opposes a rule for squashing or against it.
+func (r *Reader) ReadRetraction(text string) *Sentence {
+	r.typed = r.tokens(r.typed[:0], strings.ToLower(text))
+	for i, t := range r.typed {
+		if slices.Contains(r.withdrawing, t.word) {
+			r.typed[i].word = r.withdraw
+		}
+	}
+	return r.sentence(text)
+}
+
+func (r *Reader) sentence(text string) *Sentence {
 	r.read = rewrite(r.read[:0], r.typed)
-	s := r.parser.parse(r.read)
+	s := &Sentence{claims: r.parser.parse(r.read)}
 
 	var topics [64]Term
 	found := topics[:0]
@@ -141,7 +134,7 @@ func (r *Reader) Read(text string) *Sentence {
 			}
 		}
 		for _, t := range c.terms {
-			c.weight += t.weight
+			s.weight += t.weight
 			if t.telling() {
 				note(t.id)
 			}
@@ -149,42 +142,14 @@ func (r *Reader) Read(text string) *Sentence {
 				note(f.topic)
 			}
 		}
-		s.weight += c.weight
 		s.Key = mix(s.Key + c.hash())
 	}
 	s.Topics = slices.Clone(found)
-	if s.withdraws {
-		s.Key = mix(s.Key)
-	}
 	if len(found) == 0 || r.parser.clipped || len(r.typed) >= maxTokens {
 		// The claims are not all that it says, so only the same text is the same.
 		h := fnv.New64a()
-		_, _ = h.Write([]byte(text)) // A hash never fails.
+		_, _ = h.Write([]byte(strings.ToLower(text))) // A hash never fails.
 		s.Key = h.Sum64()
 	}
 	return s
-}
-
-// hash depends on the order of the terms, since "tests cover docs" is not "docs cover tests".
-func (c *claim) hash() uint64 {
-	h := bit(c.against)
-	for _, t := range c.terms {
-		h = mix(h + uint64(t.id)<<3 + bit(t.setting)<<2 + bit(t.phase < 0)<<1 + bit(t.phase > 0)) //nolint:gosec // Ids are not negative.
-	}
-	return h
-}
-
-func bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// mix is the SplitMix64 step.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

@@ -104,8 +104,14 @@ const rivalQualities = `
 : active passive
 : past present imperative
 : inline external
-: colocated separate
-: functional class
+: colocated separate same
+: start end
+: top bottom
+: max min
+: new existing
+: open close
+: increase decrease
+: functional classbased
 : composition inheritance
 : manual automatic
 : implicit explicit
@@ -113,7 +119,6 @@ const rivalQualities = `
 : true false
 : null undefined
 : high low
-: left right center
 : above below
 : optimistic pessimistic
 : frontend backend

@@ -52,7 +52,7 @@ end: suffix
 lockfile: lock file, package lock, package lock.json, yarn.lock, pnpm lock.yaml, cargo.lock, poetry.lock, uv.lock
 dependency: package.json, requirements.txt, dep, package, third party library, third party package, library, lib, crate, gem
 pinned: pin, exact, lock down
-ranged: range, caret, tilde, floating
+ranged: range, caret, tilde
 upgrade: bump
 test: spec, test case, test suite, suite
 e2e: end to end
@@ -101,7 +101,8 @@ function: func, fn, method
 argument: arg, param, parameter
 context: ctx
 property: prop, attribute, field
-type: class definition, type definition
+classbased component: class component
+type: class, class definition, type definition
 number: num
 message: msg
 char: character, column width

@@ -58,7 +58,7 @@ func (r *Reader) tokens(into []token, text string) []token {
 		case quoted:
 		case c == '(' && !strings.HasPrefix(text, "(no") && !strings.HasPrefix(text, "(never") && strings.Contains(text, ")"):
 			size = strings.IndexByte(text, ')') + 1
-		case c == ',' || c == '(' || c == ')' || c == ':':
+		case c == ',' || c == '(' || c == ')' || strings.HasPrefix(text, ": "):
 			into = append(into, token{word: r.comma})
 		case strings.ContainsRune(".;!?\n—–", c) || strings.HasPrefix(text, " - ") || strings.HasPrefix(text, " -- "):
 			into = append(into, token{word: r.stop})
@@ -83,7 +83,7 @@ func wordLength(text string) int {
 		case inWord(c), n > 0 && (c == '+' || c == '#'):
 		case !inWord(next):
 			return n
-		case c == '.', n == 0 && (c == '%' || c == '@'), n > 0 && (c == ':' || c == '\'' || c == '’'):
+		case c == '.', n == 0 && (c == '%' || c == '@'), text[0] == '@' && (c == '-' || c == '/'), n > 0 && (c == ':' || c == '\'' || c == '’'):
 		default:
 			return n
 		}

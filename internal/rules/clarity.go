@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+// clearest returns the observation that reads best as a rule, the earliest of
+// equals, and its clarity. It must name the rule's own last day, or none.
+func clearest(evidence []observe.Observation, expires string) (best *observe.Observation, most float64) {
+	for i := range evidence {
+		if c := clarity(&evidence[i]); c > most && evidence[i].Expires == expires {
+			best, most = &evidence[i], c
+		}
+	}
+	return best, most
+}
+
+// clarity says how well a quote would serve an agent that never saw the
+// conversation. A plain instruction scores 1.
+func clarity(o *observe.Observation) float64 {
+	var (
+		words                                int
+		lasting, points, personal, contrasts bool
+	)
+	for word := range strings.FieldsSeq(strings.ToLower(o.Quote)) {
+		words++
+		switch strings.TrimRight(word, ".,;:!") {
+		case "always", "never", "whenever", "ever", "prefer", "must":
+			lasting = true
+		case "this", "that", "these", "those", "here", "there", "it", "them", "above", "again":
+			points = true
+		case "i", "i'm", "im", "let's", "lets", "please", "pls", "maybe", "perhaps", "just", "stop", "told", "said":
+			personal = true
+		case "not", "instead", "rather":
+			contrasts = true
+		}
+	}
+	score := 1.0
+	for _, trait := range [...]struct {
+		has    bool
+		factor float64
+	}{
+		{lasting || o.General, 1.3},
+		{contrasts, 1.05},
+		{personal, 0.9},
+		{points, 0.8},
+		{o.Weak, 0.6},
+		{o.Kind == observe.Retraction, 0.6},
+		{words < 3, 0.8},
+		{strings.Contains(o.Quote, "!!") || o.Quote == strings.ToUpper(o.Quote), 0.8},
+		// What it introduces is not in the quote.
+		{strings.HasSuffix(o.Quote, ":"), 0.4},
+	} {
+		if trait.has {
+			score *= trait.factor
+		}
+	}
+	const comfortable = 14 // words
+	return score / (1 + float64(max(0, words-comfortable))/30)
+}

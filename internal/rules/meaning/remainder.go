@@ -1,0 +1,66 @@
+package meaning
+
+import "slices"
+
+// remainder is what one claim says and the other does not.
+type remainder struct {
+	// weight is that of its telling terms, and setting the part of it that says where or when.
+	weight, setting int
+	// common and slight are the weights of the rest.
+	common, slight int
+	// placed says that it has a setting of any weight.
+	placed bool
+	// known says that it holds a term whose synonyms the lexicon would have caught.
+	known bool
+	// aside says that the claim's subject is all in the remainder.
+	aside bool
+	// reverses says that it holds a verb such as "remove".
+	reverses bool
+}
+
+func (r remainder) total() int { return r.weight + r.common + r.slight }
+
+// less returns what c says and other does not, apart from its rival term.
+func (c *claim) less(other *claim, rival *word) remainder {
+	var r remainder
+	subject, sharedSubject := false, false
+	for _, t := range c.terms {
+		switch {
+		case t.word == rival || other.find(t.word) >= 0:
+			sharedSubject = sharedSubject || !t.setting && t.telling()
+			continue
+		case t.role == reverser && !t.setting:
+			r.reverses = true
+			continue
+		case t.weight == slightWeight:
+			r.slight += slightWeight
+			continue
+		case !t.telling():
+			r.common += t.weight
+		case other.implies(t.word):
+			r.slight += slightWeight
+		default:
+			r.weight += t.weight
+			r.known = r.known || t.known
+			subject = subject || !t.setting
+			if t.setting {
+				r.setting += t.weight
+			}
+		}
+		r.placed = r.placed || t.setting
+	}
+	r.aside = subject && !sharedSubject
+	return r
+}
+
+// implies says whether w goes without saying, as "indent" does once tabs are named.
+func (c *claim) implies(w *word) bool {
+	for _, t := range c.terms {
+		for _, f := range t.families {
+			if slices.Contains(f.about, w) {
+				return true
+			}
+		}
+	}
+	return false
+}
