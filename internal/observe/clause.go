@@ -1,5 +1,7 @@
 package observe
 
+import "strings"
+
 // clause is a stretch of a sentence with one main verb.
 type clause struct {
 	// tokens run from the frame, if there is one, to the clause's end.
@@ -7,11 +9,11 @@ type clause struct {
 	// from is the place of the first token in the sentence.
 	from int
 	// main is where the clause proper starts, after a frame such as "when
-	// fixing a bug,". head is its verb, or its modal.
-	main, head int
-	mood       *mood
-	// all and said are the classes of every token, and of those from main on.
-	all, said class
+	// fixing a bug,". head starts its verb group, and verb ends it.
+	main, head, verb int
+	mood             *mood
+	// all holds the classes of every token.
+	all class
 	// lead holds the classes of what was left off the front, such as "no, i think".
 	lead class
 	setting
@@ -37,14 +39,16 @@ func (c *clause) has(classes class) bool { return c.all&classes != 0 }
 // subject is what stands before the verb, frame aside.
 func (c *clause) subject() tokens { return c.tokens[c.main:c.head] }
 
-// verb is the first word from the head on that can carry meaning.
-func (c *clause) verb() int {
-	i := c.head
-	for t := c.at(i); t.is(modalWord|forbidWord|negativeWord|alwaysWord|ensureWord|personWord|fillerWord|wishWord) ||
-		t.text == "to" || t.text == "only" || t.text == "stop" || t.text == "be" && i > c.head || t.is(preferWord) && c.at(i+1).text == "to"; t = c.at(i) {
-		i++
+// findVerb returns the first place from the head on whose word can carry meaning.
+func (c *clause) findVerb() int {
+	const helper = modalWord | forbidWord | negativeWord | alwaysWord | ensureWord | personWord | fillerWord | wishWord
+	for i := c.head; ; i++ {
+		t := c.at(i)
+		if !t.is(helper) && !oneOf(t.text, "to", "only", "stop") && (t.text != "be" || i == c.head) &&
+			(!t.is(preferWord) || c.at(i+1).text != "to") {
+			return i
+		}
 	}
-	return i
 }
 
 // clauses splits a sentence, appending to buf. A stretch with no mood of its own
@@ -69,10 +73,12 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 			m, head = nil, 0
 		}
 		switch {
-		case isFrame(s[start:end], m) && (last < 0 || frame >= 0 || lead&joinWord != 0):
+		case isFrame(s[start:end], m) && (last < 0 || frame >= 0 || lead&joinWord != 0 || s[start].is(recurringWord) && end < len(s)):
 			if frame < 0 {
 				frame = start
 			}
+		case frame >= 0 && m == nil && end < len(s) && s[start].is(gerundForm):
+			// The frame goes on: "when adding, or changing, a flag,".
 		case frame < 0 && last >= 0 && trails(s[start:end], m):
 			buf[last].tokens = s[buf[last].from:end]
 			lead = 0
@@ -89,7 +95,7 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 		start = end
 	}
 	for i := range buf {
-		buf[i].all, buf[i].said = buf[i].classes(), buf[i].tokens[buf[i].main:].classes()
+		buf[i].all, buf[i].verb = buf[i].classes(), buf[i].findVerb()
 	}
 	return buf
 }
@@ -102,11 +108,15 @@ func isLeadIn(s tokens, i int) bool {
 	case "that":
 		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).is(remindWord)
 	case "to":
-		return s.at(i - 1).is(recordWord | ruleWord | reportWord)
+		return s.at(i-1).is(recordWord|ruleWord|reportWord|youWord) || next.is(ensureWord)
+	case "you":
+		return s.at(i-1).is(reportWord) && (next.is(verbWord) || next.text == "to")
 	case "remember":
 		return next.is(pauseForm|personWord) || next.text == "that"
 	default:
-		return t.is(fillerWord | pauseForm | hedgeWord)
+		// A file is attached by naming it ahead of the sentence.
+		attached := strings.HasPrefix(t.text, "@") && !next.is(modalWord|auxiliaryWord)
+		return attached || t.is(fillerWord|pauseForm|hedgeWord)
 	}
 }
 
@@ -117,16 +127,22 @@ func nextCut(s tokens, start int, recorded bool) int {
 		return start + 1
 	}
 	for i := start + 1; i < len(s); i++ {
-		t, before := s[i], s[i-1]
+		t, before := &s[i], &s[i-1]
 		switch {
 		case t.is(pauseForm | joinWord | reasonWord):
 			return i
+		case !framed && !recorded && !t.is(deicticWord|forbidWord):
 		case t.text == "that" && before.is(recordWord), recorded && before.is(recordWord|ruleWord|reportWord) && (t.text == "that" || t.text == "to"):
+			return i
+		case recorded && before.is(reportWord) && s.at(i-2).is(ruleWord):
 			return i
 		case recorded && t.is(alwaysWord) && before.text == "to", recorded && t.text == "make sure":
 			return i
 		case before.is(personWord | modalWord | negativeWord | auxiliaryWord | alwaysWord | ensureWord):
 			// The word belongs to the verb group that is under way.
+		case i > start+1 && t.is(forbidWord) && s[start].is(iWord|youWord|deicticWord|anaphorWord) && !before.is(functionWord) && s.at(i+1).is(verbWord):
+			// A run-on: "that's wrong don't use it".
+			return i
 		case framed && t.is(alwaysWord) && before.is(fillerWord):
 			return i
 		case framed && t.is(personWord) && i > start+1 && (s.at(i+1).is(modalWord|alwaysWord|wishWord|preferWord) || before.is(projectWord)):

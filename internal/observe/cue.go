@@ -1,13 +1,13 @@
 package observe
 
-import "slices"
-
 // A clause's points are its mood's plus those of every cue that holds.
 const (
 	// weakPoints is enough for a rule that another session repeats.
 	weakPoints = 3
 	// strongPoints is enough for a rule that was said once.
 	strongPoints = 4
+	// longClause is more words than a rule usually takes.
+	longClause = 22
 )
 
 // cue is one piece of evidence on a clause's reach or subject.
@@ -51,7 +51,7 @@ var cues = []cue{
 		name: "recorded", points: 2, example: "add a rule that specs live in docs",
 		reason: "The person wants it written down for later sessions.",
 		holds: func(c *clause) bool {
-			return c.recorded && !asksToRecord(c.tokens) && (c.head > c.main || !c.at(c.verb()).is(recordWord))
+			return c.recorded && !asksToRecord(c.tokens) && (c.head > c.main || !c.at(c.verb).is(recordWord))
 		},
 	},
 	{
@@ -65,24 +65,20 @@ var cues = []cue{
 		holds:  coversCodebase,
 	},
 	{
-		name: "reminder", points: 1, example: "i told you, no stubs",
+		name: "reminder", points: 2, example: "i told you, no stubs",
 		reason: "The person expects the agent to know it already.",
-		holds:  func(c *clause) bool { return (c.lead|c.at(c.main).class)&remindWord != 0 },
+		holds:  func(c *clause) bool { return c.lead&remindWord != 0 },
 	},
 	{
-		name: "choice", points: 1, example: "use httpx instead of requests",
+		name: "choice", points: 1, example: "use ruff instead of flake8",
 		reason: "It picks one named tool over another, or bans one.",
-		holds: func(c *clause) bool {
-			use := slices.IndexFunc(c.tokens, isUse)
-			named := c.at(use + 1).is(codeForm | nameForm | toolWord | styleWord)
-			return use >= 0 && (named && c.has(contrastWord) || isForbidden(c) && !c.at(use+1).is(functionWord))
-		},
+		holds:  isChoice,
 	},
 	{
 		name: "contrast", points: 1, example: "rebase rather than merge",
 		reason: "Naming the rejected way corrects a habit.",
 		holds: func(c *clause) bool {
-			return c.tokens[c.verb():].classes()&contrastWord != 0 && !c.at(c.verb()).is(taskVerb)
+			return c.tokens[c.verb:].classes()&contrastWord != 0 && !c.at(c.verb).is(taskVerb)
 		},
 	},
 	{
@@ -93,14 +89,16 @@ var cues = []cue{
 	{
 		name: "taste", points: 1, example: "i prefer short functions",
 		reason: "Preferring is a state, where wanting is often a request.",
-		holds:  func(c *clause) bool { return c.has(preferWord) || c.at(c.head).is(decideWord) },
+		holds: func(c *clause) bool {
+			return c.has(preferWord) && c.at(c.head).text != "rather" || c.at(c.head).text == "like" && isGeneric(c) || c.at(c.head).is(decideWord)
+		},
 	},
 	{
 		name: "addressed", points: 1, example: "you must sign commits",
 		reason: "It binds the agent, or the team, by name.",
 		holds: func(c *clause) bool {
 			return c.subject().classes()&youWord != 0 || c.at(c.head).is(wishWord) && c.at(c.head+1).is(youWord) && c.has(negativeWord) ||
-				c.subject().classes()&weWord != 0 && c.at(c.head).is(modalWord) && isForbidden(c) && isGeneric(c)
+				c.subject().classes()&weWord != 0 && c.at(c.head).is(modalWord) && (isForbidden(c) || c.has(preferWord)) && isGeneric(c)
 		},
 	},
 	{
@@ -154,16 +152,16 @@ var cues = []cue{
 		holds:  isErrand,
 	},
 	{
-		name: "request", points: -1, example: "i want a smaller binary",
+		name: "request", points: -1, example: "let's use sqlite",
 		reason: "\"I want\" and \"let's\" usually open a task.",
 		holds: func(c *clause) bool {
 			head := c.at(c.head)
-			return !c.has(alwaysWord|standingWord) && !coversCodebase(c) && (head.is(wishWord) && (!isForbidden(c) || head.text == "need") ||
+			return !c.has(alwaysWord|standingWord) && !coversCodebase(c) && (head.is(wishWord) && (!isForbidden(c) || head.text == "need" || c.at(c.head+1).text == "to" && !isUse(c.at(c.verb))) ||
 				c.at(c.main).text == "let's" || head.text == "need to" && c.has(weWord|iWord))
 		},
 	},
 	{
-		name: "single", points: -1, example: "write a test for the parser",
+		name: "single", points: -1, example: "use the other fixture",
 		reason: "It says what to do with one thing, or for one purpose.",
 		holds:  isSingle,
 	},
@@ -172,7 +170,7 @@ var cues = []cue{
 		reason: "It binds neither a person nor a part of the codebase.",
 		holds: func(c *clause) bool {
 			return c.mood.name == "obligation" && c.subject().classes()&(personWord|workWord|ruleWord|nameForm|codeForm) == 0 &&
-				!c.has(styleWord|toolWord)
+				!c.has(styleWord|toolWord) && !coversCodebase(c)
 		},
 	},
 	{
@@ -191,7 +189,12 @@ var cues = []cue{
 		holds:  isNarrated,
 	},
 	{
-		name: "buried", points: -1,
+		name: "rambling", points: -1, reason: "Rules are short; detail belongs to a task.",
+		example: "keep the totals for each region in a sheet of their own with one line for each month of the year for sales to use at the review",
+		holds:   func(c *clause) bool { return len(c.tokens) > longClause },
+	},
+	{
+		name: "buried", points: -1, example: "keep functions short",
 		reason: "Long turns are mostly specifications of one task.",
 		holds:  func(c *clause) bool { return c.long },
 	},

@@ -6,7 +6,8 @@ var grammar = []wordList{
 	{fillerWord, `ok okay yes yeah yep yup nope nah please pls plz just also and but so then now well hey oh ah hmm ugh
 		btw fyi actually again right alright great good cool thanks sorry wait seriously really definitely simply
 		kindly plus finally first lastly important importantly note ps nb instead oops anyway dude
-		never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_said i_mean i_meant`},
+		never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_want_you_to i'd_like_you_to i_would_like_you_to
+		i_need_you_to i_said i_mean i_meant`},
 	{fillerWord | remindWord, `keep_in_mind bear_in_mind as_i_said like_i_said i_told_you i_told_you_to i've_told_you
 		i_keep_telling_you once_again for_the_last_time reminder as_a_reminder as_usual`},
 	{remindWord, `remember don't_forget do_not_forget`},
@@ -48,7 +49,10 @@ var grammar = []wordList{
 		in_future in_the_future for_the_future for_future_reference henceforth next_time as_a_rule as_a_general_rule
 		rule_of_thumb in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
 		as_always ever_again in_future_sessions`},
-	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout`},
+	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout
+		all_the_code all_code all_our_code all_places across_the_board the_whole_codebase the_entire_codebase`},
+	{everyWord, `things_like_this things_like_that stuff_like_this stuff_like_that this_kind_of this_sort_of this_type_of
+		that_kind_of that_sort_of these_kinds_of`},
 	{occasionWord, `when before after if unless while once prior_to except`},
 	{occasionWord | recurringWord, `whenever wherever every_time each_time any_time anytime everytime where_possible
 		when_possible where_appropriate where_applicable where_we_can where_you_can as_much_as_possible periodically
@@ -59,13 +63,15 @@ var grammar = []wordList{
 		for_the_time_being so_far`},
 	{hedgeWord, `maybe perhaps probably possibly somehow i_think i_guess i_wonder i_feel_like i_believe i_suspect not_sure
 		wondering ideally`},
-	{reportWord, `say says tells said wrote suggests suggested recommends claims replied reads prints`},
+	{reportWord, `say says tells tell said suggest wrote suggests let's_say suppose imagine what_if suggested recommends claims replied reads prints`},
 	{retractWord, `no_longer anymore any_more any_longer`},
-	{calendarWord, `until till til through thru week sprint month quarter year iteration today tonight tomorrow days weeks
+	{calendarWord, `until till til through thru week sprint month quarter year iteration today tonight tomorrow day days weeks
 		months weekend`},
 }
 
 // misspellings are the ways in which people mistype the words that matter most.
+//
+//nolint:misspell // They are meant.
 var misspellings = map[string]string{
 	"always":    "alway allways alwasy alwyas alawys alwys aways",
 	"never":     "nevr nver neve nevre",

@@ -6,7 +6,9 @@ import "slices"
 // the sentence. What can be no rule at all gets none.
 func judge(c *clause, before tokens) (points int, name string) {
 	switch {
-	case before.classes()&reportWord != 0 && !c.recorded, len(c.tokens) < 2:
+	case c.mood == nil && !c.listed && !c.lasting && !c.has(standingWord), len(c.tokens) < 2:
+		return 0, ""
+	case (before.classes()|c.tokens[:c.head].classes())&reportWord != 0 && !c.recorded:
 		return 0, ""
 	case c.mood == nil:
 		return judgeFact(c)
@@ -34,21 +36,22 @@ func judgeFact(c *clause) (int, string) {
 // that", and routine orders such as "run the tests", which people repeat more
 // than any rule.
 func couldLast(c *clause) bool {
-	verb := c.verb()
+	verb := c.verb
 	switch {
-	case !hasContent(c.tokens[verb:], "do", "doing"), asksToRecord(c.tokens) && c.head == c.main && c.at(verb).is(recordWord):
+	case !hasContent(c.tokens[verb:], "do", "doing"), c.recorded && c.head == c.main && c.at(verb).is(recordWord) && asksToRecord(c.tokens):
 		return false
-	case c.has(alwaysWord|standingWord) || c.listed || c.general || c.lasting || c.mood.kind == Retraction:
+	case c.has(alwaysWord|standingWord) || c.listed || c.general || c.lasting || c.mood.kind == Retraction ||
+		c.lead&remindWord != 0 && c.mood.name != "command":
 		return true
 	case c.at(c.head).is(modalWord) && oneOf(c.at(verb).text, "pass", "work", "fail", "see", "able", "fixed", "ready"):
 		// An expected outcome, unless it is a gate: "lint must pass before you commit".
 		return namesOccasion(c)
 	case c.at(0).is(recurringWord):
 		return true
-	case !c.has(workWord|ruleWord|preferWord) && !isUse(c.at(verb)) && !c.recorded &&
+	case !c.has(workWord|ruleWord|preferWord) && !coversCodebase(c) && !isUse(c.at(verb)) && !c.recorded &&
 		(c.subject().classes()&personWord == 0 || !isForbidden(c) || !isGeneric(c)):
 		return false
-	case (c.head == c.main || c.mood.name == "command") && !c.has(conductWord|occasionWord) &&
+	case (c.head == c.main || c.mood.name == "command" || c.mood.name == "practice" && !isForbidden(c)) && !c.has(conductWord|occasionWord) &&
 		!hasContent(c.tokens[verb+1:], "files", "file", "code", "changes", "edit", "modify", "change", "push", "new"):
 		// "Don't edit any files" asks for a read-only turn.
 		return false
@@ -63,7 +66,7 @@ func isManner(c *clause) bool {
 	if c.at(c.main).is(ensureWord) {
 		return c.has(styleWord|conductWord) || c.at(c.main+1).text == "to" && (isGeneric(c) || c.at(c.main).is(remindWord))
 	}
-	verb := c.at(c.verb())
+	verb := c.at(c.verb)
 	return !verb.is(taskVerb) && (c.has(contrastWord) || c.has(styleWord) && isGeneric(c) || verb.text == "be" && c.has(conductWord))
 }
 
@@ -78,14 +81,14 @@ func finishes(next, c *clause) bool {
 		return false
 	}
 	return c.mood != nil && isForbidden(c) && next.lead&joinWord == 0 || isForbidden(next) || next.has(contrastWord) ||
-		next.head == next.main && !next.at(next.verb()).is(taskVerb) && !next.has(deicticWord)
+		next.head == next.main && !next.at(next.verb).is(taskVerb) && !next.has(deicticWord)
 }
 
 // opens reports whether before is the first half of the rule in c, as in "don't
 // guess, always ask" or "rebase, don't merge".
 func opens(before, c *clause) bool {
 	return before.mood != nil && c.mood != nil && c.lead&(joinWord|sequenceWord) == 0 && !pointsAtHand(before) &&
-		(isForbidden(before) || isForbidden(c) && !before.at(before.verb()).is(taskVerb))
+		(isForbidden(before) || isForbidden(c) && !before.at(before.verb).is(taskVerb))
 }
 
 // isRemedy reports whether a sentence says what to do in place of a forbidden thing.
@@ -96,9 +99,16 @@ func isRemedy(s sentence) bool {
 		(isUse(verb) || s.classes()&contrastWord != 0 || !verb.is(taskVerb) && s.classes()&anaphorWord != 0)
 }
 
-// carriesMask reports whether a clause is little more than a masked credential.
+// carriesMask reports whether a clause says little more than what a masked credential is.
 func carriesMask(ts tokens) bool {
-	return ts.classes()&maskForm != 0 && ts.classes()&(forbidWord|negativeWord) == 0
+	const enough = 4
+	words := 0
+	for _, t := range ts {
+		if !t.is(functionWord | pauseForm | maskForm) {
+			words++
+		}
+	}
+	return ts.classes()&maskForm != 0 && ts.classes()&forbidWord == 0 && words < enough
 }
 
 func kindOf(c *clause) Kind {

@@ -75,7 +75,6 @@ const (
 const (
 	workWord   = craftWord | styleWord | toolWord | conductWord
 	personWord = youWord | weWord | iWord
-	opaqueForm = codeForm | quotedForm | maskForm
 )
 
 // entry is what the lexicon knows of one spelling.
@@ -89,7 +88,6 @@ type entry struct {
 
 // phrase is a run of words that acts as one, such as "from now on".
 type phrase struct {
-	words []string
 	text  string
 	class class
 }
@@ -149,12 +147,13 @@ func (lex lexicon) add(text string, c class) {
 	for _, w := range words {
 		lex.entry(w)
 	}
-	if i := slices.IndexFunc(last.phrases, func(p phrase) bool { return slices.Equal(p.words, words) }); i >= 0 {
+	text = strings.Join(words, " ")
+	if i := slices.IndexFunc(last.phrases, func(p phrase) bool { return p.text == text }); i >= 0 {
 		last.phrases[i].class |= c
 		return
 	}
-	last.phrases = append(last.phrases, phrase{words, strings.Join(words, " "), c})
-	slices.SortStableFunc(last.phrases, func(a, b phrase) int { return cmp.Compare(len(b.words), len(a.words)) })
+	last.phrases = append(last.phrases, phrase{text, c})
+	slices.SortStableFunc(last.phrases, func(a, b phrase) int { return cmp.Compare(len(b.text), len(a.text)) })
 }
 
 // addInflections lets "commits" and "committing" share the topic of "commit".

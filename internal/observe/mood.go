@@ -1,5 +1,7 @@
 package observe
 
+import "slices"
+
 // mood is a grammatical shape that can carry a rule. A clause with none, such
 // as a bug report or a story, is never one.
 type mood struct {
@@ -146,7 +148,7 @@ func findPreference(ts tokens) int {
 	}
 	// A bare "I want…" is how a task is asked for.
 	reaching := ts[:i].classes()&negativeWord != 0 || ts.classes()&(alwaysWord|standingWord|recurringWord) != 0 ||
-		ts.at(i+1).is(youWord|everyWord) || ts[0].text == "i" && i == 1 && ts.at(i).text == "like"
+		ts.at(i+1).is(everyWord) || ts[0].text == "i" && i == 1 && ts.at(i).text == "like"
 	return headIf(i+1 < len(ts) && (ts.at(i).is(preferWord) || ts.at(i).is(wishWord) && reaching || ts.at(i).text == "want" && ts[0].is(weWord)), i)
 }
 
@@ -206,7 +208,7 @@ func findManner(ts tokens) int {
 func findCommand(ts tokens) int { return orderVerb(ts) }
 
 func findObligation(ts tokens) int {
-	const longestSubject = 8
+	const longestSubject = 14
 	for i := 1; i < min(len(ts), longestSubject+1); i++ {
 		t, next := ts[i], ts.at(i+1)
 		switch {
@@ -224,12 +226,12 @@ func findObligation(ts tokens) int {
 }
 
 func findShorthand(ts tokens) int {
-	const longest = 6
+	const longest = 7
 	if len(ts) > longest || ts.classes()&(auxiliaryWord|personWord) != 0 {
 		return -1
 	}
 	if ts[0].text == "one" {
-		return headIf(ts.at(2).text == "per" && ts.classes()&workWord != 0, 0)
+		return headIf(slices.ContainsFunc(ts, func(t token) bool { return t.text == "per" || t.text == "per file" }) && ts.classes()&workWord != 0, 0)
 	}
 	i := ts.index(contrastWord)
 	choice := i > 0 && i+1 < len(ts) && !ts[i+1].is(gerundForm|pastForm|functionWord) && ts.classes()&(styleWord|toolWord) != 0

@@ -3,8 +3,6 @@ package observe
 import (
 	"iter"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // proseLine is a line that the person wrote in their own voice.
@@ -85,7 +83,8 @@ func cutBlock(line string) (before, closer string) {
 			continue
 		}
 		after := strings.TrimLeft(line[i:], fence[:1])
-		if !strings.Contains(after, fence) {
+		mentioned := i > 0 && strings.HasPrefix(after, " ")
+		if !mentioned && !strings.Contains(after, fence) {
 			return line[:i], line[i : len(line)-len(after)]
 		}
 	}
@@ -96,11 +95,13 @@ func cutBlock(line string) (before, closer string) {
 			}
 		}
 	}
-	if i := strings.LastIndex(line, "“"); i >= 0 && !strings.ContainsAny(line[i:], `”"`) {
-		return line[:i], "”"
+	if strings.Count(line, "“") > strings.Count(line, "”")+strings.Count(line, `"`) {
+		return line[:strings.LastIndex(line, "“")], "”"
 	}
-	if i := strings.LastIndexByte(line, '"'); strings.Count(line, `"`)%2 == 1 && (i == 0 || line[i-1] == ' ') {
-		return line[:i], `"`
+	if strings.Count(line, `"`)%2 == 1 {
+		if i := strings.LastIndexByte(line, '"'); i == 0 || line[i-1] == ' ' && !strings.HasPrefix(line[i+1:], " ") {
+			return line[:i], `"`
+		}
 	}
 	return line, ""
 }
@@ -124,64 +125,4 @@ func cutBullet(line string) (text string, found bool) {
 		return strings.TrimSpace(line[len(marker):]), true
 	}
 	return line, false
-}
-
-// outputPrefixes start the lines of logs, diffs, traces, terminals and code.
-var outputPrefixes = [...]string{
-	"+", "@@", "--- ", "diff --git", "$ ", "% ", "//", "/*", "|", "{", "}", "<", "[ ]", "[x]", "error:", "error ", "warning:",
-	"warn ", "warn:", "info ", "info:", "debug:", "fatal:", "hint:", "help:", "panic:", "remote:", "usage:", "fail ",
-	"failed ", "npm err", "npm warn", "traceback ", "assistant:", "claude:", "copilot:",
-}
-
-// isOutput reports whether a program, not a person, seems to have written the line.
-func isOutput(line string) bool {
-	if line == "" {
-		return false
-	}
-	for _, prefix := range outputPrefixes {
-		if line[0]|0x20 == prefix[0]|0x20 && hasPrefixFold(line, prefix) {
-			// "error handling must…" is prose; "ERROR handling…" and "error TS2322" are not.
-			return !strings.HasSuffix(prefix, " ") || !isWordRune(rune(prefix[0])) || prefix[0] == 'n' ||
-				strings.ToLower(line[1:min(len(line), len(prefix)+1)]) != line[1:min(len(line), len(prefix)+1)]
-		}
-	}
-	first, _, _ := strings.Cut(line, " ")
-	r, _ := utf8.DecodeRuneInString(line)
-	return r >= '⌀' && r <= '◿' || r == '✓' || r == '✗' || r == '✖' || r == '❯' ||
-		r == '[' && !strings.HasPrefix(line, "[redacted:") && !hasPrefixFold(line, "[image") ||
-		strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") ||
-		strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || hasPosition(first)
-}
-
-// hasPosition recognises a time, a date or a place such as "main.go:12:" or "A.cs(12,3)".
-func hasPosition(word string) bool {
-	for i := 1; i+1 < len(word); i++ {
-		if c := word[i]; unicode.IsDigit(rune(word[i+1])) && (c == ':' || c == '(' || i == 4 && (c == '-' || c == '/') && word[0] == '2') {
-			return true
-		}
-	}
-	return false
-}
-
-// pasteNouns, in a line that ends with a colon, say that others' words follow.
-var pasteNouns = [...]string{
-	"says", "said", "wrote", "output", "error:", "log:", "logs:", "comment:", "comments:", "reply:", "response:", "message:",
-	"got this", "getting this", "translate", "summarize", "summarise", "proofread", "pasted",
-}
-
-func announcesPaste(line string) bool {
-	if !strings.HasSuffix(line, ":") {
-		return false
-	}
-	tail := strings.ToLower(line[max(0, len(line)-60):])
-	for _, noun := range pasteNouns {
-		if strings.Contains(tail, noun) {
-			return !strings.Contains(tail, "i said")
-		}
-	}
-	return false
-}
-
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }

@@ -1,5 +1,7 @@
 package observe
 
+import "slices"
+
 // This file holds the tests that the longer cues make.
 
 func isUse(t token) bool {
@@ -7,7 +9,7 @@ func isUse(t token) bool {
 }
 
 func isForbidden(c *clause) bool {
-	return c.tokens[c.main:c.verb()].classes()&(forbidWord|negativeWord) != 0 || c.at(c.head).text == "stop"
+	return c.tokens[c.main:c.verb].classes()&(forbidWord|negativeWord) != 0 || c.at(c.head).text == "stop"
 }
 
 // isStanding trusts "from now on" anywhere. "In general" and "in the future"
@@ -15,8 +17,8 @@ func isForbidden(c *clause) bool {
 func isStanding(c *clause) bool {
 	i := c.index(standingWord)
 	switch c.at(i).text {
-	case "in general", "generally":
-		return i <= c.verb()
+	case "in general", "generally", "for future reference":
+		return i <= c.verb
 	case "in the future", "in future", "for the future", "in future sessions":
 		return i <= c.main && !c.has(weWord|iWord) && c.mood.name != "obligation" || i <= c.main && c.has(youWord) ||
 			isForbidden(c) || c.at(c.main).is(ensureWord|mannerVerb)
@@ -24,13 +26,19 @@ func isStanding(c *clause) bool {
 	return i >= 0
 }
 
+func isChoice(c *clause) bool {
+	use := slices.IndexFunc(c.tokens, isUse)
+	named := c.at(use + 1).is(codeForm | nameForm | toolWord | styleWord)
+	return use >= 0 && (named && c.has(contrastWord) || isForbidden(c) && !c.at(use+1).is(functionWord))
+}
+
 func isErrand(c *clause) bool {
-	return c.at(c.verb()).is(taskVerb) && !c.has(alwaysWord|standingWord|recurringWord) && !isForbidden(c) &&
-		(!namesOccasion(c) || c.main == 0 && c.at(c.verb()+1).is(definiteWord) && !c.has(everyWord))
+	return c.at(c.verb).is(taskVerb) && !c.has(alwaysWord|standingWord|recurringWord) && !isForbidden(c) &&
+		(!namesOccasion(c) || c.main == 0 && c.at(c.verb+1).is(definiteWord) && !c.has(everyWord))
 }
 
 func isSingle(c *clause) bool {
-	verb := c.verb()
+	verb := c.verb
 	if isForbidden(c) || c.has(alwaysWord|standingWord) || !c.at(verb).is(mannerVerb) && c.at(verb).text != "using" ||
 		namesOccasion(c) || coversCodebase(c) {
 		return false
@@ -47,7 +55,7 @@ func isSingle(c *clause) bool {
 // further in, where it describes something: "make the bar always visible".
 func isUniversal(c *clause) bool {
 	for i, t := range c.tokens {
-		if t.is(alwaysWord) && (i >= c.main && i <= c.verb() || i == len(c.tokens)-1 || len(t.text) > len("always") ||
+		if t.is(alwaysWord) && (i >= c.main && i <= c.verb || i == len(c.tokens)-1 || len(t.text) > len("always") && t.text != "no matter what" ||
 			t.text == "ever" || c.at(i-1).is(pauseForm|personWord)) {
 			return true
 		}
@@ -82,7 +90,7 @@ func namesOccasion(c *clause) bool {
 		case t.text == "if", t.text == "unless", t.text == "except":
 		case next.is(gerundForm) && (t.text != "after" && t.text != "while" || rest&definiteWord == 0) && rest&workWord != 0:
 			return true
-		case next.text == "you" && rest&(definiteWord|auxiliaryWord) == 0 && c.at(i+2).is(verbWord), next.is(craftWord) && t.text == "before":
+		case next.is(youWord|weWord) && rest&definiteWord == 0 && (c.at(i+2).is(verbWord) || c.at(i+3).is(gerundForm)) && (next.is(youWord) || rest&workWord != 0 || c.recorded), next.is(craftWord) && t.text == "before":
 			return true
 		}
 	}
@@ -107,7 +115,7 @@ func isGeneric(c *clause) bool {
 		switch {
 		case t.text == "any" && !c.at(i+1).is(functionWord), t.text == "every", t.text == "each":
 			return true
-		case t.is(definiteWord | deicticWord | numberForm), t.text == "my", t.text == "some", t.text == "other":
+		case t.is(definiteWord | deicticWord | numberForm), oneOf(t.text, "my", "some", "few", "other"):
 			definite = true
 		case t.is(functionWord):
 			definite = false
@@ -121,14 +129,15 @@ func isGeneric(c *clause) bool {
 // coversCodebase looks for "everywhere", "in this repo" and "for all tests". With
 // an errand's verb they only size the job: "rename it everywhere".
 func coversCodebase(c *clause) bool {
-	if c.at(c.verb()).is(taskVerb) && !isForbidden(c) && c.head == c.main {
+	if c.at(c.verb).is(taskVerb) && !isForbidden(c) && c.mood.name == "command" {
 		return false
 	}
 	for i, t := range c.tokens {
 		before := c.at(i - 1).text
 		switch {
 		case !t.is(everyWord | projectWord):
-		case oneOf(t.text, "everywhere", "anywhere", "throughout", "consistently", "exclusively"):
+		case t.text == "throughout" && c.at(i+1).is(definiteWord) && !c.at(i+2).is(projectWord|craftWord):
+		case t.is(everyWord) && !oneOf(t.text, "every", "each", "all", "any", "everything"):
 			return true
 		case t.is(projectWord):
 			if before == "this" || before == "our" {
@@ -136,7 +145,7 @@ func coversCodebase(c *clause) bool {
 			}
 		case oneOf(before, "for", "in", "to", "with", "across") || i == c.main:
 			noun := c.tokens[i+1 : min(len(c.tokens), i+3)]
-			if t.text == "everything" && before == "for" || !noun.at(0).is(functionWord) && (noun.classes()&(workWord|ruleWord) != 0 || noun.at(0).text == "places") {
+			if t.text == "everything" && before == "for" || !noun.at(0).is(functionWord) && noun.classes()&(workWord|ruleWord) != 0 {
 				return true
 			}
 		}
@@ -156,7 +165,7 @@ func pointsAtHand(c *clause) bool {
 			// A relative pronoun or a conjunction.
 		case t.is(deicticWord), t.is(anaphorWord) && !noun && next.text != "yourself":
 			return true
-		case !t.is(functionWord) && i != c.verb():
+		case !t.is(functionWord) && i != c.verb:
 			noun = true
 		}
 	}
@@ -166,7 +175,7 @@ func pointsAtHand(c *clause) bool {
 // describesProduct compares the words for what software does with those for how
 // it is made.
 func describesProduct(c *clause) bool {
-	if !c.has(productWord) {
+	if !c.has(productWord) || c.at(c.verb).text == "use" && isChoice(c) {
 		return false
 	}
 	balance := 0
@@ -174,7 +183,7 @@ func describesProduct(c *clause) bool {
 		switch {
 		case t.is(styleWord | toolWord | conductWord):
 			balance -= 2
-		case t.is(productWord) && (i == c.verb() || i < c.head):
+		case t.is(productWord) && (i == c.verb || i < c.head):
 			balance += 3
 		case t.is(productWord):
 			balance += 2

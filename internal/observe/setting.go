@@ -2,6 +2,7 @@ package observe
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -21,8 +22,8 @@ func settingOf(s tokens, now time.Time, in setting) setting {
 			}
 		}
 	}
-	in.general = in.general || isGeneral(s)
-	in.recorded = in.recorded || asksToRecord(s)
+	in.general = in.general || all&(projectWord|ruleWord) != 0 && isGeneral(s)
+	in.recorded = in.recorded || all&(ruleWord|remindWord) != 0 && (asksToRecord(s) || citesRule(s))
 	return in
 }
 
@@ -54,12 +55,19 @@ func isGeneral(s tokens) bool {
 func asksToRecord(s tokens) bool {
 	const reach = 6
 	for i, t := range s {
-		if t.is(ruleWord) && s[max(0, i-reach):i].classes()&recordWord != 0 && !t.is(pluralForm) && !s.at(i-1).is(toolWord|productWord) ||
+		if t.is(ruleWord) && s[max(0, i-reach):i].classes()&recordWord != 0 && (!t.is(pluralForm) || s[:i].classes()&(deicticWord|anaphorWord) != 0) &&
+			!s.at(i-1).is(toolWord|productWord) ||
 			t.text == "remember" && oneOf(s.at(i+1).text, "this", "that") && !s.at(i-1).is(iWord|negativeWord) {
 			return true
 		}
 	}
 	return false
+}
+
+// citesRule looks for "doesn't AGENTS.md say to…", which repeats a written rule.
+func citesRule(s tokens) bool {
+	i := s.index(ruleWord)
+	return i >= 0 && (s.at(i+1).is(reportWord) || s.at(i+1).text == "to" && strings.HasSuffix(s[i].text, ".md") && s[0].is(negativeWord|auxiliaryWord))
 }
 
 // declaration returns the number of tokens in a lead-in such as "Remember:" or
@@ -77,7 +85,7 @@ func declaration(s tokens) int {
 	named := oneOf(last.text, "rule", "rules", "convention", "conventions", "guidelines", "policy", "preference", "preferences") &&
 		(colon == 1 || oneOf(s[colon-2].text, "new", "house", "ground", "my", "our", "some", "few", "a", "one", "general", "global",
 			"standing", "team", "project", "repo", "coding", "code", "style", "important", "golden", "hard", "these", "personal"))
-	if named || last.is(standingWord) || oneOf(last.text, "remember", "reminder", "keep in mind", "bear in mind") && !s.at(colon-2).is(iWord) {
+	if named || last.is(standingWord) || last.text == "remember" && s[:colon].classes()&iWord == 0 {
 		return colon + 1
 	}
 	return 0

@@ -11,13 +11,12 @@ const (
 	maxTokens = 96
 	// maxWord is longer than any word in the lexicon.
 	maxWord = 24
-	// maxSpan bounds the search for the end of a quotation or of inline code.
-	maxSpan = 2000
 )
 
 // token is a word, a phrase, a pause or an opaque span, with its place in the line.
 type token struct {
 	// text is the lexicon's spelling or, for a word it lacks, the writer's.
+	// Only a name keeps its capitals.
 	text       string
 	class      class
 	start, end int
@@ -103,7 +102,9 @@ func (z *tokenizer) next(buf tokens) (sentence, bool) {
 		case strings.ContainsRune(",;:()-–—", r):
 			t.class = pauseForm
 		default:
-			t.class = z.span(r)
+			if t.class = z.span(r); t.class == codeForm {
+				t.class |= z.program(start)
+			}
 		}
 		if t.class != 0 && t.text == "" {
 			t.text = z.line[start:z.pos]
@@ -147,6 +148,8 @@ func (z *tokenizer) word(start int) (token, []phrase) {
 		c := z.line[z.pos]
 		if 'a' <= c && c <= 'z' {
 			z.pos++
+		} else if c == ' ' {
+			break
 		} else if c = z.unusual(start, &shape); c == 0 {
 			break
 		}
@@ -162,6 +165,9 @@ func (z *tokenizer) word(start int) (token, []phrase) {
 	if c := t.text[0]; c == '#' || '0' <= c && c <= '9' {
 		t.class = numberForm
 	} else if shape == 0 {
+		if t.text[0] < 'a' {
+			t.text = strings.ToLower(t.text)
+		}
 		t.class = inflection(t.text)
 	}
 	return t, nil
@@ -174,7 +180,6 @@ func (z *tokenizer) unusual(start int, shape *class) byte {
 	r, size := utf8.DecodeRuneInString(z.line[at:])
 	z.pos += size
 	switch {
-	case r == ' ':
 	case 'A' <= r && r <= 'Z':
 		if at > start && z.line[at-1] >= 'a' {
 			*shape = nameForm
@@ -230,6 +235,15 @@ func (z *tokenizer) span(open rune) class {
 			return form
 		}
 	}
+}
+
+// program returns the topic of the inline code just read, if it starts with a tool's name.
+func (z *tokenizer) program(start int) class {
+	name, _, _ := strings.Cut(strings.Trim(z.line[start:z.pos], "`"), " ")
+	if e := z.lex[name]; e != nil {
+		return e.class & (toolWord | styleWord)
+	}
+	return 0
 }
 
 var closingQuote = map[rune]string{'"': `"`, '“': "”", '«': "»", '\'': "'", '‘': "’"}

@@ -28,16 +28,19 @@ var vocabulary = []wordList{
 		migration schema script shell terminal workspace worktree repo repository directory folder file code function
 		method class interface type variable struct enum constant helper util component comment warning error exception
 		log logging fixture mock assertion secret credential env version ticket issue bug todo tool production prod
-		staging lockfile vendor generated logic api endpoint query sql database`},
+		staging lockfile vendor generated logic example architecture structure design core service controller model hook api endpoint query sql database`},
 	// Conventions: matters on which codebases differ and people have views.
 	{styleWord, `convention naming style idiomatic pattern tabs spaces test_first tests_first indent indentation semicolon quotes camelcase snake_case
 		kebab-case pascalcase lowercase uppercase emoji docstring jsdoc annotation hint typed typing strict
 		commit_message commit_messages conventional trailer co-authored-by force-push force_push no-verify pre-commit
 		precommit hardcode hard-code hardcoded hard-coded magic inline global singleton barrel wildcard
 		early_return early_returns guard_clauses ternary nesting nested async await promise callback immutable
-		composition inheritance injection abstraction boilerplate duplication dry solid yagni kiss tdd table-driven table_driven
+		composition inheritance injection abstraction boilerplate duplication duplicate dry solid yagni kiss tdd table-driven table_driven
 		backward backwards compatibility legacy shim workaround hack placeholder stub suppress suppression pragma
 		cast var const println printf console.log panic unwrap utc cents draft by_hand manually best_practices
+		own_file own_files separate_files separate_file per_file tuple enum generics reflection lambda closure
+		decorator macro mixin namespace getter setter accessor overload constructor nullable mutable recursion regex
+		repetition coupling layer layering separation business_logic source_of_truth side_effects error_handling
 		line_length line_endings type_hints dynamic_imports relative absolute em_dashes english spelling`},
 	{toolWord, `git gh npm npx pnpm yarn bun bunx deno node nvm pip pipx uv uvx poetry conda venv virtualenv python python3
 		pytest unittest ruff black mypy pyright flake8 cargo clippy rustfmt gofmt gofumpt golangci-lint testify maven
@@ -53,7 +56,7 @@ var vocabulary = []wordList{
 	{guardedWord, `main master trunk production prod vendor vendored generated lockfile migrations secrets credentials history`},
 	// What the product shows or does, which a task describes.
 	{productWord, `user customer visitor button page screen modal dialog popup tooltip menu sidebar header footer navbar
-		banner icon color colour font layout click hover scroll display show shown appear visible hidden hide render
+		banner icon color colour font layout click hover scroll display show shown left right appear visible hidden hide render
 		ui tui view window panel form dropdown checkbox input output print prompt flag option field column row table
 		card toast notification spinner animation image player app feature return redirect load select exit crash
 		trigger detect request response handler server client cache retry`},

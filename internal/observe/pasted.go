@@ -1,0 +1,76 @@
+package observe
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// outputPrefixes start the lines of logs, diffs, traces, terminals and code.
+var outputPrefixes = [...]string{
+	"+", "@@", "--- ", "diff --git", "$ ", "% ", "//", "/*", "|", "{", "}", "<", "error:", "warning:", "warn:", "info:",
+	"debug:", "fatal:", "hint:", "help:", "panic:", "remote:", "usage:", "npm err", "npm warn", "traceback ",
+	"assistant:", "claude:", "copilot:",
+}
+
+// isOutput reports whether a program, not a person, seems to have written the line.
+func isOutput(line string) bool {
+	if line == "" {
+		return false
+	}
+	for _, prefix := range outputPrefixes {
+		if line[0]|0x20 == prefix[0]|0x20 && hasPrefixFold(line, prefix) {
+			return true
+		}
+	}
+	first, _, _ := strings.Cut(line, " ")
+	last := line[strings.LastIndexAny(line, " :")+1:]
+	switch r, _ := utf8.DecodeRuneInString(line); {
+	case r >= '⌀' && r <= '◿', strings.ContainsRune("✓✔✗✖❯", r): // A terminal's boxes, bullets and ticks.
+		return true
+	case r == '[':
+		return !strings.HasPrefix(line, "[redacted:") && !hasPrefixFold(line, "[image")
+	}
+	return oneOf(first, "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL", "FAIL", "FAILED") ||
+		strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || strings.Contains(line, ": error:") ||
+		strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") ||
+		hasPosition(first) || isDiagnostic(first) || isDiagnostic(last) && strings.HasSuffix(line, ":"+last)
+}
+
+// isDiagnostic recognises a compiler's or a linter's code, such as "TS2322".
+func isDiagnostic(word string) bool {
+	word = strings.TrimSuffix(word, ":")
+	letters := strings.TrimRight(word, "0123456789")
+	return letters != "" && len(word)-len(letters) >= 3 && strings.TrimFunc(letters, unicode.IsUpper) == ""
+}
+
+// hasPosition recognises a time, a date or a place such as "main.go:12:" or "A.cs(12,3)".
+func hasPosition(word string) bool {
+	for i := 1; i+1 < len(word); i++ {
+		if c := word[i]; unicode.IsDigit(rune(word[i+1])) && (c == ':' || c == '(' || i == 4 && (c == '-' || c == '/') && word[0] == '2') {
+			return true
+		}
+	}
+	return false
+}
+
+// pasteNouns, in a line that ends with a colon, say that others' words follow.
+var pasteNouns = [...]string{
+	"says", "said", "wrote", "output", "error:", "log:", "logs:", "comment:", "comments:", "reply:", "response:", "message:",
+	"got this", "getting this", "translate", "summarize", "summarise", "proofread", "pasted",
+}
+
+func announcesPaste(line string) bool {
+	if !strings.HasSuffix(line, ":") {
+		return false
+	}
+	const reach = 60
+	tail := strings.ToLower(line[max(0, len(line)-reach):])
+	mentions := func(noun string) bool { return strings.Contains(tail, noun) }
+	return !mentions("i said") && slices.ContainsFunc(pasteNouns[:], mentions)
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
