@@ -5,8 +5,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -176,12 +178,18 @@ func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 	}
 	for _, o := range outcomes {
 		a.printf("%s\n", a.decideLine(o))
+		if from := o.Decision.Origin; from != nil {
+			a.printf("  from %s\n", a.safe(fmt.Sprintf("%s:%s, said on %s in %s",
+				from.SessionID, from.TurnID, from.Time.Local().Format(time.DateOnly), from.Anchor.Repository)))
+		}
 	}
 	if slices.ContainsFunc(outcomes, func(o review.Outcome) bool { return o.Changed() && decidePublishes(o) }) {
-		a.hintf("agents see this after the next `sluice publish`")
+		a.hintf(decidePublishHint)
 	}
 	return nil
 }
+
+const decidePublishHint = "agents see this after the next `sluice publish`"
 
 // decidePublishes reports whether the outcome bears on what is published.
 func decidePublishes(o review.Outcome) bool {

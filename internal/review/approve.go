@@ -60,7 +60,7 @@ func (p *plan) settleConflicts() {
 func (p *plan) supersede(request int, loser, winner string, after rules.Set) {
 	r, _ := after.Find(loser) // the id came from this set
 	switch {
-	case r.Status != rules.Pending && r.Status != rules.Approved && r.Status != rules.Disputed:
+	case !inPlay(r.Status):
 	case p.seen.missed(r):
 		p.refuse(request, "", fmt.Errorf("rule %s says the opposite of %s, and was approved %w", loser, winner, ErrStale))
 	default:

@@ -1,0 +1,142 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const queueSchema = "sluice/review-v1"
+
+// exportQuotes keeps a rule on one screen of an editor.
+const exportQuotes = 5
+
+const exportHeading = `# The rules that wait for your decision, best first. Nothing is approved yet.
+#
+# Set "decision" to approve or reject, or leave it blank to decide later. Then run
+#   sluice review --apply THIS-FILE
+# which records every decision or, if there is a mistake, none.
+#
+# An approval takes these as you leave them:
+#   text     the wording, on the indented line below it; it needs no quotes
+#   scope    personal, or a repository as owner/name
+#   expires  never, a date as YYYY-MM-DD, or days from the export, such as 30d
+#   target   blank for sluice's choice, or one of
+#            %s
+# A rejection can have a reason.
+
+`
+
+// Export returns the queue as a YAML file for a person to edit, and how many
+// rules it lists. It is written by hand because the comments are most of it.
+func (d *Desk) Export(minSessions int) (data []byte, listed int, err error) {
+	q, err := d.Queue(minSessions)
+	if err != nil {
+		return nil, 0, err
+	}
+	var out bytes.Buffer
+	fmt.Fprintf(&out, exportHeading, strings.Join(Targets(), ", "))
+	fmt.Fprintf(&out, "schema: %s\nexported: %s\nrules:\n", queueSchema, d.Now().Format(time.DateOnly))
+	for _, id := range q.Waiting {
+		c, err := q.Card(id, exportQuotes)
+		if err != nil {
+			return nil, 0, err
+		}
+		expires := c.Value(Expires)
+		writeComments(&out, c)
+		// A block scalar holds any text with no escapes, so none can be got wrong.
+		fmt.Fprintf(&out, "  - id: %q\n    decision:\n    text: >-\n      %s\n    scope: %q\n    expires: %q\n    target:\n    reason:\n",
+			c.ID, c.Text, c.Scope, expires)
+		q.Seen[entryMark(c.ID, Typed{Text: c.Text, Scope: c.Scope, Expires: expires})] = true
+	}
+	fmt.Fprintf(&out, "\n# Leave this as it is. It tells what was decided or edited since the export.\nseen: %q\n",
+		strings.Join(slices.Sorted(maps.Keys(q.Seen)), " "))
+	return out.Bytes(), len(q.Waiting), nil
+}
+
+// entryMark is in a file's Seen for as long as the entry is as it was exported.
+func entryMark(id string, t Typed) string {
+	return mark(id, OneLine(t[Text]), t[Scope], t[Expires], t[Target], t[Reason])
+}
+
+func writeComments(out *bytes.Buffer, c Card) {
+	fmt.Fprintf(out, "\n  # %s\n", c.Why)
+	for _, q := range c.Evidence {
+		fmt.Fprintf(out, "  #   > %s\n  #     %s, %s, %s\n", q.Text, q.Date, q.Anchor, q.Source)
+	}
+	for _, q := range c.Counterexamples {
+		fmt.Fprintf(out, "  #   Against: %s\n  #     %s, %s, %s\n", q.Text, q.Date, q.Anchor, q.Source)
+	}
+	for _, decision := range c.Standing {
+		fmt.Fprintf(out, "  # Disputed: %s\n", decision)
+	}
+	for _, other := range c.Conflicts {
+		fmt.Fprintf(out, "  # Approving this supersedes %s: %s\n", other.Note(), other.Text)
+	}
+}
+
+// The reasons for which Save leaves a file alone.
+var (
+	ErrUnapplied = errors.New("holds edits that are not applied")
+	ErrOtherFile = errors.New("exists, and is not a queue file that sluice can read")
+)
+
+// Save writes an export to path, private and whole. It replaces only an empty
+// file, or a queue file in which nothing would be lost.
+func (d *Desk) Save(path string, data []byte) error {
+	if err := d.checkReplaceable(path); err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path
+	}
+	temp := filepath.Join(filepath.Dir(target), ".sluice-"+rand.Text())
+	if err = os.WriteFile(temp, data, 0o600); err == nil {
+		err = os.Rename(temp, target)
+	}
+	if err != nil {
+		_ = os.Remove(temp) // it may not exist
+		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+func (d *Desk) checkReplaceable(path string) error {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot be written: %w", errors.Unwrap(err))
+	case !info.Mode().IsRegular():
+		return ErrOtherFile
+	case info.Size() == 0:
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ErrOtherFile
+	}
+	defer file.Close()
+	old, err := readQueueFile(file, d.Now())
+	if err != nil {
+		return ErrOtherFile
+	}
+	p, err := d.read()
+	if err != nil {
+		return err
+	}
+	if old.fill(p) != nil || len(old.undecidedEdits()) > 0 || slices.ContainsFunc(p.steps, func(s step) bool { return s.needed }) {
+		return ErrUnapplied
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package screen
+
+import (
+	"fmt"
+
+	"github.com/sluice/sluice/internal/review"
+	"github.com/sluice/sluice/internal/rules"
+)
+
+// rowLines is the height of a rule in the list. One line of a narrow pane tells too few rules apart.
+const rowLines = 2
+
+// listPane returns height lines of the queue, scrolled no further than keeps the cursor in view.
+func (s *Screen) listPane(width, height int) []string {
+	shown := max(1, height/rowLines)
+	s.listTop = max(0, min(max(s.listTop, s.cursor-shown+1), s.cursor, len(s.rows)-shown))
+	var lines []string
+	for i := s.listTop; i < min(len(s.rows), s.listTop+shown); i++ {
+		lines = append(lines, s.listRow(i, width)...)
+	}
+	return padded(lines, height)
+}
+
+func (s *Screen) listRow(i, width int) []string {
+	mark, markStyle := s.mark(i)
+	pointer, textStyle := " ", plain
+	if i == s.cursor {
+		pointer, textStyle = ">", reverse
+	} else if !review.Waits(s.rows[i].status) {
+		textStyle = faint
+	}
+	width -= len(">* ")
+	text := s.value(i, review.Text)
+	first := wrap(text, width)[0]
+	rest := review.OneLine(text[min(len(first), len(text)):])
+	return []string{
+		pointer + markStyle.paint(mark) + " " + textStyle.paint(fit(first, width)),
+		"   " + textStyle.paint(fit(rest, width)),
+	}
+}
+
+func (s *Screen) mark(i int) (string, style) {
+	switch r := s.rows[i]; {
+	case len(r.draft) > 0:
+		return "*", yellow
+	case r.status == rules.Approved:
+		return "✓", green
+	case r.status == rules.Rejected:
+		return "✗", red
+	case !review.Waits(r.status):
+		return "–", faint
+	case r.status == rules.Disputed, len(s.card(i).Conflicts) > 0:
+		return "!", yellow
+	}
+	return "·", faint
+}
+
+// detailPane returns height lines of the current rule. The last says if there is more.
+func (s *Screen) detailPane(width, height int) []string {
+	lines := s.detail(width)
+	if len(lines) <= height || height == 1 {
+		s.detailTop = 0
+		return padded(lines, height)
+	}
+	room := height - 1
+	s.detailTop = min(s.detailTop, len(lines)-room)
+	more := "↑ b goes back"
+	if below := len(lines) - room - s.detailTop; below > 0 {
+		more = fmt.Sprintf("↓ %d more lines; space scrolls", below)
+	}
+	return append(padded(lines[s.detailTop:], room), faint.paint(more))
+}
+
+// detail puts first what a decision would do, and then the evidence for it.
+func (s *Screen) detail(width int) []string {
+	c, draft, p := s.card(s.cursor), s.rows[s.cursor].draft, pane{width: width}
+	p.add(bold, "", s.value(s.cursor, review.Text))
+	p.add(faint, "", fmt.Sprintf("%s · %s · %s", c.ID, c.Kind, c.Status))
+	if _, edited := draft[review.Text]; edited {
+		p.add(yellow, "Was      ", c.Text)
+	}
+	for _, field := range []review.Field{review.Scope, review.Expires, review.Target, review.Reason} {
+		label, value := fit(capital(string(field)), 9), s.value(s.cursor, field)
+		if _, edited := draft[field]; edited {
+			p.add(yellow, label, value+" (edited)")
+		} else if field == review.Scope || field == review.Expires && value != review.Never {
+			p.add(plain, label, value)
+		}
+	}
+	if len(c.Standing) > 0 {
+		p.heading(bold, capital(string(c.Status)))
+		for _, decision := range c.Standing {
+			p.add(plain, "  ", decision)
+		}
+	}
+	if len(c.Conflicts) > 0 {
+		p.heading(yellow, "Conflict: approving this supersedes")
+		for _, other := range c.Conflicts {
+			p.add(plain, "! ", other.Text)
+			p.add(faint, "  ", other.Note())
+		}
+	}
+	p.heading(plain, c.Why)
+	p.quotes(c.Evidence)
+	if len(c.Counterexamples) > 0 {
+		p.heading(yellow, "Counterexamples")
+		p.quotes(c.Counterexamples)
+	}
+	return p.lines
+}
+
+func (p *pane) quotes(quotes []review.Quote) {
+	for _, q := range quotes {
+		p.add(plain, "> ", q.Text)
+		p.add(faint, "  ", q.Date+" "+q.Source)
+		p.add(faint, "  ", q.Anchor)
+	}
+}

@@ -1,0 +1,134 @@
+// Package screen is the terminal screen of `sluice review`: the ranked queue,
+// and beside it the evidence for one rule. Only a decision's own key decides,
+// and each decision is in the ledger before the next key is read.
+//
+// It draws with x/ansi and not Lip Gloss, which probes the terminal, and under
+// tmux starts a process, whenever the binary starts.
+package screen
+
+import (
+	"context"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/sluice/sluice/internal/review"
+	"github.com/sluice/sluice/internal/rules"
+)
+
+// Screen is one sitting at the queue.
+type Screen struct {
+	ctx   context.Context
+	desk  *review.Desk
+	queue *review.Queue
+	// rows keep their places for the whole sitting, decided or not.
+	rows   []row
+	cursor int
+	// done holds what each decision recorded, for undo.
+	done []decided
+
+	width, height int
+	// listTop and detailTop are the first lines that the two panes show.
+	listTop, detailTop int
+	editor             *editor
+	helping            bool
+	// leaving is set by a q that would lose an edit.
+	leaving bool
+	notice  notice
+}
+
+// row is one rule of the queue.
+type row struct {
+	id     string
+	status rules.Status
+	// card is read when it is first shown, since that scans every quote.
+	card *review.Card
+	// draft holds the edits that an approval would take.
+	draft review.Typed
+}
+
+// notice is what the last key did.
+type notice struct {
+	text  string
+	style style
+}
+
+// New returns a screen over the rules that wait in queue.
+func New(ctx context.Context, desk *review.Desk, queue *review.Queue) *Screen {
+	s := &Screen{ctx: ctx, desk: desk, width: 80, height: 24}
+	for _, id := range queue.Waiting {
+		s.rows = append(s.rows, row{id: id})
+	}
+	s.show(queue)
+	return s
+}
+
+// Run shows the screen until the person leaves it. The queue must not be empty.
+func (s *Screen) Run(in io.Reader, out io.Writer) error {
+	_, err := tea.NewProgram(s, tea.WithContext(s.ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run()
+	return err
+}
+
+// Tally counts the sitting's rules by how they now stand.
+func (s *Screen) Tally() map[rules.Status]int {
+	tally := map[rules.Status]int{}
+	for _, r := range s.rows {
+		tally[r.status]++
+	}
+	return tally
+}
+
+// Init is part of [tea.Model].
+func (s *Screen) Init() tea.Cmd { return nil }
+
+// Update is part of [tea.Model].
+func (s *Screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 {
+			s.width, s.height = msg.Width, msg.Height
+		}
+	case tea.PasteMsg:
+		s.notice = notice{"Pasted text is ignored here. Press e to edit the wording.", yellow}
+		if s.editor != nil {
+			s.notice = notice{}
+			s.editor.insert(msg.Content)
+		}
+	case tea.KeyPressMsg:
+		return s, s.press(msg)
+	}
+	return s, nil
+}
+
+// show takes a new reading of the store.
+func (s *Screen) show(queue *review.Queue) {
+	s.queue = queue
+	for i := range s.rows {
+		r := &s.rows[i]
+		r.status, r.card = queue.Status(r.id), nil
+	}
+}
+
+// maxQuotes bounds the work of showing a rule that was said very often.
+const maxQuotes = 50
+
+// card returns row i's rule. One that cannot be read has only a Why.
+func (s *Screen) card(i int) review.Card {
+	r := &s.rows[i]
+	if r.card == nil {
+		c, err := s.queue.Card(r.id, maxQuotes)
+		if err != nil {
+			c = review.Card{Why: "This rule cannot be shown: " + review.OneLine(err.Error())}
+		}
+		r.card = &c
+	}
+	return *r.card
+}
+
+// value returns a field of row i as an approval would take it.
+func (s *Screen) value(i int, field review.Field) string {
+	if value, edited := s.rows[i].draft[field]; edited {
+		return value
+	}
+	return s.card(i).Value(field)
+}
