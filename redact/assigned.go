@@ -20,10 +20,11 @@ var assignment = sync.OnceValue(func() *regexp.Regexp {
 		nextLine = `(?:[|>][-+]?)?[ \t]*(?:\r?\n|\\n)[ \t]+`
 	)
 	return regexp.MustCompile(`^(?:` + strings.Join([]string{
-		quote + `?,?(?:\s|\\n)+` + quote + `?(?i:value)` + quote + `?[:=]` + space, // name="…" value="…", and Kubernetes' env
+		quote + `?,?(?:\s|\\n)+` + quote + `?(?i:value)` + quote + `?[:=]` + space,      // name="…" value="…", and Kubernetes' env
+		`,ParameterValue=|" \{\s+(?:(?:type|sensitive|description) .*\s+)*default += +`, // CloudFormation, Terraform
 		quote + `,` + quote + `value` + quote + `:`,
 		`(?::[ \t]*&?| )(?i:string|str|secretstr)[ \t]*=` + space, // a typed declaration
-		quote + `?\]?(?:\*\*)?` + space + `(?::=|=>|->|\?=|={1,3}|:|：|＝|\|)(?:\*\*)?(?:` + nextLine + `|` + space + `)`,
+		quote + `?\]?(?:\*\*)?` + space + `(?::=|=>|->|\?=|={1,3}|:|：|＝|\| )(?:\*\*)?(?:` + nextLine + `|` + space + `)`,
 		quote + `?>(?:<!\[CDATA\[)?`,
 		`(?:` + quote + `,[ \t]*|\()(` + quote + `)`, // arguments of a call
 	}, "|") + `)`)
@@ -37,7 +38,7 @@ func readAssigned(text string, keyword span) span {
 	next := blanks.skip(text, l.name.end, 32)
 	start := -1
 	if assignmentBytes.at(text, next) || hasAnyPrefix(text[next:], "string", "value") {
-		if m := assignment().FindStringSubmatchIndex(text[l.name.end:min(len(text), next+64)]); m != nil {
+		if m := assignment().FindStringSubmatchIndex(text[l.name.end:min(len(text), next+160)]); m != nil {
 			start = l.name.end + m[1] - (m[3] - m[2])
 		}
 	}
@@ -65,7 +66,7 @@ func (l label) takes(v value, operator string) bool {
 	data := v.quote != "" && v.quote != "`" && !strings.ContainsAny(operator, ",(|") ||
 		operator == "=" && (l.isVariable() || l.isFlag() || l.name.start > 0 && l.text[l.name.start-1] == ';') && !code(s)
 	if c == passwordCue && data && !public(s) {
-		return literal(s)
+		return literal(s) && !(uppers.at(s, 0) && plainWord(strings.TrimRight(s, "?")) && !l.isVariable()) // "Confirm" is a caption.
 	}
 	// context-kit takes any 16 characters for the value of one of its few labels.
 	if len(s) < 16 || !genericBytes.all(s) || !strings.ContainsAny(operator, ":=") || c < tokenCue {

@@ -34,6 +34,8 @@ func required(re *syntax.Regexp) condition {
 	case re.Op == syntax.OpRepeat && re.Min > 1 && re.Sub[0].Op == syntax.OpCharClass:
 		class, n := bytesOf(re.Sub[0].Rune), re.Min
 		return func(text string) bool { return class.hasRun(text, n) }
+	case re.Op == syntax.OpCharClass:
+		return bytesOf(re.Rune).any
 	case re.Op == syntax.OpCapture, re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
 		return required(re.Sub[0])
 	case re.Op == syntax.OpConcat:

@@ -60,6 +60,8 @@ func adapt(r *rule) {
 		r.after, r.accept = 2048, login
 	case "private-key":
 		r.after, r.accept = 8<<10, mostlyKey
+	case "jwt-base64":
+		r.after = 8 << 10
 	case "airtable-personnal-access-token", "facebook-access-token":
 		r.before, r.after = anywhere, anywhere
 	case "sourcegraph-access-token":
@@ -75,19 +77,17 @@ var (
 	operatorBytes = setOf("=>:|?,")
 	paddingBytes  = setOf("=>:|?,`'\" \t\r\n\f")
 	genericBytes  = setOf(alnumChars + "_.=+/-")
-	wordyBytes    = setOf(lowerChars + upperChars + "_.-")
 )
 
-// assignsToken holds wherever generic-api-key can match. That pattern is by far
-// the slowest, and its keywords are everyday words.
+// assignsToken holds wherever generic-api-key can match and be believed. That
+// pattern is by far the slowest, and its keywords are everyday words.
 func assignsToken(text string, keyword span) bool {
 	operator := labelBytes.skip(text, keyword.end, 23)
 	if !operatorBytes.at(text, operator) {
 		return false
 	}
 	start := paddingBytes.skip(text, operator, 9)
-	value := text[start:genericBytes.skip(text, start, 160)]
-	return len(value) >= 11 && !wordyBytes.all(value)
+	return genericBytes.skip(text, start, 10) == start+10 && opaque(valueAt(text, start).of(text))
 }
 
 // silence stops gitleaks' logger, whose messages can quote what it found.
@@ -155,8 +155,7 @@ func (r *rule) vet(text string, m match) (span, bool) {
 			return span{}, false
 		}
 	}
-	// Among enough base64, a short prefix turns up by chance.
-	if lead := text[base64s.skipBack(text, value.start, 40):value.start]; len(lead) == 40 && !strings.Contains(lead, "=") && random(lead) {
+	if inBase64(text, value.start) {
 		return span{}, false
 	}
 	value.end = value.start + len(strings.TrimRight(value.of(text), "."))

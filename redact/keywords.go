@@ -3,14 +3,18 @@ package redact
 // keywordIndex is an Aho-Corasick automaton over all rules' keywords, blind to
 // ASCII case. Its table is dense, so a byte of text costs one look-up.
 type keywordIndex struct {
-	class [256]uint8
-	width int
-	next  []uint16    // by state*width + class
-	ends  [][]keyword // by state: the keywords that end there
+	class   [256]uint8
+	classes int
+	next    [][maxClasses]uint16 // by state and class
+	ends    [][]keyword          // by state: the keywords that end there
 }
 
-// endsHere marks the transitions into a state at which a keyword ends.
-const endsHere = 1 << 15
+const (
+	// maxClasses is more than the distinct bytes in all keywords.
+	maxClasses = 128
+	// endsHere marks the transitions into a state at which a keyword ends.
+	endsHere = 1 << 15
+)
 
 type keyword struct {
 	rule *rule
@@ -18,7 +22,7 @@ type keyword struct {
 }
 
 func newKeywordIndex(rules []*rule) *keywordIndex {
-	x := &keywordIndex{width: 1}
+	x := &keywordIndex{classes: 1}
 	states := 1
 	for _, r := range rules {
 		for _, word := range r.keywords {
@@ -26,7 +30,7 @@ func newKeywordIndex(rules []*rule) *keywordIndex {
 			x.classify(word)
 		}
 	}
-	x.next = make([]uint16, states*x.width)
+	x.next = make([][maxClasses]uint16, states)
 	x.ends = make([][]keyword, 1, states)
 	for _, r := range rules {
 		for _, word := range r.keywords {
@@ -42,16 +46,16 @@ func (x *keywordIndex) classify(word string) {
 		if x.class[c] != 0 {
 			continue
 		}
-		x.class[c] = uint8(x.width)
+		x.class[c] = uint8(x.classes)
 		if lowers[c] {
-			x.class[c-'a'+'A'] = uint8(x.width)
+			x.class[c-'a'+'A'] = uint8(x.classes)
 		}
-		x.width++
+		x.classes++
 	}
 }
 
 func (x *keywordIndex) row(state uint16) []uint16 {
-	return x.next[int(state&^endsHere)*x.width:][:x.width]
+	return x.next[state][:x.classes]
 }
 
 func (x *keywordIndex) insert(word string, r *rule) {
@@ -93,14 +97,21 @@ func (x *keywordIndex) link() {
 
 // each calls visit for every keyword in text, in the order in which they end.
 func (x *keywordIndex) each(text string, visit func(r *rule, hit span)) {
-	next, width, state := x.next, x.width, 0
-	for i := range len(text) {
-		state = int(next[state*width+int(x.class[text[i]])])
-		if state >= endsHere {
-			state -= endsHere
-			for _, k := range x.ends[state] {
-				visit(k.rule, span{i + 1 - k.len, i + 1})
-			}
+	for end, state := x.advance(text, 0, 0); state != 0; end, state = x.advance(text, end, state) {
+		for _, k := range x.ends[state] {
+			visit(k.rule, span{end - k.len, end})
 		}
 	}
+}
+
+// advance is the hot loop. It reads to the end of the next keyword and returns
+// that offset and state, or state 0 at the end of the text.
+func (x *keywordIndex) advance(text string, from int, state uint16) (int, uint16) {
+	next, class := x.next, &x.class
+	for i := from; i < len(text); i++ {
+		if state = next[state][class[text[i]]%maxClasses]; state >= endsHere {
+			return i + 1, state - endsHere
+		}
+	}
+	return len(text), 0
 }

@@ -84,6 +84,9 @@ func (l label) isVariable() bool {
 }
 
 func (l label) cue() cue {
+	if inBase64(l.text, l.keyword.start) {
+		return noCue
+	}
 	word, kind := l.word(), l.kind()
 	c := labelWords[word]
 	glued := letters.at(l.text, l.keyword.start-1) && (uppers[l.text[l.keyword.start-1]] || lowers[l.text[l.keyword.start]])
@@ -97,6 +100,8 @@ func (l label) cue() cue {
 	case (word == "key" || word == "token") && otherKinds.has(kind):
 		return noCue
 	case word == "key" && l.isVariable() && l.name.start < l.keyword.start:
+		c = tokenCue
+	case word == "auth" && l.isVariable():
 		c = tokenCue
 	case word == "pass" && (compounds.has(kind) && l.name.start < l.keyword.start || l.isVariable() && l.name != l.keyword):
 		c = passwordCue
@@ -135,7 +140,8 @@ func (c cue) accepts(v string) bool {
 func genericHolds(text string, m match) bool {
 	name := text[m.whole.start:m.value.start]
 	kind := labelAt(text, span{m.whole.start, m.whole.start + 1}).kind()
-	if attributes.has(lastWord(name)) || otherKinds.has(kind) || otherKinds.hasWordOf(name) {
+	// A label of several words is a sentence, which stated-credential judges.
+	if strings.Contains(strings.TrimRight(name, "=>:|?,`'\" \t\n"), " ") || attributes.has(lastWord(name)) || otherKinds.has(kind) || otherKinds.hasWordOf(name) {
 		return false
 	}
 	return opaque(valueAt(text, m.value.start).of(text))

@@ -68,8 +68,8 @@ func readPuttyKey(text string, keyword span) span {
 // keyBodyEnd returns where the lines of base64 from at, and any last line, end.
 // They may be quoted, commented, numbered or joined by escaped line ends.
 func keyBodyEnd(text string, at int) int {
-	end := at
-	for at < len(text) && at-end <= maxKeyGap {
+	end, indent, inProse := at, 0, false
+	for at < len(text) && at-end <= maxKeyGap+indent {
 		if text[at] == '\\' {
 			at += 2
 			continue
@@ -79,13 +79,14 @@ func keyBodyEnd(text string, at int) int {
 		switch {
 		case run == "END":
 			return max(end, keyFooterEnd(text, at))
-		case keyLine(run), lastKeyLine(text, end, span{at, next}):
+		case inProse: // Only the last line can show that the word was the key's.
+		case keyLine(run), at-end <= indent+8 && lastKeyLine(run):
 			end = next
+		case letters.any(run):
+			inProse = true
 		case spaces[text[at]] && at == end:
-			at = max(at, spaces.skip(text, at, 80)-1)
-			if next = base64s.skip(text, at+1, len(text)); keyLine(text[at+1 : next]) {
-				end = next
-			}
+			next = spaces.skip(text, at, 80)
+			indent = next - at
 		}
 		at = max(next, at+1)
 	}
@@ -104,9 +105,8 @@ func keyLine(run string) bool {
 }
 
 // lastKeyLine reports whether a short run is the rest of a key, not the next word.
-func lastKeyLine(text string, bodyEnd int, run span) bool {
-	s := run.of(text)
-	return len(s) >= 4 && run.start-bodyEnd <= 8 && (random(s) || strings.HasSuffix(s, "=") || strings.HasPrefix(s, "MII"))
+func lastKeyLine(run string) bool {
+	return len(run) >= 4 && (random(run) || run[0] == '=' || strings.HasSuffix(run, "=") || strings.HasPrefix(run, "MII"))
 }
 
 // keyBodyStart returns where the lines of base64 before at start.

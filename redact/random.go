@@ -24,7 +24,8 @@ func oddPairs(s string) (odd, pairs int) {
 			continue
 		}
 		pairs++
-		if digits[a] || digits[b] || lowers[a] && uppers[b] || strings.IndexByte(followers[(a|0x20)-'a'], b|0x20) < 0 {
+		hump := uppers[b] && (lowers[a] || uppers[a] && lowers.at(s, i+1))
+		if digits[a] || digits[b] || hump || strings.IndexByte(followers[(a|0x20)-'a'], b|0x20) < 0 {
 			odd++
 		}
 	}
@@ -54,6 +55,15 @@ func hasRandomRun(s string, n int) bool {
 		i = end
 	}
 	return false
+}
+
+var blobBytes = setOf(alnumChars + "+/")
+
+// inBase64 reports whether an offset is well inside random base64, in which
+// any short word or prefix turns up by chance.
+func inBase64(text string, at int) bool {
+	const lead = 20
+	return blobBytes.skipBack(text, at, lead) == at-lead && random(text[at-lead:at])
 }
 
 // words splits a name at its separators, digits and camel-case humps.

@@ -116,6 +116,19 @@ var lastRules = []*rule{
 		},
 	},
 	{
+		name:     "nearby-password",
+		reason:   "Random letters, digits and symbols are a password anywhere near talk of logging in.",
+		keywords: []string{"passw", "pwd", "login", "log in", "sign in", "cred", "user", "admin", "access code", "psql"},
+		before:   48, after: 200,
+		pattern: `[\w*+.-]*[!@#$%^&][\w!@#$%^&*+.-]*[\w!@#$%^&]`,
+		accept:  unmistakable,
+		secret: []string{
+			"| user | password |\n|---|---|\n| ci | <alnum:9>#7aQ |",
+			"the old password was <alnum:9>#7aQ and the new one is <alnum:9>!7aQ",
+		},
+		benign: []string{"the login page needs @types/Node18 and PR#1234", "user Sam2@example.com"},
+	},
+	{
 		name:     "prefixed-key",
 		reason:   "Most providers now start a key with a word that says it is one.",
 		keywords: []string{"sk_", "sk-", "key_", "key-", "api_", "pat_", "pat-", "token_", "secret_", "live_"},

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/base64"
 	"strings"
 )
 
@@ -11,6 +10,7 @@ var placeRules = []*rule{
 		name:     "url-password",
 		reason:   "The password in a URL's user part, which people seldom escape.",
 		keywords: []string{"://", `:\/\/`},
+		gate:     func(text string, keyword span) bool { return !strings.HasSuffix(text[:keyword.start], "docker") },
 		after:    128,
 		pattern:  `:(?://|\\/\\/)[^\s:/?#"'\x60]*:((?:[^\s/"'\x60]*[^\s/"'\x600-9][^\s"'\x60]*?|[0-9]+))@[\w\[$<{%.-][^\s@/"'\x60]*(?:[\s/"'\x60]|$)`,
 		accept:   literal,
@@ -43,10 +43,19 @@ var placeRules = []*rule{
 		benign:   []string{"user:password@tcp(db:3306)/orders"},
 	},
 	{
+		name:     "host-password",
+		reason:   "A login before a host, with the scheme left out.",
+		keywords: []string{"@"},
+		pattern:  `\w:([^\s:@/]{8,})@[\w-]+[.:/]`,
+		accept:   func(v string) bool { return opaque(v) || strong(v) },
+		secret:   []string{"app:<password:16>@db.internal:5432/orders"},
+		benign:   []string{"mailto:Sam2026@example.com", "app:<hex:12>@sha256:<hex:64>"},
+	},
+	{
 		name:     "signed-url",
 		reason:   "A signature or a one-time code in a query grants access by itself.",
 		keywords: []string{"sig=", "signature=", "code=", "appid=", "sessionid="},
-		pattern:  `(?i)(?:[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature|code|appid|jsessionid)=([\w%+/=.~-]{19,}[\w=])`,
+		pattern:  `(?:\b(?:Signature|sessionid)|(?:[?&;]|\\u0026)(?i:sig|signature|code|appid|jsessionid))=([\w%+/=.~-]{19,}[\w=])`,
 		accept:   func(v string) bool { return token(v) && (!hexes.all(v) || alnums.all(v)) },
 		secret:   []string{"https://a.example.net/f?sp=r&sig=<alnum:43>%3D gives 403", "/f?X-Amz-Signature=<hex:64>&a=b"},
 		benign:   []string{"/f?code=INVALID_REQUEST_PARAMETER", "/f?sp=r&sig=<signature>"},
@@ -129,6 +138,16 @@ var placeRules = []*rule{
 		benign:   []string{"MIIBIjANBgkqhkiG9w0BAQEFAAOC<b64:36>\n<b64:64>"},
 	},
 	{
+		name:     "json-web-key",
+		reason:   "The private members of a JSON Web Key.",
+		keywords: []string{`"kty`},
+		before:   maxWord, after: 2 * maxWord,
+		pattern: `"(?:[dkpq]|d[pq]|qi)\\?": ?\\?"([\w-]{22,})`,
+		accept:  token,
+		secret:  []string{`{"kty":"EC","x":"<~url:43>","d":"<url:43>"}`},
+		benign:  []string{`{"kty":"EC","x":"<url:43>","y":"<url:43>"}`},
+	},
+	{
 		name:     "putty-key",
 		reason:   "The private half of a PuTTY key.",
 		keywords: []string{"private-lines:"},
@@ -144,14 +163,16 @@ var placeRules = []*rule{
 		gate:     func(text string, keyword span) bool { return !strings.HasPrefix(text[keyword.end:], "_") },
 		pattern: `(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials?|account|user(?:name)?)\b[a-z :/]{0,40}?[ \x60"']` +
 			`[\w.@+-]{2,40}[\x60"']?(?: / |[:/]| and )[\x60"']?([^\s"'\x60/]{7,}[^\s"'\x60/.,;)])`,
-		accept: strong,
+		accept: func(v string) bool {
+			return strong(v) || len(v) >= 12 && !strings.ContainsAny(v, "-_") && password(v) && random(v) && !hexName(v)
+		},
 		secret: []string{"log in with admin / <password:14>.", "the creds are ci@example.com:<password:14>"},
 		benign: []string{"the login is in src/LoginForm2.tsx", "log in and check feature/OAuth2Flow"},
 	},
 	{
 		name:     "app-password",
 		reason:   "Google shows an app password as four groups of four letters.",
-		keywords: []string{"pass"},
+		keywords: []string{"password", "pass=", "pass:", `pass"`},
 		after:    48,
 		gate:     endsInGroups,
 		pattern:  `(?i:pass)\w*(?:[ a-z]{0,20} is|[\\"'*]*[ \t]*[:=])[ \t"'\x60]*([a-z]{4}(?: [a-z]{4}){3})\b`,
@@ -172,8 +193,8 @@ func endsInGroups(text string, keyword span) bool {
 }
 
 func encodedLogin(v string) bool {
-	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(v, "="))
-	return err == nil && plainBytes.all(string(decoded)) && strings.Contains(string(decoded), ":") && login(string(decoded))
+	decoded, ok := decodeText(v)
+	return ok && strings.Contains(decoded, ":") && login(decoded)
 }
 
 var cookieBytes = setOf(alnumChars + "_-.%+/=|:~")

@@ -10,10 +10,13 @@ const (
 	maxDistance = 9
 	// maxSentence bounds the bytes in which a value may start.
 	maxSentence = 120
+	// longWord is the length from which lower-case letters alone may be a credential.
+	longWord = 12
 )
 
 var (
 	gapBytes     = setOf(" \t\r\n.,;:!?()[]{}<>=|-")
+	unusualBytes = setOf(upperChars + digitChars + "!@#$%^&")
 	closingBytes = setOf("\"'`*")
 )
 
@@ -23,6 +26,12 @@ func readStated(text string, keyword span) span {
 	l := labelAt(text, keyword)
 	if v := l.valueBefore(); v.len() > 0 {
 		return v
+	}
+	if ahead := text[l.name.end:min(len(text), l.name.end+maxSentence+longWord)]; !unusualBytes.any(ahead) && !lowers.hasRun(ahead, longWord) {
+		return span{}
+	}
+	if l.name.end < len(text) && strings.IndexByte(`/\+@`, text[l.name.end]) >= 0 {
+		return span{} // It is part of a path.
 	}
 	at, linked, ended := l.name.end, true, false
 	if at = closingBytes.skip(text, at, 3); strings.HasPrefix(text[l.name.end:], "'s ") {
@@ -46,11 +55,13 @@ func readStated(text string, keyword span) span {
 			at = foreignEnd(text, start)
 			linked = containsAny(text[start:at], "是", "为", "為", "は", "는", "은", "：", "—", "–", "→", "é", "è")
 			continue
-		case len(word) >= 6 && !(len(word) < 12 && lowers.all(word[1:]) && letters[word[0]]):
+		case linked && v.quote != "" && strings.Contains(word, " ") && l.cue() == passwordCue && hasRandomRun(word, 8) && literal(word):
+			return v.span
+		case len(word) >= 6 && !(len(word) < longWord && lowers.all(word[1:]) && letters[word[0]]):
 			if l.states(word, linked, ended) {
-				return v.whole(text)
+				return withSiblings(text, v)
 			}
-			if linked && strings.HasPrefix(word, "***") {
+			if strings.HasPrefix(word, "***") {
 				return span{}
 			}
 		case otherSubjects.has(word):
@@ -79,10 +90,31 @@ func (l label) states(word string, linked, ended bool) bool {
 	return c != noCue && len(word) >= 20 && opaque(word) || c >= secretCue && strong(word)
 }
 
+// withSiblings returns a value and any like it that follow in a list.
+func withSiblings(text string, v value) span {
+	all := v.whole(text)
+	for range 16 {
+		comma := min(len(text), all.end+len(v.quote))
+		if !strings.HasPrefix(text[comma:], ",") {
+			break
+		}
+		if v = valueAt(text, spaces.skip(text, comma+1, 16)); !opaque(v.of(text)) || strings.Contains(strings.TrimRight(v.of(text), "="), "=") {
+			break
+		}
+		all.end = v.end
+	}
+	return all
+}
+
 // strong reports whether v looks like a password with no cue but its own shape.
 func strong(v string) bool {
 	mixed := uppers.any(v) && lowers.any(v) && digits.any(v)
 	return len(v) >= 8 && mixed && (random(v) || strings.ContainsAny(v, "!@#$%^&*")) && password(v) && !public(v)
+}
+
+// unmistakable reports whether v has all four kinds of character, and no words.
+func unmistakable(v string) bool {
+	return strings.ContainsAny(strings.TrimRight(v, "!"), "!@#$%^&") && random(v) && strong(v)
 }
 
 // valueBefore finds the value in "use … as the password" and "… is my token".

@@ -124,7 +124,11 @@ func (u *userRules) addAllowlist(spec allowlistSpec) error {
 
 // apply adds the finds of the user's rules, and drops those that the user allows.
 func (u *userRules) apply(text string, finds []find) []find {
-	finds = slices.DeleteFunc(finds, func(f find) bool {
+	if u.rules == nil {
+		return finds
+	}
+	// Merged, a credential has the one name that the user saw reported.
+	finds = slices.DeleteFunc(merge(finds), func(f find) bool {
 		return u.allows(f.rule.name, text, match{wordAround(text, f.span), f.span})
 	})
 	if u.detector == nil {

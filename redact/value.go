@@ -1,8 +1,10 @@
 package redact
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // The judges of a value, from the least cue that they need to the most. Each
@@ -13,9 +15,10 @@ func issued(v string) bool { return !placeholder(v) }
 
 // token accepts a generated string, where a label calls it a credential.
 func token(v string) bool {
-	if len(v) < 10 || strings.ContainsAny(v, " \t") || public(v) || locates(v) || placeholder(v) {
-		return false
-	}
+	return len(v) >= 10 && tokenShaped(v) && !strings.ContainsAny(v, " \t") && !public(v) && !locates(v) && !placeholder(v)
+}
+
+func tokenShaped(v string) bool {
 	if hexes.all(v) && digits.any(v) {
 		return len(v) >= 16 && (letters.any(v) || digits.all(v))
 	}
@@ -27,7 +30,7 @@ func token(v string) bool {
 }
 
 // opaque accepts a token that cannot be a hash or an id, where the cue is weak.
-func opaque(v string) bool { return len(v) >= 16 && !hexName(v) && token(v) }
+func opaque(v string) bool { return len(v) >= 16 && token(v) && !hexName(v) }
 
 // password accepts what a person might choose, where a word or a variable's
 // name could also stand.
@@ -38,12 +41,13 @@ func password(v string) bool {
 		return false
 	case digits.all(v):
 		return true
-	case !letters.any(v) || jargon.hasEveryWordOf(v) || measure(v):
+	case !letters.any(v) || !hexes.all(v) && jargon.hasEveryWordOf(v) || measure(v):
 		return false
-	case strings.ContainsAny(core, "!@#$%^&*") || random(v) && (len(v) >= 10 || digits.any(v)):
+	case strings.ContainsAny(core, "!@#$%^&*") || digits.any(v):
 		return true
 	}
-	return digits.any(v)
+	odd, pairs := oddPairs(v)
+	return len(v) >= 10 && 3*odd >= pairs
 }
 
 // literal accepts whatever stands where only a password can.
@@ -52,7 +56,7 @@ func literal(v string) bool {
 		return false
 	}
 	if strings.Contains(v, " ") {
-		return !sentenceWords.hasWordOf(v) && !telltales.hasWordOf(v) && lowers.at(v, 0) && strings.Count(v, " ") >= 2
+		return hasRandomRun(v, 8) && !hexName(v) || !sentenceWords.hasWordOf(v) && !telltales.hasWordOf(v) && lowers.at(v, 0) && strings.Count(v, " ") >= 2
 	}
 	return !letters.any(v) || !stockValues.hasEveryWordOf(v) || password(v)
 }
@@ -68,6 +72,9 @@ func placeholder(v string) bool {
 	if reference(v) || strings.Contains(v, "EXAMPLE") {
 		return true
 	}
+	if decoded, ok := decodeText(v); ok && len(decoded) >= 6 {
+		return placeholder(decoded) || stockValues.hasEveryWordOf(decoded) && !digits.any(decoded)
+	}
 	lower := strings.ToLower(v)
 	filler := fillerLen(lower)
 	if 5*filler >= 3*len(v) {
@@ -81,6 +88,16 @@ func placeholder(v string) bool {
 	}
 	// A symbol shows that someone tried to satisfy a real password policy.
 	return !random(v) && telltales.hasWordOf(v) && !strings.ContainsAny(v, "!@#$%^&*")
+}
+
+// decodeText returns the short text, if any, that v holds in base64.
+func decodeText(v string) (string, bool) {
+	if len(v) > maxJudged || !base64s.all(v) {
+		return "", false
+	}
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(v, "="))
+	text := string(decoded)
+	return text, err == nil && plainBytes.all(text) && letters.at(text, 0)
 }
 
 // fillerLen counts the bytes in runs such as 123456, abcdef, xxxxxx and 000000.
@@ -104,7 +121,7 @@ func reference(v string) bool {
 	if len(v) < 2 {
 		return false
 	}
-	if containsAny(v, "${", "{{", "<%", "$env:", "%s", "%v") && !hasRandomRun(v, 8) || hasAnyPrefix(v, "${", "$(", "{{", "#{", "%(", "%{") {
+	if hasAnyPrefix(v, "${", "$(", "{{", "#{", "%(", "%{") || containsAny(v, "${", "{{", "<%", "$env:") && !hasRandomRun(v, 12) {
 		return true
 	}
 	switch first, last := v[0], v[len(v)-1]; first {
@@ -113,7 +130,7 @@ func reference(v string) bool {
 	case '<', '[', '{', '(':
 		return !hasRandomRun(v, 12)
 	case '%', '@', '_':
-		return first == last
+		return first == last || first == '%' && len(v) <= 3
 	}
 	// A prefix and then a blank to fill in: key_<random part>, key_$SUFFIX.
 	open := strings.IndexAny(v, "<{$")
@@ -131,7 +148,8 @@ func code(v string) bool {
 	}
 	rest := v[end:]
 	selects := rest[0] == '.' && !digits.at(rest, 1) || hasAnyPrefix(rest, "::", ">", "?.", "!.", "!(")
-	return (selects || strings.IndexByte("([<{", rest[0]) >= 0) && !random(v[:end]) && (!random(v) || strings.Count(v, ".") > 1 || end >= 5)
+	odd, pairs := oddPairs(v[:end])
+	return (selects || strings.IndexByte("([<{", rest[0]) >= 0) && (!random(v) || pairs >= 4 && 4*odd <= pairs)
 }
 
 // locates reports whether v is a path, a URL or an address.
@@ -164,12 +182,15 @@ func public(v string) bool {
 
 // hexName reports whether v is a hash or a UUID, alone or within a name.
 func hexName(v string) bool {
-	return !uppers.any(v) && !hasRandomRun(strings.Map(func(r rune) rune {
-		if r < 'g' && hexes[byte(r)] {
-			return '0'
+	hash := false
+	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r >= utf8.RuneSelf || !alnums[r] }) {
+		if hexes.all(part) {
+			hash = hash || len(part) >= 7
+		} else if len(part) >= 12 && random(part) {
+			return false
 		}
-		return r
-	}, v), 12) && hexes.hasRun(v, 7) || hexes.all(v)
+	}
+	return hash
 }
 
 // measure reports whether v is a number with a unit, a version or a time.

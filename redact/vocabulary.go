@@ -19,7 +19,7 @@ var (
 	// jargon is spelled with digits or without vowels, and so looks chosen or generated.
 	jargon = wordsOf(`sha md argon id i d bcrypt scrypt pbkdf hmac aes gcm cbc rsa ecdsa ed x p hs rs es base utf le be
 		oauth jwt jwks pkcs tls ssl mtls http https ipv v fa mfa totp saml oidc ldap ntlm scram bit bits uint int float
-		python node win arm amd k s e n l a y ec auth gpt h cl`)
+		python node win arm amd k s e n l a y ec auth gpt h cl error`)
 
 	units = wordsOf(`ms s sec secs seconds m min mins minutes h hour hours d day days k kb mb gb bit bits byte bytes
 		char chars character characters digit digits px x th st nd rd password factor long beta alpha rc`)
@@ -54,7 +54,7 @@ var (
 
 	// otherKinds before "key" or "token" name something that is no credential.
 	otherKinds = wordsOf(`cache primary foreign partition sort row range shard hash unique composite lookup index map
-		object bucket s idempotency dedup dedupe deduplication public pub publishable site host ssh gpg pgp project
+		object bucket s idempotency dedup dedupe deduplication public pub pubkey publickey publishable site sitekey host ssh gpg pgp project
 		issue translation storage redis lock message react item restore query correlation trace commit build
 		page next pagination continuation cursor cancel cancellation sync resume design`)
 
