@@ -6,18 +6,21 @@ import (
 
 // These bound the work for one sentence, so that merging takes linear time.
 const (
-	// maxPostings is how many of a topic's latest wordings are looked at. A
-	// commoner topic says little, and the sentence's rarer ones find the match.
-	maxPostings = 96
+	// minPostings is how many of a topic's latest wordings are looked at in a huge
+	// store. A commoner topic says little, and the sentence's rarer ones find the match.
+	minPostings = 48
+	// patience is spread over the wordings so far, so that a store of a few
+	// thousand is searched whole.
+	patience = 1 << 21
 	// maxNear is how many wordings are compared in full.
-	maxNear = 24
+	maxNear = 12
 )
 
 // index finds the wordings that share the most topics with a sentence.
 type index struct {
 	wordings []*wording
 	postings [][]int32 // by term: places in wordings
-	sizes    []uint8   // by place: how many topics the wording has
+	sizes    []uint8   // by place: the wording's Size
 
 	// Scratch space for near.
 	shared  []uint8
@@ -34,19 +37,20 @@ func (x *index) add(w *wording) {
 		x.postings[t] = append(x.postings[t], int32(len(x.wordings))) //nolint:gosec // Memory runs out long before.
 	}
 	x.wordings = append(x.wordings, w)
-	x.sizes = append(x.sizes, uint8(min(len(w.Topics), 255))) //nolint:gosec // Bounded by min.
+	x.sizes = append(x.sizes, uint8(min(w.Size, 255))) //nolint:gosec // Bounded by min.
 	x.shared = append(x.shared, 0)
 }
 
 // near returns the likeliest matches first. The result is valid until the next call.
 func (x *index) near(s *meaning.Sentence) []*wording {
 	x.touched = x.touched[:0]
+	reach := max(minPostings, patience/(len(x.wordings)+1))
 	for _, t := range s.Topics {
 		if int(t) >= len(x.postings) {
 			continue
 		}
 		places := x.postings[t]
-		for _, i := range places[max(0, len(places)-maxPostings):] {
+		for _, i := range places[max(0, len(places)-reach):] {
 			if x.shared[i] == 0 {
 				x.touched = append(x.touched, i)
 			}
@@ -59,8 +63,9 @@ func (x *index) near(s *meaning.Sentence) []*wording {
 	for _, i := range x.touched {
 		shared, theirs := int(x.shared[i]), int(x.sizes[i])
 		x.shared[i] = 0
-		if 4*shared >= min(len(s.Topics), theirs) {
-			tier := min(len(x.tiers)-1, 2*shared*len(x.tiers)/(len(s.Topics)+theirs))
+		// With less in common, the full comparison would all but surely fail.
+		if 5*shared >= 2*min(s.Size, theirs) && 5*shared >= max(s.Size, theirs) {
+			tier := min(len(x.tiers)-1, 2*shared*len(x.tiers)/(s.Size+theirs+1))
 			x.tiers[tier] = append(x.tiers[tier], i)
 		}
 	}

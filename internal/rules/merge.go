@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -23,7 +24,8 @@ type wording struct {
 // evidence cannot fuse two rules, and leaves earlier groups as they were.
 type merger struct {
 	ledger *ledger
-	reader *meaning.Reader
+	// reader is made on first use, since most weeks bring nothing to merge.
+	reader func() *meaning.Reader
 	index  index
 	byKey  map[uint64]*group
 	groups []*group
@@ -31,15 +33,22 @@ type merger struct {
 
 // mergeStated returns the groups of all that was said, decided ones included.
 func mergeStated(l *ledger, decided []*group, members []member) []*group {
-	m := merger{ledger: l, reader: meaning.NewReader(), byKey: make(map[uint64]*group, len(members))}
+	m := merger{ledger: l, reader: sync.OnceValue(meaning.NewReader), byKey: make(map[uint64]*group, len(members))}
 	for _, g := range decided {
 		if !g.isHabit() {
 			m.placeDecided(g)
 		}
 	}
+	// Reading and placing each keep their own tables in cache, if done apart.
+	sentences := make([]*meaning.Sentence, len(members))
 	for i := range members {
 		if o := &members[i]; o.group == nil && o.Kind != observe.Habit {
-			o.group = m.place(m.read(o), o.Time)
+			sentences[i] = m.read(o)
+		}
+	}
+	for i, s := range sentences {
+		if s != nil {
+			members[i].group = m.place(s, members[i].Time)
 		}
 	}
 	return m.groups
@@ -47,9 +56,9 @@ func mergeStated(l *ledger, decided []*group, members []member) []*group {
 
 func (m *merger) read(o *member) *meaning.Sentence {
 	if o.Kind == observe.Retraction {
-		return m.reader.ReadRetraction(o.Quote)
+		return m.reader().ReadRetraction(o.Quote)
 	}
-	return m.reader.Read(o.Quote)
+	return m.reader().Read(o.Quote)
 }
 
 // place returns the group for a statement, which may be a new one.
@@ -103,7 +112,7 @@ func (m *merger) decidedSentences(g *group) []*meaning.Sentence {
 	approval := g.approval()
 	reworded := approval != nil && approval.Text != ""
 	if reworded {
-		sentences = append(sentences, m.reader.Read(approval.Text))
+		sentences = append(sentences, m.reader().Read(approval.Text))
 	}
 	for _, o := range g.members {
 		s := m.read(o)

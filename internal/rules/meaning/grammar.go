@@ -72,24 +72,24 @@ var grammar = []struct {
 	{reverser, "delete skip disable ignore"},
 	{filler, `a an the this that these there here i im ive id ill me my mine we weve us our ours you youre youve your yours they theyre their its he she
 		is are was were be been being am do does did done doing have has had having will would can could may might get gets got getting gotta ought
-		of as by about up out down than via through thru also too very really quite even still ever again all any every each some both either
+		of as by about up out than via through thru also too very really quite even still ever again all any every each some both either
 		other another such what whatever who how why please pls plz thanks thank ok okay yes yeah yep hey oh well now actually basically simply
 		remember note fyi btw reminder important instead rather like want wants wanted let lets sure ensure make makes making made
 		everything anything something everywhere anywhere stuff thing things way one ones anymore already yet around along away back forward
 		fine good great allowed acceptable required mandatory properly correctly directly straight strictly absolutely definitely generally usually
-		possible try going go goes come comes stay stays take takes give gives look see know think said told telling etc much many lot
+		possible try going go goes come comes stay stays take takes give gives look see know think said told telling etc much many lot lots
 		plain real actual proper itself themselves own kind s t d ll re ve m`},
 }
 
 // slightWords fit almost any instruction, so they neither make a match nor spoil one.
 const slightWords = `add write written wrote create generate include contain open start end begin finish set apply follow leave stick call pass hit
 	work say provide show update maintain support target define declare send mention check verify install introduce produce proceed continue
-	spawn launch invoke perform attach left same max min more
+	spawn launch invoke perform attach bother worry wrap left same max min more
 	code project repo codebase entry content item part case task change mode style pattern convention approach time git
-	new existing current last next whole entire default limit level correct clear simple normal regular extra silently yourself behind based driven`
+	new existing current last next whole entire limit level correct clear simple normal regular extra silently yourself behind based driven`
 
 // commonNouns may be left out of a rewording, but one in place of another changes the subject.
-const commonNouns = `file folder line text message statement block section version number value name command tool app top old length size output char`
+const commonNouns = `file folder line text message statement block section version number value name command tool app top old length size output char default step down`
 
 // withdrawing words mark the part of a retraction that names an earlier rule.
 const withdrawing = "forget ignore disregard scratch scrap nevermind rule said told earlier previous instruction"
@@ -101,6 +101,9 @@ always: go ahead, dont forget, do not forget, never forget, not only, make sure,
 insteadof: instead of, rather than, as opposed to, in place of, and not, but not, and never, but rather not
 wrong: not allowed, not ok, not okay, not acceptable, not needed, not necessary, not required, not welcome, off limits, no go, is deprecated, are deprecated, is out, are out, a bad idea
 wrong in: out of
+sparingly: to a minimum, as little as possible, as few as possible
+without: you havent, you have not, you didnt
+because: even if, even for, even when, even in, in order to, that way
 wrong edit: alone, untouched, as is, hands off, read only
 wrong commit: out of git, out of the repo, out of version control, out of source control, untracked, gitignored
 without ask: on your own, by yourself, autonomously, unprompted, unasked, unless i ask, unless asked, unless i say, unless i tell, unless told, unless requested, unless i explicitly, unless explicitly, until i ask, until i say, until i tell, until i approve

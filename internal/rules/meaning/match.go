@@ -18,16 +18,17 @@ func (l link) closer(m link) link {
 	return l
 }
 
-// relate compares two claims.
-func relate(a, b *claim) link {
+// relate compares claim i of s with claim j of t.
+func relate(s, t *Sentence, i, j int) link {
+	a, b := &s.claims[i], &t.claims[j]
 	if a.mask&b.mask == 0 {
 		return link{}
 	}
 	m := match{a: a, b: b}
-	for _, t := range a.terms {
-		if i := b.find(t.word); i >= 0 {
-			m.shared += t.weight
-			m.order += int(t.phase * b.terms[i].phase)
+	for _, own := range a.terms {
+		if k := b.find(own.word); k >= 0 {
+			m.shared += own.weight
+			m.order += int(own.phase * b.terms[k].phase)
 		}
 	}
 	rival, rivals := findRivals(a, b)
@@ -35,6 +36,12 @@ func relate(a, b *claim) link {
 		return link{}
 	}
 	m.x, m.y = a.less(b, rival.a.word), b.less(a, rival.b.word)
+	switch {
+	case m.x.weight == 0 && m.y.weight > 0 && len(s.claims) > 1:
+		m.shared += m.y.reclaim(b, a, s)
+	case m.y.weight == 0 && m.x.weight > 0 && len(t.claims) > 1:
+		m.shared += m.x.reclaim(a, b, t)
+	}
 	l := link{weight: m.shared, closeness: float64(m.shared+1) / float64(m.shared+1+m.x.total()+m.y.total())}
 	switch {
 	case a.withdrawn != b.withdrawn:
@@ -76,7 +83,7 @@ func (m *match) byStance() Relation {
 	switch {
 	case (againstA == againstB) == (m.order >= 0):
 		// Telling terms count twice.
-		if x.total()+y.total()+x.weight+y.weight <= 3*m.shared-namedWeight {
+		if !x.refused && !y.refused && x.total()+y.total()+x.weight+y.weight <= 3*m.shared-namedWeight {
 			return Same
 		}
 	case m.order < 0:

@@ -28,6 +28,8 @@ type Sentence struct {
 	// Topics are the terms by which to look for related sentences: two that
 	// share none are Different.
 	Topics []Term
+	// Size counts the topics that are words of the sentence. The rest name families of rivals.
+	Size int
 	// Key is equal for sentences that differ only in form.
 	Key uint64
 
@@ -47,7 +49,7 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	related := false
 	for i := range a.claims {
 		for j := range b.claims {
-			l := relate(&a.claims[i], &b.claims[j])
+			l := relate(a, b, i, j)
 			// One everyday word ties two sentences only if both are plainly about it.
 			thin := l.weight < namedWeight && (i > 0 && j > 0 || i+j > 0 && max(len(a.claims), len(b.claims)) > 2)
 			if l.relation == Different || thin {

@@ -31,7 +31,7 @@ type Reader struct {
 
 // NewReader returns a Reader that knows the lexicon.
 func NewReader() *Reader {
-	r := &Reader{forms: map[string]*word{}, stems: map[string]*word{}, shortened: map[string]*word{}}
+	r := &Reader{forms: make(map[string]*word, 1<<11), stems: make(map[string]*word, 1<<11), shortened: make(map[string]*word, 1<<13)}
 	r.comma, r.stop, r.withdraw = r.newWord(comma, 0), r.newWord(stop, 0), r.newWord(withdraw, 0)
 	r.numbers = &family{topic: r.newWord(content, 0).id, loose: true}
 	for _, row := range grammar {
@@ -136,6 +136,9 @@ func (r *Reader) sentence(text string) *Sentence {
 		for _, t := range c.terms {
 			s.weight += t.weight
 			if t.telling() {
+				if !slices.Contains(found, t.id) {
+					s.Size++
+				}
 				note(t.id)
 			}
 			for _, f := range t.families {

@@ -16,6 +16,8 @@ type remainder struct {
 	aside bool
 	// reverses says that it holds a verb such as "remove".
 	reverses bool
+	// refused says that the other sentence takes the other side on one of its terms.
+	refused bool
 }
 
 func (r remainder) total() int { return r.weight + r.common + r.slight }
@@ -51,6 +53,30 @@ func (c *claim) less(other *claim, rival *word) remainder {
 	}
 	r.aside = subject && !sharedSubject
 	return r
+}
+
+// reclaim takes out of c's remainder what the rest of a fragment's sentence
+// says, and returns its weight. "E2E tests run in CI, never locally" is about
+// E2E tests to the end.
+func (r *remainder) reclaim(c, fragment *claim, s *Sentence) (found int) {
+	for _, t := range c.terms {
+		if !t.telling() || t.role == reverser || fragment.find(t.word) >= 0 || fragment.implies(t.word) {
+			continue
+		}
+		i := slices.IndexFunc(s.claims, func(other claim) bool { return other.find(t.word) >= 0 })
+		if i < 0 {
+			continue
+		}
+		if other := &s.claims[i]; other.against != c.against && !t.setting && !other.terms[other.find(t.word)].setting {
+			r.refused = true
+			continue
+		}
+		found += t.weight
+		if r.weight -= t.weight; t.setting {
+			r.setting -= t.weight
+		}
+	}
+	return found
 }
 
 // implies says whether w goes without saying, as "indent" does once tabs are named.

@@ -114,7 +114,7 @@ const rivalQualities = `
 : functional classbased
 : composition inheritance
 : manual automatic
-: implicit explicit
+: implicit explicit infer
 : allow deny
 : true false
 : null undefined
@@ -122,6 +122,7 @@ const rivalQualities = `
 : above below
 : optimistic pessimistic
 : frontend backend
+: server client
 : monolith microservice
 : draft ready
 : rebase merge

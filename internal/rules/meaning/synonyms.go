@@ -38,7 +38,7 @@ number: id, identifier
 main: master, trunk, main branch, master branch, default branch
 develop: develop branch, dev branch
 commitmessage: commit message, commit msg, commit subject, commit title, commit body, commit description
-commit: check in, checked in, git commit
+commit: git commit
 forcepush: force push, push force, push f, force with lease
 skip hook: no verify, with no verify
 hook: precommit, pre commit, precommit hook, pre commit hook, git hook, husky
@@ -81,7 +81,7 @@ error: exception, err
 throw: raise
 catch: try catch, try except, rescue
 log: logger
-print: console.log, println, printf, fmt.println, echo
+print: console.log, console log, print statement, println, printf, fmt.println, echo
 secret: credential, password, api key, token, private key, creds, access key
 auth: authentication, authenticate, login
 validate: sanity check
@@ -100,12 +100,19 @@ endpoint: route
 function: func, fn, method
 argument: arg, param, parameter
 context: ctx
-property: prop, attribute, field
+property: prop, field
 classbased component: class component
 type: class, class definition, type definition
 number: num
 message: msg
-char: character, column width
+char: character, column width, col
+length: width
+description: body
+file name: filename
+overengineer: over engineer, overcomplicate, over complicate, gold plate
+tsignore: ts ignore, @ts-ignore, @ts-nocheck, ts nocheck
+nolint: eslint disable, noqa, lint suppression, pragma warning disable
+stage: git add
 second: sec
 millisecond: ms
 timestamp: datetime
@@ -131,7 +138,7 @@ serial: sequential, one at a time, one by one, in sequence
 async: asynchronous, async await, await
 sync: synchronous
 colocated: next to, alongside, beside, co located, same folder, same directory
-top level: root, toplevel
+top level: repo root, project root, root folder, root directory, toplevel
 frontend: front end, client side
 backend: back end, server side
 ui: user interface, gui
@@ -145,7 +152,7 @@ semicolon: semi colon, semi
 whitespace: white space
 newline: line break
 lowercase: lower case
-uppercase: upper case, all caps, caps
+uppercase: upper case, all caps
 camelcase: camel case, camel
 snakecase: snake case, snake_case, underscore
 kebabcase: kebab case, kebab, dash case
@@ -190,7 +197,8 @@ githubactions: github action, gh action, gha
 gitlabci: gitlab ci
 gh: gh cli, github cli
 subagent: sub agent
-makefile: make target
+makefile: make target, use make, through make, via make
+run makefile: run make
 npm: npm install, npx
 pnpm: pnpm install
 pip: pip install, pip3

@@ -137,7 +137,9 @@ func (r *Reader) stemmed(form string) *word {
 	case letters:
 		w = r.newWord(content, plainWeight)
 		r.learnSpelling(form, w)
-		r.learnSpelling(base, w)
+		if base != form {
+			r.learnSpelling(base, w)
+		}
 	case isDigit(form[0]):
 		w = r.newWord(content, plainWeight)
 		w.families = []*family{r.numbers}
