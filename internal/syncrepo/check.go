@@ -1,0 +1,143 @@
+package syncrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// ErrNoStore reports a store whose folder is missing. A gate that passed it
+// would pass a mistyped path.
+var ErrNoStore = errors.New("there is no store")
+
+// Report is the result of a check.
+type Report struct {
+	// Files counts the files that were scanned.
+	Files    int       `json:"files"`
+	Problems []Problem `json:"problems"`
+}
+
+// Check judges every file that git would commit, and the ledger. It writes nothing.
+func Check(ctx context.Context, s store.Store, scanner *redact.Scanner, now time.Time) (Report, error) {
+	return newGate(scanner).check(ctx, s, now)
+}
+
+func (g *gate) check(ctx context.Context, s store.Store, now time.Time) (Report, error) {
+	if _, err := os.Stat(s.Dir); errors.Is(err, os.ErrNotExist) {
+		return Report{}, fmt.Errorf("%w at %s", ErrNoStore, s.Dir)
+	}
+	contents, err := s.Load()
+	if err != nil {
+		return Report{}, err
+	}
+	names, staged, err := committable(ctx, s)
+	if err != nil {
+		return Report{}, err
+	}
+	report, err := g.judgeFiles(ctx, s, names)
+	if err != nil {
+		return Report{}, err
+	}
+	inIndex, err := g.judgeChanges(ctx, git{dir: s.Dir}, staged)
+	if err != nil {
+		return Report{}, err
+	}
+	known := make(map[Problem]bool, len(report.Problems))
+	for _, p := range report.Problems {
+		known[p] = true
+	}
+	for _, p := range inIndex {
+		if !known[p] {
+			p.Staged = true
+			report.Problems = append(report.Problems, p)
+		}
+	}
+	report.Problems = settle(slices.Concat(report.Problems, g.unloaded(contents, report.Problems),
+		g.settingsProblems(s), missingEvidence(s, contents), disputes(s, contents, now)))
+	return report, nil
+}
+
+func (g *gate) judgeFiles(ctx context.Context, s store.Store, names []string) (Report, error) {
+	verdicts, present := make([][]Problem, len(names)), make([]bool, len(names))
+	workers := newWorkers()
+	for i, name := range names {
+		workers.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			var c content
+			if c, present[i] = readFile(s, name); present[i] {
+				verdicts[i] = g.judge(name, c)
+			}
+			return nil
+		})
+	}
+	err := workers.Wait()
+	files := len(slices.DeleteFunc(present, func(is bool) bool { return !is }))
+	return Report{files, slices.Concat(verdicts...)}, err
+}
+
+// judgeChanges judges files as the index or commits hold them.
+func (g *gate) judgeChanges(ctx context.Context, repo git, changes []change) ([]Problem, error) {
+	verdicts := make([][]Problem, len(changes))
+	workers := newWorkers()
+	err := repo.eachVersion(ctx, changes, func(i int, c content) {
+		workers.Go(func() error {
+			verdicts[i] = g.judge(changes[i].name, c)
+			for j := range verdicts[i] {
+				verdicts[i][j].Commit = changes[i].commit
+			}
+			return nil
+		})
+	})
+	err = errors.Join(err, workers.Wait())
+	return slices.Concat(verdicts...), err
+}
+
+// newWorkers bounds the files in memory as well as the scans under way.
+func newWorkers() *errgroup.Group {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	return &workers
+}
+
+// unloaded reports the files that the rules had to do without, though git ignores them.
+func (g *gate) unloaded(contents *store.Contents, reported []Problem) []Problem {
+	known := map[string]bool{}
+	for _, p := range reported {
+		known[p.name] = true
+	}
+	var problems []Problem
+	for _, p := range contents.Problems {
+		if !known[p.Name] {
+			problems = append(problems, Problem{
+				Kind: Damaged, File: g.printable(p.Name), name: p.Name, Line: p.Line, Message: "the file is not as sluice wrote it",
+			})
+		}
+	}
+	return problems
+}
+
+// settingsProblems reports a mistake that would stop every machine's weekly job.
+func (g *gate) settingsProblems(s store.Store) []Problem {
+	_, err := s.Settings()
+	if err == nil {
+		return nil
+	}
+	p := Problem{Kind: Damaged, File: store.SettingsFile, name: store.SettingsFile}
+	p.Message = g.mask(strings.TrimPrefix(err.Error(), s.Path(store.SettingsFile)+": "))
+	if _, err := fmt.Sscanf(p.Message, "line %d:", &p.Line); err == nil {
+		_, p.Message, _ = strings.Cut(p.Message, ": ")
+	}
+	return []Problem{p}
+}

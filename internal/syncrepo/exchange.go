@@ -1,0 +1,164 @@
+package syncrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// maxAttempts bounds the races that one sync may lose.
+const maxAttempts = 8
+
+// exchange rebases and pushes until a push lands, or something needs a person.
+func (s *syncer) exchange(ctx context.Context) error {
+	for attempt := 1; ; attempt++ {
+		if err := s.repo.adoptBranch(ctx); err != nil {
+			return err
+		}
+		upstream := s.repo.upstream(ctx)
+		if err := s.pull(ctx, upstream); err != nil || s.result.Outcome != Failed {
+			return err
+		}
+		head, err := s.prepare(ctx)
+		if err != nil || s.result.Outcome == Stopped {
+			return err
+		}
+		pushed, err := s.repo.ahead(ctx, head, upstream)
+		if err != nil {
+			return err
+		}
+		var refused error
+		if pushed > 0 {
+			refused = s.repo.push(ctx, head)
+		}
+		if refused == nil {
+			s.result.Pushed = pushed
+			return s.finish(ctx, head)
+		}
+
+		// The pause keeps machines that started together from meeting again.
+		time.Sleep(rand.N(time.Duration(attempt) * 100 * time.Millisecond))
+		if err := s.repo.fetch(ctx); err != nil {
+			return s.end(Offline, err)
+		}
+		lostRace := s.repo.upstream(ctx) != upstream || strings.Contains(refused.Error(), "cannot lock ref")
+		switch {
+		case !lostRace:
+			return s.end(Rejected, refused)
+		case attempt == maxAttempts:
+			return s.end(Rejected, fmt.Errorf("another push came first, %d times in a row", maxAttempts))
+		}
+	}
+}
+
+// pull rebases on the remote's tip. It sets an outcome if that cannot be done.
+func (s *syncer) pull(ctx context.Context, upstream string) error {
+	if upstream == "" {
+		return nil
+	}
+	if dropped := s.repo.dropped(ctx); dropped != "" {
+		s.result.Base = dropped
+		return s.end(Rewritten, nil)
+	}
+	behind, err := s.repo.ahead(ctx, upstream, s.repo.commit(ctx, "HEAD"))
+	if err != nil || behind == 0 {
+		return err
+	}
+	defer keepPrivate(s.Store)
+	done, err := s.repo.rebase(ctx, upstream)
+	for _, name := range done.conflicts {
+		s.result.Outcome, s.result.Conflicts = Conflict, append(s.result.Conflicts, s.gate.printable(name))
+	}
+	if err == nil && len(done.conflicts) == 0 {
+		s.result.Pulled += behind
+		s.result.Replaced = append(s.result.Replaced, done.yielded...)
+		err = s.adoptSecretRules()
+	}
+	return err
+}
+
+// adoptSecretRules makes the rules that another machine added hold for this push.
+func (s *syncer) adoptSecretRules() error {
+	rules, err := s.Store.SecretRules()
+	if err != nil {
+		return err
+	}
+	scanner, err := redact.New(rules)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Store.Path(store.SecretRulesFile), err)
+	}
+	if scanner.Fingerprint() != s.gate.scanner.Fingerprint() {
+		s.gate = newGate(scanner)
+	}
+	return nil
+}
+
+// prepare honours the tombstones that came in and returns the commit to push. It
+// scans the commits as they now are, since a hook, a merge or a file that was
+// written a moment ago may have changed them after the check.
+func (s *syncer) prepare(ctx context.Context) (head string, err error) {
+	if s.result.Pulled > 0 {
+		if err := s.commit(ctx, false); err != nil {
+			return "", err
+		}
+	}
+	out, err := s.repo.outgoing(ctx)
+	if err != nil {
+		return "", err
+	}
+	holds, err := s.repo.holdsForgotten(ctx, out, s.forgotten)
+	if err == nil && holds {
+		if err = s.repo.fold(ctx, out); err == nil {
+			out, err = s.repo.outgoing(ctx)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	if len(out.commits) == 0 {
+		return s.repo.commit(ctx, "HEAD"), nil
+	}
+	return out.commits[0], s.admitCommits(ctx, out)
+}
+
+// finish reports what is wrong with the store as it now is, such as a dispute
+// that the other machine's decisions brought.
+func (s *syncer) finish(ctx context.Context, head string) error {
+	s.result.Outcome = Synced
+	var err error
+	if head != "" {
+		err = s.repo.track(ctx)
+	}
+	if s.result.Pulled == 0 {
+		return err
+	}
+	report, checkErr := s.gate.check(ctx, s.Store, s.Now)
+	if checkErr == nil {
+		s.result.Warnings = report.Problems
+	}
+	return errors.Join(err, checkErr)
+}
+
+// keepPrivate gives the files that git checked out the mode that sluice writes them with.
+func keepPrivate(s store.Store) {
+	for _, dir := range store.Dirs() {
+		// A file that cannot be changed is no reason to stop a sync.
+		_ = filepath.WalkDir(s.Path(dir), func(path string, entry fs.DirEntry, _ error) error {
+			if entry != nil && entry.Type().IsRegular() {
+				if info, err := entry.Info(); err == nil && info.Mode()&0o077 != 0 {
+					_ = os.Chmod(path, info.Mode()&^0o077)
+				}
+			}
+			return nil
+		})
+	}
+}

@@ -1,0 +1,64 @@
+package syncrepo
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+)
+
+// Initialized says what Init did.
+type Initialized struct {
+	// NewRepository is false if the store was a git repository already.
+	NewRepository bool `json:"new_repository"`
+	// Created and Kept are the scaffold's files that were written, and that were there.
+	Created []string `json:"created"`
+	Kept    []string `json:"kept"`
+	// Differing are the kept files that are not what Init would have written.
+	Differing []string `json:"differing"`
+	// IgnoresLogs is false if a kept .gitignore lets raw logs through.
+	IgnoresLogs bool `json:"ignores_logs"`
+	HasRemote   bool `json:"has_remote"`
+}
+
+// RequireGit reports a machine that has no git.
+func RequireGit() error {
+	if _, err := exec.LookPath("git"); err != nil {
+		return errors.New("git is not installed, or not on PATH")
+	}
+	return nil
+}
+
+// Init makes the store a git repository and adds the files that it lacks. It
+// overwrites nothing and commits nothing.
+func (k Keeper) Init(ctx context.Context, pin Pin) (Initialized, error) {
+	g := git{dir: k.Store.Dir}
+	done := Initialized{NewRepository: !g.isRoot(), Created: []string{}, Kept: []string{}, Differing: []string{}}
+	files, err := scaffold(pin)
+	if err != nil {
+		return done, err
+	}
+	if done.NewRepository {
+		if g.ask(ctx, "config", "init.defaultBranch") == "" {
+			g = g.setting("init.defaultBranch=main")
+		}
+		if err := g.do(ctx, "init", "--quiet"); err != nil {
+			return done, err
+		}
+	}
+	for _, f := range files {
+		if !exists(k.Store.Path(f.Name)) {
+			if err := k.Writer.Put(f); err != nil {
+				return done, err
+			}
+			done.Created = append(done.Created, f.Name)
+			continue
+		}
+		done.Kept = append(done.Kept, f.Name)
+		if kept, _ := readFile(k.Store, f.Name); asText(decode(kept.data)) != asText(string(f.Data)) {
+			done.Differing = append(done.Differing, f.Name)
+		}
+	}
+	done.IgnoresLogs = g.do(ctx, "check-ignore", "--quiet", "--no-index", "logs/events.jsonl") == nil
+	done.HasRemote = g.ask(ctx, "remote") != ""
+	return done, ctx.Err()
+}

@@ -1,0 +1,102 @@
+package syncrepo
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// reflogAction marks sluice's own rebases in the reflog. That tells one which a
+// killed run left from one in which a person is resolving conflicts.
+const reflogAction = "sluice sync"
+
+// rebased is the result of a rebase.
+type rebased struct {
+	// conflicts are the files over which it was abandoned.
+	conflicts []string
+	// yielded are the files of `sluice init` that gave way to the remote's.
+	yielded []string
+}
+
+// rebase puts this machine's commits on top of a commit, or leaves all as it was.
+func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
+	if r.commit(ctx, "HEAD") == "" {
+		return rebased{}, r.do(ctx, "merge", "--quiet", "--ff-only", onto)
+	}
+	// Store files are so alike that git would take one that was forgotten and one
+	// that was added for a rename, and find a conflict where there is none.
+	g := r.with("GIT_REFLOG_ACTION="+reflogAction).setting("merge.directoryRenames=false", "rerere.enabled=false", "rebase.updateRefs=false")
+	err := g.do(ctx, "rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash", "--strategy-option=find-renames=100%", onto)
+	var result rebased
+	for err != nil {
+		unmerged, _ := g.names(ctx, "diff", "--name-only", "-z", "--diff-filter=U")
+		result.conflicts = slices.DeleteFunc(slices.Clone(unmerged), func(name string) bool { return r.yield(ctx, name) })
+		if len(unmerged) == 0 || len(result.conflicts) > 0 {
+			break
+		}
+		result.yielded = append(result.yielded, unmerged...)
+		err = g.do(ctx, "rebase", "--continue")
+	}
+	if err == nil {
+		return result, nil
+	}
+	// Even an interrupted run puts things back. This fails if the rebase never began.
+	aborted := g.do(context.WithoutCancel(ctx), "rebase", "--abort")
+	if len(result.conflicts) > 0 {
+		return rebased{conflicts: result.conflicts}, aborted
+	}
+	return rebased{}, err
+}
+
+// yield settles a conflict for the remote if this machine only added a file of
+// `sluice init` and never edited it, as when two machines each ran init.
+func (r *repository) yield(ctx context.Context, name string) bool {
+	const base, mine = ":1:", ":3:"
+	return r.ask(ctx, "rev-parse", "--quiet", "--verify", base+name) == "" &&
+		isPristine(name, r.ask(ctx, "cat-file", "blob", mine+name)) &&
+		r.do(ctx, "checkout", "--quiet", "--ours", "--", name) == nil && r.do(ctx, "add", "--", name) == nil
+}
+
+// undoKilledRebase returns to the branch, which a rebase moves only when it ends.
+// Files that were written since stay; one that a person edited since stops it.
+func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
+	state := filepath.Join(gitDir, "rebase-merge")
+	if !exists(state) {
+		return false, nil
+	}
+	if r.ask(ctx, "symbolic-ref", "--quiet", "HEAD") != "" {
+		return true, r.do(ctx, "rebase", "--quit") // it had not yet left the branch, or was back on it
+	}
+	headName, _ := os.ReadFile(filepath.Join(state, "head-name"))
+	branch, named := strings.CutPrefix(strings.TrimSpace(string(headName)), "refs/heads/")
+	last := r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--")
+	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+	edited := slices.ContainsFunc(status, func(entry string) bool { return entry[1] == 'M' })
+	if err != nil || !named || edited || !strings.HasPrefix(last, reflogAction) {
+		return false, err
+	}
+	// Unlike `rebase --abort`, this replaces the store files that a run since has written again.
+	if err := r.do(ctx, "checkout", "--quiet", "--force", branch, "--"); err != nil {
+		return false, err
+	}
+	return true, r.do(ctx, "rebase", "--quit")
+}
+
+// fold replaces the unpushed commits with one that has the same files, so that
+// a file which came and went among them is never pushed.
+func (r *repository) fold(ctx context.Context, out outgoing) error {
+	args := []string{"commit-tree", "-m", "Sync the store, less forgotten sessions"}
+	if r.ask(ctx, "config", "--bool", "commit.gpgSign") == "true" {
+		args = append(args, "-S")
+	}
+	for _, base := range out.bases {
+		args = append(args, "-p", base)
+	}
+	folded, err := r.run(ctx, append(args, out.commits[0]+"^{tree}")...)
+	if err != nil {
+		return err
+	}
+	return r.do(ctx, "update-ref", "-m", reflogAction, "HEAD", folded, out.commits[0])
+}

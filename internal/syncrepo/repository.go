@@ -1,0 +1,178 @@
+package syncrepo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/store"
+)
+
+// The reasons for which a sync does not start.
+var (
+	ErrNotRepository = errors.New("is not the top of a git repository")
+	ErrDetached      = errors.New("the store's HEAD is detached, so there is no branch to commit to")
+	ErrUnfinished    = errors.New("is under way in the store")
+	ErrWhichRemote   = errors.New("the store has several remotes, and none is origin or the branch's upstream")
+)
+
+// repository is a store's own git repository, on a branch.
+type repository struct {
+	git
+	branch string
+	// remote is empty if there is none. target is the remote's branch.
+	remote, target string
+	// network is git as it is run to reach the remote, and patience how long that may take.
+	network  git
+	patience time.Duration
+}
+
+// RequireRepository refuses a store that is a plain folder, or a mere subfolder
+// of a repository, whose other files are not sluice's to commit.
+func RequireRepository(s store.Store) error {
+	if !(git{dir: s.Dir}).isRoot() {
+		return fmt.Errorf("the store %s %w", s.Dir, ErrNotRepository)
+	}
+	return nil
+}
+
+// openRepository also reports whether it had to undo the rebase of a killed run.
+func openRepository(ctx context.Context, s store.Store, attended bool) (r *repository, recovered bool, err error) {
+	if err := RequireRepository(s); err != nil {
+		return nil, false, err
+	}
+	// The ceiling keeps git from passing over a damaged .git to an enclosing repository.
+	r = &repository{git: git{dir: s.Dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Dir)).setting("core.safecrlf=false")}
+	gitDir, err := r.run(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return nil, false, err
+	}
+	r.git = r.withIdentity(ctx)
+	if recovered, err = r.undoKilledRebase(ctx, gitDir); err != nil {
+		return nil, false, err
+	}
+	if err := r.requireIdle(ctx, gitDir); err != nil {
+		return nil, recovered, err
+	}
+	branch, attached := strings.CutPrefix(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	if !attached {
+		return nil, recovered, ErrDetached
+	}
+	r.branch = branch
+	if err := r.findRemote(ctx); err != nil {
+		return nil, recovered, err
+	}
+	if r.network = r.git; !attended {
+		r.network, r.patience = r.withoutPrompts(ctx), 10*time.Minute
+	}
+	return r, recovered, nil
+}
+
+// withIdentity fills in the name and address that a scheduled job may lack.
+func (g git) withIdentity(ctx context.Context) git {
+	if g.do(ctx, "var", "GIT_AUTHOR_IDENT") == nil && g.do(ctx, "var", "GIT_COMMITTER_IDENT") == nil {
+		return g
+	}
+	return g.setting("user.name="+cmp.Or(g.ask(ctx, "config", "user.name"), "sluice"),
+		"user.email="+cmp.Or(g.ask(ctx, "config", "user.email"), "sluice@localhost"))
+}
+
+// withoutPrompts makes git and ssh fail where they would wait for a person. A
+// program named in GIT_ASKPASS still answers, since that is how a job gets a token.
+func (g git) withoutPrompts(ctx context.Context) git {
+	g = g.with("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never", "GIT_ASKPASS="+os.Getenv("GIT_ASKPASS"))
+	ssh := cmp.Or(os.Getenv("GIT_SSH_COMMAND"), g.ask(ctx, "config", "core.sshCommand"))
+	if ssh == "" && os.Getenv("GIT_SSH") == "" {
+		ssh = "ssh"
+	}
+	if program, _, _ := strings.Cut(ssh, " "); strings.TrimSuffix(filepath.Base(program), ".exe") == "ssh" {
+		g = g.with("GIT_SSH_COMMAND=" + ssh + " -o BatchMode=yes")
+	}
+	return g
+}
+
+// requireIdle refuses to commit in the middle of something that a person began.
+func (r *repository) requireIdle(ctx context.Context, gitDir string) error {
+	for _, state := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if exists(filepath.Join(gitDir, state[0])) {
+			return fmt.Errorf("a %s %w", state[1], ErrUnfinished)
+		}
+	}
+	if r.ask(ctx, "ls-files", "--unmerged") != "" {
+		return fmt.Errorf("a merge with conflicts %w", ErrUnfinished)
+	}
+	return nil
+}
+
+func (r *repository) findRemote(ctx context.Context) error {
+	remotes := strings.Fields(r.ask(ctx, "remote"))
+	r.target = r.branch
+	switch tracked := r.ask(ctx, "config", "branch."+r.branch+".remote"); {
+	case slices.Contains(remotes, tracked):
+		r.remote = tracked
+		r.target = cmp.Or(strings.TrimPrefix(r.ask(ctx, "config", "branch."+r.branch+".merge"), "refs/heads/"), r.branch)
+	case slices.Contains(remotes, "origin"):
+		r.remote = "origin"
+	case len(remotes) == 1:
+		r.remote = remotes[0]
+	case len(remotes) > 1:
+		return ErrWhichRemote
+	default:
+		return nil
+	}
+	urls := r.ask(ctx, "remote", "get-url", "--all", "--", r.remote) + "\n" + r.ask(ctx, "remote", "get-url", "--push", "--all", "--", r.remote)
+	for url := range strings.SplitSeq(urls, "\n") {
+		if secret := password(url); secret != "" {
+			r.passwords = append(r.passwords, secret)
+		}
+	}
+	return nil
+}
+
+// commitStaged commits the index and returns how many files changed.
+func (r *repository) commitStaged(ctx context.Context) (int, error) {
+	staged, err := r.staged(ctx)
+	if err != nil || len(staged) == 0 {
+		return 0, err
+	}
+	if err := r.do(ctx, "commit", "--quiet", "--message", commitMessage(staged)); err != nil {
+		return 0, err
+	}
+	return len(staged), nil
+}
+
+// commitMessage holds counts alone, so that no text from a log enters history by it.
+func commitMessage(changes []change) string {
+	var message strings.Builder
+	message.WriteString("Sync the store\n\n")
+	type tally struct{ written, removed int }
+	tallies := map[string]tally{}
+	for _, c := range changes {
+		dir, _, _ := strings.Cut(c.name, "/")
+		if !slices.Contains(store.Dirs(), dir) {
+			dir = "other"
+		}
+		t := tallies[dir]
+		if c.deleted {
+			t.removed++
+		} else {
+			t.written++
+		}
+		tallies[dir] = t
+	}
+	for _, dir := range append(store.Dirs(), "other") {
+		if t, ok := tallies[dir]; ok {
+			fmt.Fprintf(&message, "%s: %d written, %d removed\n", dir, t.written, t.removed)
+		}
+	}
+	return message.String()
+}

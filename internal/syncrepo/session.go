@@ -1,0 +1,130 @@
+package syncrepo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// sessionOf returns the session that a store file or a raw capture belongs to, or "".
+func sessionOf(name string, data []byte) string {
+	if id, ok := store.SessionOf(name); ok {
+		return id
+	}
+	if !isCapture(data) {
+		return ""
+	}
+	// The line is matched, not parsed, so that a damaged capture is found too.
+	if m := captureSession().FindStringSubmatch(decode(head(data))); m != nil && store.SafeSessionID(m[1]) {
+		return m[1]
+	}
+	return ""
+}
+
+var captureSession = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[\r\n])sessionId[ \t]*:[ \t]*["']?([^\s"']+)`)
+})
+
+func isCapture(data []byte) bool {
+	r := ingest.NewReader(bytes.NewReader(head(data)))
+	for e := range r.Events() {
+		return e.Format == ingest.Capture
+	}
+	return r.Format() == ingest.Capture
+}
+
+// sessionFiles maps each session to its candidates, its observations and the
+// raw captures of it that lie in the store, whether git sees them or not.
+type sessionFiles map[string][]string
+
+func findSessionFiles(s store.Store) sessionFiles {
+	files := sessionFiles{}
+	for _, name := range walk(s) {
+		id, own := store.SessionOf(name)
+		if !own {
+			id = sessionOf(name, readHead(s.Path(name)))
+		}
+		if id != "" {
+			files[id] = append(files[id], name)
+		}
+	}
+	return files
+}
+
+func readHead(path string) []byte {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return readContent(file, min(info.Size(), headSize)).data
+}
+
+// The errors of Sessions.
+var (
+	ErrUnknownSession   = errors.New("no stored session has an id that starts with")
+	ErrAmbiguousSession = errors.New("more than one session has an id that starts with")
+)
+
+// Sessions turns what a person typed into session ids: a stored session's id or
+// the start of one, or the whole id of a session that is not stored.
+func Sessions(s store.Store, contents *store.Contents, typed []string) ([]string, error) {
+	known := contents.Forgotten().Sessions
+	for id := range findSessionFiles(s) {
+		known[id] = true
+	}
+	sorted := slices.Sorted(maps.Keys(known))
+	var ids []string
+	for _, word := range typed {
+		id, err := resolveSession(sorted, strings.TrimSpace(word))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+// minPrefix is the shortest start of an id that selects a session, as in git.
+const minPrefix = 4
+
+func resolveSession(known []string, word string) (string, error) {
+	if !store.SafeSessionID(word) {
+		return "", fmt.Errorf("%q is not a session id", word)
+	}
+	if slices.Contains(known, word) {
+		return word, nil
+	}
+	lower := strings.ToLower(word)
+	matches := slices.DeleteFunc(slices.Clone(known), func(id string) bool { return !strings.HasPrefix(strings.ToLower(id), lower) })
+	const most = 8
+	switch uuid := regexp.MustCompile(`^[0-9a-f]{4,8}(-[0-9a-f-]*)?$`).MatchString(lower); {
+	case len(matches) > 1:
+		return "", fmt.Errorf("%w %q: %s", ErrAmbiguousSession, word, strings.Join(matches[:min(most, len(matches))], ", "))
+	case len(matches) == 1 && len(word) < minPrefix:
+		return "", fmt.Errorf("%q is too short to stand for %s; give at least %d characters", word, matches[0], minPrefix)
+	case len(matches) == 1:
+		return matches[0], nil
+	case uuid && len(word) < len("00000000-0000-0000-0000-000000000000"):
+		// A tombstone for a part of an id would stop nothing.
+		return "", fmt.Errorf("%w %q", ErrUnknownSession, word)
+	case uuid:
+		return lower, nil
+	}
+	return word, nil
+}

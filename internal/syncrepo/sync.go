@@ -1,0 +1,178 @@
+package syncrepo
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// Outcome says how far a sync got.
+type Outcome string
+
+// The outcomes. With all but Stopped and Failed, this machine's changes are committed.
+const (
+	Synced Outcome = "synced"
+	// Stopped means that the check found something that must not be pushed.
+	Stopped  Outcome = "stopped"
+	NoRemote Outcome = "no-remote"
+	Offline  Outcome = "offline"
+	Conflict Outcome = "conflict"
+	// Rewritten means that the remote has dropped commits which this clone still has.
+	Rewritten Outcome = "rewritten"
+	Rejected  Outcome = "rejected"
+	// Failed comes with an error. It is also the outcome while a sync is under way.
+	Failed Outcome = "failed"
+)
+
+// Result says what a sync did.
+type Result struct {
+	Outcome Outcome `json:"outcome"`
+	// Detail is git's reason for Offline and Rejected.
+	Detail string `json:"detail,omitempty"`
+	// Remote is the remote's name, never its URL. Branch is the branch there.
+	Remote string `json:"remote"`
+	Branch string `json:"branch"`
+	// Committed counts files; Pulled and Pushed count commits.
+	Committed int `json:"committed"`
+	Pulled    int `json:"pulled"`
+	Pushed    int `json:"pushed"`
+	// Problems stopped the sync. Warnings did not, but fail the check.
+	Problems []Problem `json:"problems"`
+	Warnings []Problem `json:"warnings"`
+	// Conflicts are the files that both sides changed.
+	Conflicts []string `json:"conflicts"`
+	// Replaced are the unedited files of `sluice init` that gave way to the remote's.
+	Replaced []string `json:"replaced"`
+	// Forgotten are the sessions whose files were deleted, since the ledger has their tombstone.
+	Forgotten []string `json:"forgotten"`
+
+	// Recovered says that the rebase of a killed run was undone first.
+	Recovered bool `json:"-"`
+	// Base is the commit that the unpushed ones start from, or with Rewritten the
+	// last that the remote dropped. It is empty if they are the first.
+	Base string `json:"-"`
+}
+
+// syncer is one run of Sync.
+type syncer struct {
+	Keeper
+	repo   *repository
+	gate   *gate
+	result Result
+	// forgotten holds the sessions that have a tombstone.
+	forgotten map[string]bool
+}
+
+// Sync checks the store, commits it, rebases on the remote and pushes. It never
+// forces. Unless a person is attending, nothing prompts for a password. With an
+// error, the result has an outcome just if the sync had begun to change things.
+func (k Keeper) Sync(ctx context.Context, scanner *redact.Scanner, attended bool) (Result, error) {
+	repo, recovered, err := openRepository(ctx, k.Store, attended)
+	if err != nil {
+		return Result{Recovered: recovered}, err
+	}
+	s := syncer{Keeper: k, repo: repo, gate: newGate(scanner), result: Result{
+		Recovered: recovered, Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
+	}}
+	err = s.run(ctx)
+	s.result.Remote, s.result.Branch = repo.remote, repo.target
+	return s.result, err
+}
+
+func (s *syncer) run(ctx context.Context) error {
+	// Fetching comes first, since only the remote knows which commits are unpushed.
+	var unreachable error
+	if s.repo.remote != "" {
+		unreachable = s.repo.fetch(ctx)
+	}
+	if err := s.admit(ctx); err != nil || s.result.Outcome == Stopped {
+		return err
+	}
+	s.result.Outcome = Failed
+	if err := s.commit(ctx, true); err != nil {
+		return err
+	}
+	switch {
+	case s.repo.remote == "":
+		return s.end(NoRemote, nil)
+	case unreachable != nil:
+		return s.end(Offline, unreachable)
+	}
+	return s.exchange(ctx)
+}
+
+func (s *syncer) end(outcome Outcome, cause error) error {
+	if s.result.Outcome = outcome; cause != nil {
+		s.result.Detail = s.gate.mask(cause.Error())
+	}
+	return nil
+}
+
+// admit runs the check on the work tree and on the unpushed commits.
+func (s *syncer) admit(ctx context.Context) error {
+	report, err := s.gate.check(ctx, s.Store, s.Now)
+	if err != nil {
+		return err
+	}
+	out, err := s.repo.outgoing(ctx)
+	if err != nil {
+		return err
+	}
+	news, err := s.repo.novelty(ctx, out)
+	if err != nil {
+		return err
+	}
+	for _, p := range report.Problems {
+		if news.stops(p) {
+			s.result.Outcome, s.result.Problems = Stopped, append(s.result.Problems, p)
+		} else {
+			s.result.Warnings = append(s.result.Warnings, p)
+		}
+	}
+	if s.repo.remote != "" && s.repo.dropped(ctx) != "" {
+		return nil // nothing will be pushed, and those commits are not this machine's to mend
+	}
+	return s.admitCommits(ctx, out)
+}
+
+func (s *syncer) admitCommits(ctx context.Context, out outgoing) error {
+	problems, err := s.gate.judgeOutgoing(ctx, s.repo.git, out)
+	if len(problems) > 0 {
+		s.result.Outcome, s.result.Problems = Stopped, append(s.result.Problems, problems...)
+		if len(out.bases) > 0 {
+			s.result.Base = out.bases[0]
+		}
+	}
+	return err
+}
+
+// commit deletes the files of forgotten sessions, and commits that. Other changes
+// are committed only if they have just been checked: after a rebase, new ignore
+// rules may have brought files into view.
+func (s *syncer) commit(ctx context.Context, checked bool) error {
+	contents, err := s.Store.Load()
+	if err != nil {
+		return err
+	}
+	s.forgotten = contents.Forgotten().Sessions
+	swept, err := s.sweep(contents)
+	if err != nil || !checked && len(swept) == 0 {
+		return err
+	}
+	for _, f := range swept {
+		s.result.Forgotten = append(s.result.Forgotten, s.gate.mask(f.SessionID))
+	}
+	if checked {
+		err = s.repo.do(ctx, "add", "--all")
+	} else {
+		err = errors.Join(s.repo.do(ctx, "add", "--update"), s.repo.do(ctx, "add", "--", store.LedgerDir))
+	}
+	if err != nil {
+		return err
+	}
+	files, err := s.repo.commitStaged(ctx)
+	s.result.Committed += files
+	return err
+}
