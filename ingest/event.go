@@ -114,7 +114,8 @@ const (
 	Offered
 	// Unattributed: the log does not say that the user gave the answer.
 	Unattributed
-	// Malformed: the message's text is not where the format keeps it.
+	// Malformed: a message's text is not where the format keeps it. On Damage, it
+	// says that one field was unreadable and the rest of the record was read.
 	Malformed
 )
 

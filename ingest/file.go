@@ -44,9 +44,11 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 	defer file.Close()
 
 	sum := sha256.New()
-	chunks := newChunkReader(io.TeeReader(io.LimitReader(file, f.Info.Size()), sum))
+	unread := &io.LimitedReader{R: file, N: f.Info.Size()}
+	chunks := newChunkReader(io.TeeReader(unread, sum))
 	defer chunks.release()
 	r := NewReader(chunks)
+	r.unread = unread
 	if !f.Expected {
 		r.patience = 1
 	}
@@ -65,6 +67,9 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 	}
 	return hex.EncodeToString(sum.Sum(nil)), withoutPath(r.err)
 }
+
+// Unread is how many of a [File]'s bytes have yet to be read.
+func (r *Reader) Unread() int64 { return r.unread.N }
 
 func withoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

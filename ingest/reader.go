@@ -31,6 +31,7 @@ func (e *SyntaxError) Error() string {
 // Reader streams the events of one log or capture.
 type Reader struct {
 	source io.Reader
+	unread *io.LimitedReader
 	// patience is how many lines may pass before one shows the format.
 	patience int
 	format   Format
@@ -38,7 +39,9 @@ type Reader struct {
 }
 
 // NewReader returns a reader of the log or capture in r.
-func NewReader(r io.Reader) *Reader { return &Reader{source: r, patience: 1000} }
+func NewReader(r io.Reader) *Reader {
+	return &Reader{source: r, unread: new(io.LimitedReader), patience: 1000}
+}
 
 // Format is the input's format, once an event has shown it.
 func (r *Reader) Format() Format { return r.format }

@@ -1,6 +1,10 @@
 package main
 
-import "runtime/debug"
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+)
 
 // release is set by the Makefile.
 var release string
@@ -14,4 +18,15 @@ func version() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+// build tells two binaries apart even when they have one version, as those
+// built from a changing work tree do.
+func build() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return version()
+	}
+	return fmt.Sprint(version(), info.Size(), info.ModTime().UnixNano())
 }

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/attribution"
+	"github.com/sluice/sluice/propose"
+)
+
+func init() { verbs = append(verbs, (*app).fromSessionCommand) }
+
+type fromSessionOptions struct {
+	path, repo, project, provider string
+	write, redact                 bool
+}
+
+var contextKitProviders = []string{"none", "mempalace", "rag"}
+
+func (a *app) fromSessionCommand() *cobra.Command {
+	var opts fromSessionOptions
+	cmd := &cobra.Command{
+		Use:     "propose-from-session PATH",
+		GroupID: groupMine,
+		Short:   "Stand in for context-kit's command of that name",
+		Long: `Propose-from-session takes context-kit's flags and variables, and gives its JSON
+and exit codes. PATH is one Copilot log, or a folder of session folders.
+
+--home defaults to CONTEXT_KIT_MEMORY_HOME, CLAUDE_PLUGIN_OPTION_MEMORY_HOME or
+~/.local/share/context-kit/memory. Each turn keeps the anchors that its log gives
+it, and sessions from other repositories are skipped.`,
+		Example: `  sluice propose-from-session ~/.copilot/session-state --project acme/api --write`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.path = args[0]
+			return a.fromSession(cmd.Context(), opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.repo, "repo", ".", "the `folder` of the project's checkout, on a named branch")
+	flags.StringVar(&opts.project, "project", "", "the project, as `owner/name` (default $CONTEXT_KIT_MEMORY_PROJECT)")
+	flags.StringVar(&opts.provider, "provider", "", "none, mempalace or rag; the `provider` does not change mining")
+	flags.BoolVar(&opts.write, "write", false, "store the candidates")
+	flags.BoolVar(&opts.redact, "redact", false, "mask credentials instead of blocking their sessions")
+	flags.Bool("json", true, "accepted for symmetry: the output is always JSON")
+	complete(cmd, "provider", contextKitProviders...)
+	return cmd
+}
+
+func (a *app) fromSession(ctx context.Context, opts fromSessionOptions) error {
+	if opts.provider != "" && !slices.Contains(contextKitProviders, opts.provider) {
+		return fmt.Errorf("--provider: invalid choice %q; choose from %s", opts.provider, strings.Join(contextKitProviders, ", "))
+	}
+	report, err := a.fromSessionReport(ctx, opts)
+	if err != nil {
+		refusal := struct {
+			Status string `json:"status"`
+			Error  string `json:"error"`
+		}{"refused", a.safe(err.Error())}
+		return cmp.Or[error](printJSON(a.stderr, refusal), exitError{code: exitRefused})
+	}
+	for i := range report.Candidates {
+		foldReasons(report.Candidates[i].Dropped)
+	}
+	foldReasons(report.Dropped)
+	return printJSON(a.stdout, report)
+}
+
+func (a *app) fromSessionReport(ctx context.Context, opts fromSessionOptions) (*propose.Report, error) {
+	setting := func(flag, name string) string {
+		return strings.TrimSpace(cmp.Or(flag, a.getenv("CONTEXT_KIT_MEMORY_"+name), a.getenv("CLAUDE_PLUGIN_OPTION_"+name)))
+	}
+	if provider := strings.ToLower(setting(opts.provider, "PROVIDER")); provider != "" && !slices.Contains(contextKitProviders, provider) {
+		return nil, fmt.Errorf("the provider must be one of %s", strings.Join(contextKitProviders, ", "))
+	}
+	o := propose.Options{Write: opts.write, Redact: opts.redact, Project: setting(opts.project, "PROJECT"), ContextKit: true}
+	if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$`).MatchString(o.Project) {
+		return nil, errors.New("a project is required, as owner/name: pass --project or set CONTEXT_KIT_MEMORY_PROJECT")
+	}
+	home := cmp.Or(a.home, a.getenv("CONTEXT_KIT_MEMORY_HOME"), a.getenv("CLAUDE_PLUGIN_OPTION_MEMORY_HOME"),
+		"~/.local/share/context-kit/memory")
+	var errs [3]error
+	o.Store, errs[0] = a.absolute(home)
+	o.Repo, errs[1] = a.absolute(opts.repo)
+	o.Paths, errs[2] = a.sessionLogs(opts.path)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	o.Store = resolved(o.Store)
+	report, err := propose.Run(ctx, a.withSurroundings(o))
+	if errors.Is(err, propose.ErrDetached) {
+		err = fmt.Errorf("%w; check out a named branch, or pass a --repo that is on one", err)
+	}
+	return report, err
+}
+
+// sessionLogs finds logs as context-kit does: one level down, else in the folder itself.
+func (a *app) sessionLogs(path string) ([]string, error) {
+	path, err := a.absolute(path)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return []string{path}, nil //nolint:nilerr // a file, or a fault that the batch will name
+	}
+	var logs []string
+	for _, entry := range entries {
+		logs = append(logs, filepath.Join(path, entry.Name(), "events.jsonl"))
+	}
+	for _, candidates := range [][]string{logs, {filepath.Join(path, "events.jsonl")}} {
+		if found := slices.DeleteFunc(candidates, isAbsent); len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, fmt.Errorf("no Copilot `events.jsonl` logs found under %s", path)
+}
+
+func isAbsent(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil && !errors.Is(err, os.ErrPermission)
+}
+
+// resolved follows the symbolic links in as much of path as exists.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// foldReasons counts each of sluice's own reasons under the nearest of context-kit's eight.
+func foldReasons(dropped map[string]int) {
+	for reason, n := range dropped {
+		into := attribution.NonConversationalEvent
+		switch attribution.Reason(reason) {
+		case attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,
+			attribution.AssistantToolNested, attribution.AssistantSubagent, attribution.AssistantEmpty,
+			attribution.NonConversationalEvent, attribution.UnparsableLine:
+			continue
+		case attribution.UserUnknownShape, attribution.UserPickedChoice, attribution.UserCommand:
+			into = attribution.UserGeneratedContext
+		}
+		dropped[string(into)] += n
+		delete(dropped, reason)
+	}
+}

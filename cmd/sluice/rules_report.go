@@ -1,0 +1,124 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/propose"
+)
+
+// shortID is enough of a rule's id to type. Every verb takes a unique prefix.
+const shortID = 8
+
+func (a *app) printRules(list propose.RuleList, s store.Store) {
+	if len(list.Rules) == 0 {
+		a.printf("No rules.\n")
+		if _, err := os.Stat(s.Path(store.CandidatesDir)); err != nil {
+			a.hintf("%s holds no candidates; mine your logs with `%s`", a.path(s.Dir), a.command("propose", "--write"))
+		}
+	}
+	for _, r := range list.Rules {
+		a.printRule(r, list.Rules, true)
+	}
+	a.printBelowThreshold(list)
+	if slices.ContainsFunc(list.Rules, isWaiting) {
+		a.printf("\nNext: %s\n", a.safe(a.command("review")))
+	}
+}
+
+// printRule prints a rule in few lines or, in full, with its status and its place.
+func (a *app) printRule(r propose.Rule, all []propose.Rule, full bool) {
+	const indent = 2 + shortID + 2
+	fold := func(text string) string {
+		return strings.ReplaceAll(lipgloss.Wrap(oneLine(text), 80-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
+	}
+	note := func(c colour, text string) { a.printf("%*s%s\n", indent, "", a.paint(a.stdout, c, fold(text))) }
+
+	a.printf("  %-*.*s  %s\n", shortID, shortID, oneLine(r.ID), fold(r.Text))
+	note(faint, r.Why)
+	for _, conflict := range conflicts(r, all) {
+		note(yellow, conflict)
+	}
+	if full || r.Status != "pending" {
+		note(faint, standing(r))
+	}
+}
+
+// standing says where a rule stands and where it belongs.
+func standing(r propose.Rule) string {
+	text := fmt.Sprintf("%s, %s, for %s", r.Status, r.Scope, r.Target)
+	if r.Expires != nil {
+		text += ", until " + *r.Expires
+	}
+	return text
+}
+
+func conflicts(r propose.Rule, all []propose.Rule) []string {
+	var lines []string
+	for _, id := range r.Conflicts {
+		line := fmt.Sprintf("Conflicts with %.*s", shortID, id)
+		if i := slices.IndexFunc(all, func(other propose.Rule) bool { return other.ID == id }); i >= 0 && all[i].Later {
+			line += ", which was said later"
+		} else if r.Later {
+			line += "; this was said later"
+		}
+		lines = append(lines, line+".")
+	}
+	return lines
+}
+
+func (a *app) printBelowThreshold(list propose.RuleList) {
+	if list.BelowThreshold > 0 {
+		a.printf("%s\n", belowThreshold(list))
+	}
+}
+
+func belowThreshold(list propose.RuleList) string {
+	verb := "were"
+	if list.BelowThreshold == 1 {
+		verb = "was"
+	}
+	return fmt.Sprintf("%d more %s said only once or too seldom; --min-sessions 1 lists all.", list.BelowThreshold, verb)
+}
+
+// shownQuotes is how much of a rule's evidence the Markdown shows.
+const shownQuotes = 3
+
+func (a *app) printRulesMarkdown(list propose.RuleList) {
+	a.printf("# Rules\n")
+	if len(list.Rules) == 0 {
+		a.printf("\nNo rules.\n")
+	}
+	for _, r := range list.Rules {
+		a.printf("\n## %s\n\n- `%s`: %s\n- %s\n", markdownText(r.Text), markdownText(r.ID), markdownText(standing(r)), markdownText(r.Why))
+		for _, conflict := range conflicts(r, list.Rules) {
+			a.printf("- **%s**\n", markdownText(conflict))
+		}
+		for _, e := range r.Evidence[max(0, len(r.Evidence)-shownQuotes):] {
+			where := fmt.Sprintf("%s, %s, %s, %s at %.7s", e.Time.Local().Format(time.DateOnly), e.Agent, e.Repository, e.Branch, e.Head)
+			a.printf("  - %s: “%s”\n", markdownText(where), markdownText(e.Quote))
+		}
+	}
+	if list.BelowThreshold > 0 {
+		a.printf("\n%s\n", belowThreshold(list))
+	}
+}
+
+// markdownText makes text one line of Markdown that shows as typed and links,
+// mentions and runs nothing.
+func markdownText(text string) string {
+	var out strings.Builder
+	for _, r := range oneLine(text) {
+		if strings.ContainsRune("\\`*_[]<>#|~&@$", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}

@@ -1,0 +1,196 @@
+package propose
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/observe"
+)
+
+const (
+	// cacheLife is how long an entry outlives the last run that saw its files.
+	cacheLife = 90 * 24 * time.Hour
+	// clockTick bounds how long after a change a second one can get the same file time.
+	clockTick = 20 * time.Millisecond
+)
+
+// cache remembers what unchanged files gave, so that they need not be opened.
+// It holds no conversation, and losing it costs only time.
+type cache struct {
+	// path is empty if there is no cache.
+	path string
+	now  time.Time
+	// reuse is false when text is wanted, which the cache does not have.
+	reuse bool
+	cacheFile
+}
+
+type cacheFile struct {
+	// Key covers everything but the files that a result depends on.
+	Key     string
+	Entries []cacheEntry
+}
+
+type cacheEntry struct {
+	Files   []fileStamp
+	Session *session
+	// Signals are the session's observations files, as the run left them.
+	Signals []string
+	Seen    time.Time
+}
+
+// fileStamp changes whenever a file does. Its path is hashed, since a capture's
+// name can hold the start of a secret.
+type fileStamp struct {
+	Path              string
+	Size              int64
+	Modified, Changed int64
+	Expected          bool
+}
+
+func stampOf(file ingest.File) fileStamp {
+	return fileStamp{hashID(file.Path), file.Info.Size(), file.Info.ModTime().UnixNano(), changeTime(file.Info).UnixNano(), file.Expected}
+}
+
+func (b *batch) openCache() *cache {
+	c := &cache{now: b.Now, reuse: !b.Show}
+	if b.CacheDir == "" {
+		return c
+	}
+	_, noGit := exec.LookPath("git")
+	fallback := ""
+	if a := b.resolver.Fallback; a != nil {
+		fallback = a.Repository
+	}
+	c.path = filepath.Join(b.CacheDir, hashID(b.Store)+".cache")
+	// Maps print in the order of their keys.
+	c.Key = hashID(fmt.Sprintf("%q %v", []string{b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome},
+		[]bool{b.Redact, b.ContextKit, noGit == nil}), fmt.Sprintf("%q", b.exclude), fmt.Sprint(b.stored.forgotten))
+
+	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
+	body, sum := data[:max(0, len(data)-sha256.Size)], data[max(0, len(data)-sha256.Size):]
+	var saved cacheFile
+	if want := sha256.Sum256(body); bytes.Equal(sum, want[:]) && gob.NewDecoder(bytes.NewReader(body)).Decode(&saved) == nil && saved.Key == c.Key {
+		c.Entries = saved.Entries
+	}
+	return c
+}
+
+// split returns the sessions that the cache still answers for, and the files to read.
+func (c *cache) split(files []ingest.File, stored *index) (cached []*session, fresh []ingest.File) {
+	if c.path == "" {
+		return nil, files
+	}
+	current := make(map[fileStamp]ingest.File, len(files))
+	var newest time.Time
+	for _, file := range files {
+		if file.Err == nil {
+			current[stampOf(file)] = file
+			if changed := changeTime(file.Info); changed.After(newest) && time.Until(changed) < clockTick {
+				newest = changed
+			}
+		}
+	}
+	// Once the tick is over, any change to a file that is about to be read shows in its stamp.
+	time.Sleep(clockTick - time.Since(newest))
+
+	known := map[string]bool{}
+	for _, e := range c.Entries {
+		if s := e.restore(current, stored); s != nil && c.reuse {
+			cached = append(cached, s)
+			for _, file := range s.files {
+				known[file.Path] = true
+			}
+		}
+	}
+	return cached, slices.DeleteFunc(slices.Clone(files), func(file ingest.File) bool { return known[file.Path] })
+}
+
+// restore returns the entry's session if its files are unchanged and the store still holds what it gave.
+func (e cacheEntry) restore(current map[fileStamp]ingest.File, stored *index) *session {
+	s := e.Session
+	for _, stamp := range e.Files {
+		file, ok := current[stamp]
+		if !ok {
+			return nil
+		}
+		s.files = append(s.files, file)
+	}
+	for _, sh := range s.Shares {
+		for _, t := range sh.Turns {
+			if _, ok := stored.turns[t.ID]; !ok {
+				return nil
+			}
+		}
+	}
+	cameBack := slices.ContainsFunc(s.Missing, func(dir string) bool {
+		_, err := os.Stat(dir)
+		return err == nil
+	})
+	if cameBack || !slices.Equal(e.Signals, stored.signalNames(s.ID)) {
+		return nil
+	}
+	s.cached = true
+	return s
+}
+
+// save writes the cache, if the run read anything that it can keep.
+func (c *cache) save(sessions []*session, stored *index) error {
+	if c.path == "" {
+		return nil
+	}
+	next, seen, learned := cacheFile{Key: c.Key}, map[string]bool{}, false
+	for _, s := range sessions {
+		if !c.canKeep(s) {
+			continue
+		}
+		e := cacheEntry{Session: s, Signals: stored.signalNames(s.ID), Seen: c.now}
+		for _, file := range s.files {
+			stamp := stampOf(file)
+			e.Files, seen[stamp.Path] = append(e.Files, stamp), true
+		}
+		next.Entries, learned = append(next.Entries, e), learned || !s.cached && !c.holds(e)
+	}
+	if !learned {
+		return nil
+	}
+	for _, e := range c.Entries {
+		if c.now.Sub(e.Seen) < cacheLife && !slices.ContainsFunc(e.Files, func(f fileStamp) bool { return seen[f.Path] }) {
+			next.Entries = append(next.Entries, e)
+		}
+	}
+	var out bytes.Buffer
+	if err := gob.NewEncoder(&out).Encode(next); err != nil {
+		return err
+	}
+	sum := sha256.Sum256(out.Bytes())
+	// The checksum makes a torn cache an empty one, so it can be written in place.
+	return errors.Join(os.MkdirAll(filepath.Dir(c.path), 0o700), os.WriteFile(c.path, append(out.Bytes(), sum[:]...), 0o600))
+}
+
+// holds reports whether a session that was read only for its text was cached already.
+func (c *cache) holds(e cacheEntry) bool {
+	return !c.reuse && slices.ContainsFunc(c.Entries, func(old cacheEntry) bool {
+		return old.Session.cached && slices.Equal(old.Files, e.Files)
+	})
+}
+
+func (c *cache) canKeep(s *session) bool {
+	if s.Skip == Unreadable || s.Skip == OutsideWindow {
+		return false
+	}
+	// A file system that counts whole seconds can hide a change for two of them.
+	return !slices.ContainsFunc(s.files, func(file ingest.File) bool {
+		changed := changeTime(file.Info)
+		return changed.Nanosecond() == 0 && c.now.Sub(changed) < 2*time.Second
+	})
+}

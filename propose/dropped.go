@@ -1,0 +1,40 @@
+package propose
+
+import (
+	"maps"
+
+	"github.com/sluice/sluice/attribution"
+)
+
+// The reasons for which the batch itself, not attribution, drops a turn.
+const (
+	dropOverLimit    = "over_limit"
+	dropNoAnchors    = "no_anchors"
+	dropExcluded     = "excluded_repository"
+	dropOtherProject = "other_project"
+	dropForgotten    = "forgotten"
+	dropRepeated     = string(attribution.RepeatedEvent)
+)
+
+// tally counts dropped events by reason.
+type tally map[string]int
+
+func (t tally) add(other tally) {
+	for reason, n := range other {
+		t[reason] += n
+	}
+}
+
+// reported returns the counts with context-kit's eight always among them.
+func (t tally) reported() map[string]int {
+	counts := map[string]int{}
+	for _, reason := range []attribution.Reason{
+		attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,
+		attribution.AssistantToolNested, attribution.AssistantSubagent, attribution.AssistantEmpty,
+		attribution.NonConversationalEvent, attribution.UnparsableLine,
+	} {
+		counts[string(reason)] = 0
+	}
+	maps.Copy(counts, t)
+	return counts
+}

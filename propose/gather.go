@@ -1,0 +1,127 @@
+package propose
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sluice/sluice/ingest"
+)
+
+// gather mines the files, and returns their sessions oldest first.
+//
+// Nearly every log is a session, so each is mined as soon as it is read and its
+// whole turns are let go. Only captures, and the rare session with several
+// logs, wait for a second pass.
+func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*session, error) {
+	cached, fresh := c.split(files, b.stored)
+	// The largest go first, so that no worker is left alone with one at the end.
+	slices.SortStableFunc(fresh, func(x, y ingest.File) int { return cmp.Compare(size(y), size(x)) })
+	progress := b.progress(fresh)
+	read, err := inParallel(ctx, b.Workers, fresh, func(file ingest.File) (*session, error) {
+		r := b.read(ctx, file, progress)
+		if r.format == ingest.Capture && r.skip == "" {
+			return &session{ID: r.sessionID, Grouped: true, unmined: r}, nil
+		}
+		return b.mine(ctx, []*reading{r}, "")
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	groups, hasLog := group(slices.Concat(cached, read))
+	sessions, err := inParallel(ctx, b.Workers, groups, func(members []*session) (*session, error) {
+		first := members[0]
+		var skip SkipReason
+		if first.Grouped && !first.Verified && (hasLog[first.ID] || b.stored.hasLog[first.ID]) {
+			skip = HasLog
+		}
+		if len(members) == 1 && first.unmined == nil && (first.Skip == HasLog) == (skip == HasLog) {
+			return first, nil
+		}
+		return b.mine(ctx, b.readings(ctx, members), skip)
+	})
+	slices.SortFunc(sessions, func(x, y *session) int {
+		return cmp.Or(x.Start.Compare(y.Start), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
+	})
+	return sessions, err
+}
+
+// group puts together the logs, and apart from them the captures, of each session.
+func group(sessions []*session) (groups [][]*session, hasLog map[string]bool) {
+	type key struct {
+		id       string
+		verified bool
+	}
+	index, hasLog := map[key]int{}, map[string]bool{}
+	for _, s := range sessions {
+		k := key{s.ID, s.Verified}
+		i, ok := index[k]
+		if !ok || !s.Grouped {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], s)
+		if s.Grouped {
+			index[k] = i
+			hasLog[s.ID] = hasLog[s.ID] || s.Verified
+		}
+	}
+	return groups, hasLog
+}
+
+// readings reads again those members that were already mined alone.
+func (b *batch) readings(ctx context.Context, members []*session) []*reading {
+	var readings []*reading
+	for _, s := range members {
+		if s.unmined != nil {
+			readings = append(readings, s.unmined)
+		}
+		for _, file := range s.files {
+			readings = append(readings, b.read(ctx, file, func(int64) {}))
+		}
+	}
+	return readings
+}
+
+func (b *batch) progress(files []ingest.File) func(int64) {
+	var total int64
+	for _, file := range files {
+		total += size(file)
+	}
+	return func(read int64) {
+		if b.Progress != nil {
+			b.Progress(read, total)
+		}
+	}
+}
+
+func size(file ingest.File) int64 {
+	if file.Err != nil {
+		return 0
+	}
+	return file.Info.Size()
+}
+
+// inParallel applies work to each input, in order of starting, until one fails.
+// With an error it returns no outputs.
+func inParallel[In, Out any](ctx context.Context, workers int, inputs []In, work func(In) (Out, error)) ([]Out, error) {
+	outputs := make([]Out, len(inputs))
+	group, running := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for range min(workers, len(inputs)) {
+		group.Go(func() (err error) {
+			for i := next.Add(1) - 1; err == nil && running.Err() == nil && i < int64(len(inputs)); i = next.Add(1) - 1 {
+				outputs[i], err = work(inputs[i])
+			}
+			return err
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return outputs, nil
+}

@@ -1,0 +1,207 @@
+package propose
+
+import (
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// job is what one session adds to the store, in the order of writing.
+type job struct {
+	signals    []store.File
+	candidates []plannedCandidate
+}
+
+type plannedCandidate struct {
+	store.Candidate
+	// entry is its index in the report.
+	entry int
+}
+
+// planner decides, oldest session first, which turns the store lacks.
+type planner struct {
+	*batch
+	report  *Report
+	dropped tally
+	// claimed maps each turn that this run will store to its session.
+	claimed map[string]string
+}
+
+// plan makes the report of a dry run, and the jobs that would make it come true.
+func (b *batch) plan(sessions []*session) (*Report, []job, error) {
+	report, err := b.newReport()
+	if err != nil {
+		return nil, nil, err
+	}
+	p := planner{b, report, tally{}, map[string]string{}}
+	var jobs []job
+	for _, s := range sessions {
+		if s.Silent {
+			continue
+		}
+		j, err := p.session(s)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(j.signals)+len(j.candidates) > 0 {
+			jobs = append(jobs, j)
+		}
+	}
+	report.Dropped = p.dropped.reported()
+	report.RuleList = listRules(b.stored.contents, RuleOptions{Project: b.Project, MinSessions: b.MinSessions, Now: b.Now})
+	return report, jobs, nil
+}
+
+func (b *batch) newReport() (*Report, error) {
+	r := &Report{
+		Status: DryRun, Candidates: []Candidate{}, Written: []string{}, Blocked: []Blocked{}, Skipped: []Skipped{},
+		Note: "candidates and rules are proposals; nothing reaches an agent until a person approves it",
+	}
+	var err error
+	if r.Warnings, err = storeWarnings(b.store, b.scanner, b.stored.problems); err != nil {
+		return nil, err
+	}
+	if a := b.resolver.Fallback; a != nil {
+		masked, _, err := b.scanner.Redact(redact.Clean(a.Repository), redact.Clean(a.Branch))
+		if err != nil {
+			return nil, err
+		}
+		r.Project, r.Repository, r.Branch, r.Head = store.ProjectKey(masked[0]), masked[0], masked[1], a.Head
+	}
+	return r, nil
+}
+
+func (p *planner) session(s *session) (j job, err error) {
+	p.report.LogsExamined += len(s.files)
+	skip := s.Skip
+	if s.Grouped && skip != HasLog && skip != Forgotten && !p.inWindow(s) {
+		skip = OutsideWindow
+	}
+	skipped := Skipped{SessionID: s.ID, Source: s.Source, Reason: skip}
+	switch skip {
+	case OutsideWindow:
+		// Whether its id is known depends on whether it had to be opened.
+		skipped.SessionID = ""
+		fallthrough
+	case HasLog, Forgotten:
+		p.report.Skipped = append(p.report.Skipped, skipped)
+		return j, nil
+	}
+	p.report.Warnings = append(p.report.Warnings, s.Warnings...)
+	p.report.Blocked = append(p.report.Blocked, s.Blocked...)
+
+	dropped, first := tally{}, len(p.report.Candidates)
+	dropped.add(s.Dropped)
+	for _, sh := range s.Shares {
+		entry, fresh, copies := p.share(s, sh)
+		if copies > 0 {
+			dropped[dropRepeated] += copies
+		}
+		if entry.Turns == 0 {
+			continue
+		}
+		if len(p.report.Candidates) == first {
+			fresh.Dropped = dropped
+		}
+		if len(fresh.Turns) > 0 {
+			j.candidates = append(j.candidates, plannedCandidate{fresh, len(p.report.Candidates)})
+		}
+		p.report.Candidates = append(p.report.Candidates, entry)
+	}
+	p.dropped.add(dropped)
+	switch {
+	case len(p.report.Candidates) > first:
+		p.report.Candidates[first].Dropped = dropped.reported()
+	case s.Blocked == nil:
+		if skip == "" {
+			skipped.Reason = CopiedSession
+		}
+		p.report.Skipped = append(p.report.Skipped, skipped)
+	}
+	// A log that was rewound to nothing still has signals to retract.
+	if !s.cached && s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
+		j.signals, err = p.signals(s)
+	}
+	return j, err
+}
+
+// owner returns the session that holds a turn or is about to, or "".
+func (p *planner) owner(turnID string) string {
+	if stored, ok := p.stored.turns[turnID]; ok {
+		return stored.candidate.SessionID
+	}
+	return p.claimed[turnID]
+}
+
+// share returns a share's entry in the report, the candidate that holds its new
+// turns, and how many of its turns are copies of another session's.
+func (p *planner) share(s *session, sh *share) (entry Candidate, fresh store.Candidate, copies int) {
+	entry = Candidate{
+		SessionID: s.ID, Agent: s.Agent, Verified: s.Verified, Source: s.Source, SourceHash: s.SourceHash,
+		Status: Unchanged, Dropped: tally{}.reported(),
+	}
+	fresh = store.Candidate{
+		SessionID: s.ID, Agent: s.Agent, Producer: s.Producer, Verified: s.Verified, ObservedAt: s.Start, ExtractedAt: p.Now,
+		Source: store.Tilde(s.Source, p.UserHome), SourceHash: s.SourceHash,
+	}
+	if s.Start.IsZero() {
+		fresh.ObservedAt = p.Now
+	}
+	own := make([]int, 0, len(sh.Turns))
+	for i, t := range sh.Turns {
+		switch p.owner(t.ID) {
+		case "":
+			p.claimed[t.ID] = s.ID
+			fresh.Turns = append(fresh.Turns, sh.turns[i])
+			fresh.Redactions += t.Masks
+			fallthrough
+		case s.ID:
+			own = append(own, i)
+		}
+	}
+	store.Number(fresh.Turns)
+
+	if p.Show {
+		entry.Transcript = []Turn{}
+	}
+	unstored := fresh.Turns
+	for _, i := range own {
+		stored, ok := p.stored.turns[sh.Turns[i].ID]
+		if !ok {
+			stored.turn, unstored = &unstored[0], unstored[1:]
+		} else if entry.Anchor = reported(stored.candidate.Anchor()); p.Write {
+			entry.Artifact = stored.candidate.Name
+		}
+		entry.count(stored.turn, sh.Turns[i])
+		if t := stored.turn; p.Show && t.Number > 0 {
+			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, sh.turns[i].Text, t.Time, reported(t.Anchor), sh.Turns[i].Truncated, !ok})
+		}
+	}
+	if entry.Artifact != "" {
+		entry.Artifact = p.store.Path(entry.Artifact)
+	}
+	if entry.NewTurns = len(fresh.Turns); entry.NewTurns > 0 {
+		entry.Status, entry.Anchor, entry.Artifact = New, reported(fresh.Anchor()), ""
+	}
+	return entry, fresh, len(sh.Turns) - len(own)
+}
+
+func (c *Candidate) count(t *store.Turn, facts turnFacts) {
+	c.Turns++
+	c.Redactions += facts.Masks
+	if t.Role == store.User {
+		c.HumanTurns++
+	}
+	if t.Number == 0 {
+		c.OmittedTurns++
+		return
+	}
+	c.TurnsWritten++
+	if facts.Truncated {
+		c.TruncatedTurns++
+	}
+}
+
+func reported(a anchor.Anchor) Anchor {
+	return Anchor{a.Repository, a.Branch, a.Head, string(a.Source)}
+}

@@ -1,0 +1,197 @@
+// Package propose runs the batch: it mines logs for what a person said, and
+// reports or writes candidates and the rules that they add up to.
+//
+// A dry run and a real one share one path and differ in the last step. All the
+// mining is done before anything is written, so a failure of the scanner writes
+// nothing. The report is the same for any number of workers, with or without the cache.
+package propose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+// Options says what to mine and how. Only Paths and Store are required.
+type Options struct {
+	// Paths are logs, captures, or folders to search at any depth.
+	Paths []string
+	// Store is the store's folder.
+	Store string
+	// Write stores the result. Without it nothing is written anywhere.
+	Write bool
+	// Redact masks credentials. Without it one blocks its session.
+	Redact bool
+	// Show fills in each candidate's transcript.
+	Show bool
+	// Since and Until select the sessions with a turn at or after the one and before the other.
+	Since, Until time.Time
+	// Project keeps one repository's turns.
+	Project string
+	// Repo is a checkout under which to file turns that have no anchors.
+	Repo string
+	// Branch names the branch of Repo, or of a detached checkout that holds captures.
+	Branch string
+	// MinSessions is how many sessions a rule needs. The default is 2.
+	MinSessions int
+	// ContextKit reads only Copilot logs and names a repository by the last two
+	// parts of its path, as context-kit does. Repo must then be Project.
+	ContextKit bool
+
+	// UserHome is written as ~.
+	UserHome string
+	// CacheDir holds the cache of unchanged logs. Without it there is none.
+	CacheDir string
+	// Build identifies the program. A cache made by another build is ignored.
+	Build string
+	// Now is the time of the run. The default is the present.
+	Now time.Time
+	// Workers is how many files are read at once. The default is one per core.
+	Workers int
+	// Progress is told, from any goroutine, how many more of the total bytes were read.
+	Progress func(read, total int64)
+	// Waiting is called if another run holds the store's lock.
+	Waiting func()
+}
+
+// ErrDetached reports a Repo that is on no branch, when no Branch is given.
+var ErrDetached = anchor.ErrDetached
+
+// Run mines the paths. An error comes with a report only if some files were
+// written before it; running again finishes the job.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	b, err := newBatch(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	files, err := ingest.Find(o.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	var writer *store.Writer
+	if o.Write {
+		if writer, err = b.store.Lock(ctx, o.Waiting); err != nil {
+			return nil, err
+		}
+		defer writer.Close()
+	}
+	if b.stored, err = loadIndex(b.store); err != nil {
+		return nil, err
+	}
+	cache := b.openCache()
+	sessions, err := b.gather(ctx, files, cache)
+	if err != nil {
+		return nil, err
+	}
+	report, jobs, err := b.plan(sessions)
+	if err != nil || !o.Write {
+		return report, err
+	}
+
+	report.Status = Extracted
+	if wrote, err := b.write(ctx, writer, jobs, report); err != nil {
+		if !wrote {
+			return nil, err
+		}
+		return report, err
+	}
+	if err := cache.save(sessions, b.stored); err != nil {
+		report.Warnings = append(report.Warnings, Warning{Source: cache.path, Message: "the cache was not saved: " + err.Error()})
+	}
+	return report, nil
+}
+
+// batch is what the steps of one run share. Workers only read it.
+type batch struct {
+	Options
+	store    store.Store
+	exclude  store.Patterns
+	scanner  *redact.Scanner
+	resolver *anchor.Resolver
+	// ownRepository is the store's repository, if the store is a checkout.
+	ownRepository func() string
+	stored        *index
+}
+
+func newBatch(ctx context.Context, o Options) (*batch, error) {
+	if o.Store == "" {
+		return nil, errors.New("no store was named")
+	}
+	if o.Now.IsZero() {
+		o.Now = time.Now()
+	}
+	o.Workers, o.MinSessions = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MinSessions, defaultMinSessions)
+	b := &batch{Options: o, store: store.Store{Dir: o.Store}, resolver: &anchor.Resolver{Now: o.Now, Branch: o.Branch}}
+	b.ownRepository = sync.OnceValue(func() string {
+		if _, err := os.Lstat(b.store.Path(".git")); err != nil {
+			return ""
+		}
+		c, _ := b.resolver.Checkout(ctx, o.Store)
+		return c.Repository
+	})
+
+	settings, err := b.store.Settings()
+	if err != nil {
+		return nil, err
+	}
+	b.exclude = settings.Exclude
+	if b.scanner, err = newScanner(b.store); err != nil {
+		return nil, err
+	}
+	if o.Repo != "" {
+		b.resolver.Fallback, err = b.fallback(ctx)
+	}
+	return b, err
+}
+
+// newScanner returns a scanner with the store's own secret rules.
+func newScanner(s store.Store) (*redact.Scanner, error) {
+	secretRules, err := s.SecretRules()
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := redact.New(secretRules)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Path(store.SecretRulesFile), err)
+	}
+	return scanner, nil
+}
+
+// fallback is the anchor of the checkout that Repo names.
+func (b *batch) fallback(ctx context.Context) (*anchor.Anchor, error) {
+	checkout, err := anchor.Open(ctx, b.Repo)
+	if err != nil {
+		return nil, err
+	}
+	a, err := checkout.Anchor(b.Branch)
+	if err != nil {
+		return nil, err
+	}
+	if a.Repository = b.name(a.Repository); b.ContextKit && a.Repository != b.Project {
+		return nil, fmt.Errorf("the repository %s does not match the project %s", a.Repository, b.Project)
+	}
+	return &a, nil
+}
+
+// name is what this run calls a repository.
+func (b *batch) name(repository string) string {
+	if b.ContextKit {
+		parts := strings.Split(repository, "/")
+		repository = strings.Join(parts[max(0, len(parts)-2):], "/")
+		if strings.EqualFold(repository, b.Project) && b.resolver.Fallback != nil {
+			return b.Project
+		}
+	}
+	return repository
+}

@@ -1,0 +1,163 @@
+package propose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/redact"
+)
+
+const defaultMinSessions = 2
+
+// RuleList is the rules that reach the threshold or were decided, best first.
+type RuleList struct {
+	Rules []Rule `json:"rules"`
+	// BelowThreshold counts the stated rules that were said in too few sessions to be listed.
+	BelowThreshold int `json:"rules_below_threshold"`
+}
+
+// Rule is one thing that a person keeps saying or doing.
+type Rule struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Kind is "stated" or "habit".
+	Kind string `json:"kind"`
+	// Scope is "personal" or a repository.
+	Scope string `json:"scope"`
+	// Status is pending, approved, rejected, retired, superseded, expired or disputed.
+	Status string `json:"status"`
+	// Target suggests where the rule would be published.
+	Target       string   `json:"target"`
+	Why          string   `json:"why"`
+	Sessions     int      `json:"sessions"`
+	Repositories []string `json:"repositories"`
+	// Expires is the rule's last day, as YYYY-MM-DD, or nil.
+	Expires *string `json:"expires"`
+	// Conflicts are the ids of opposite rules, and Later marks the one said last.
+	Conflicts       []string   `json:"conflicts"`
+	Later           bool       `json:"later"`
+	Evidence        []Evidence `json:"evidence"`
+	Counterexamples []Evidence `json:"counterexamples"`
+}
+
+// Evidence is one observation behind a rule.
+type Evidence struct {
+	ID        string    `json:"id"`
+	SessionID string    `json:"session_id"`
+	TurnID    string    `json:"turn_id"`
+	Agent     string    `json:"agent"`
+	Verified  bool      `json:"verified"`
+	Quote     string    `json:"quote"`
+	Time      time.Time `json:"time"`
+	Anchor
+	Observer string `json:"observer"`
+}
+
+// RuleOptions selects rules. Only Store is required.
+type RuleOptions struct {
+	// Store is the store's folder.
+	Store string
+	// Since keeps the rules with evidence from then on.
+	Since time.Time
+	// Project keeps the rules that belong to a repository or were said in it.
+	Project string
+	// Statuses keeps the rules with one of these statuses.
+	Statuses []string
+	// MinSessions is how many sessions an undecided rule needs. The default is 2.
+	MinSessions int
+	// Now settles what has expired. The default is the present.
+	Now time.Time
+}
+
+// Rules lists the rules from the store alone, with a warning for each store
+// file that had to be left out.
+func Rules(o RuleOptions) (RuleList, []Warning, error) {
+	s := store.Store{Dir: o.Store}
+	contents, err := s.Load()
+	if err != nil {
+		return RuleList{}, nil, err
+	}
+	scanner, err := newScanner(s)
+	if err != nil {
+		return RuleList{}, nil, err
+	}
+	warnings, err := storeWarnings(s, scanner, contents.Problems)
+	if o.Now.IsZero() {
+		o.Now = time.Now()
+	}
+	return listRules(contents, o), warnings, err
+}
+
+func listRules(contents *store.Contents, o RuleOptions) RuleList {
+	all := slices.DeleteFunc(contents.Rules(o.Now), func(r rules.Rule) bool { return !o.selects(r) })
+	minSessions := cmp.Or(o.MinSessions, defaultMinSessions)
+	listed, fewer := all.Listed(minSessions)
+	if slices.Contains(o.Statuses, string(rules.Expired)) {
+		// A rule that expired undecided is listed only when asked for.
+		for _, r := range all {
+			if r.Status == rules.Expired && len(r.Standing) == 0 && r.Sessions >= minSessions {
+				listed = append(listed, r)
+			}
+		}
+	}
+	list := RuleList{Rules: []Rule{}}
+	for _, r := range listed {
+		if o.wants(r.Status) {
+			list.Rules = append(list.Rules, reportedRule(r))
+		}
+	}
+	if o.wants(rules.Pending) {
+		list.BelowThreshold = fewer
+	}
+	return list
+}
+
+func (o RuleOptions) wants(status rules.Status) bool {
+	return len(o.Statuses) == 0 || slices.Contains(o.Statuses, string(status))
+}
+
+func (o RuleOptions) selects(r rules.Rule) bool {
+	isProject := func(repository string) bool { return strings.EqualFold(repository, o.Project) }
+	isRecent := func(e observe.Observation) bool { return !e.Time.Before(o.Since) }
+	return (o.Project == "" || isProject(r.Scope) || slices.ContainsFunc(r.Repositories, isProject)) &&
+		(o.Since.IsZero() || slices.ContainsFunc(r.Evidence, isRecent))
+}
+
+func reportedRule(r rules.Rule) Rule {
+	rule := Rule{
+		ID: r.ID, Text: r.Text, Kind: string(r.Kind), Scope: r.Scope, Status: string(r.Status), Target: string(r.Target),
+		Why: r.Why, Sessions: r.Sessions, Later: r.Later,
+		Repositories: append([]string{}, r.Repositories...), Conflicts: append([]string{}, r.Conflicts...),
+		Evidence: reportedEvidence(r.Evidence), Counterexamples: reportedEvidence(r.Counterexamples),
+	}
+	if r.Expires != "" {
+		rule.Expires = &r.Expires
+	}
+	return rule
+}
+
+func reportedEvidence(observations []observe.Observation) []Evidence {
+	evidence := make([]Evidence, len(observations))
+	for i, o := range observations {
+		evidence[i] = Evidence{o.ID, o.SessionID, o.TurnID, o.Agent, o.Verified, o.Quote, o.Time.UTC(), reported(o.Anchor), o.Observer}
+	}
+	return evidence
+}
+
+// storeWarnings scans what it reports, since anyone may have named a file in the store.
+func storeWarnings(s store.Store, scanner *redact.Scanner, problems []store.Problem) ([]Warning, error) {
+	warnings := []Warning{}
+	for _, p := range problems {
+		masked, _, err := scanner.Redact(redact.Clean(s.Path(p.Name)), redact.Clean(p.Message))
+		if err != nil {
+			return nil, err
+		}
+		warnings = append(warnings, Warning{masked[0], p.Line, masked[1] + "; the file is ignored"})
+	}
+	return warnings, nil
+}

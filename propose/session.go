@@ -1,0 +1,69 @@
+package propose
+
+import (
+	"time"
+
+	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// session is what mining made of one session's files. All of it has been
+// scanned. The cache keeps the exported fields, none of which holds conversation.
+type session struct {
+	ID, Agent, Producer string
+	Verified            bool
+	Start               time.Time
+	Source, SourceHash  string
+	// Grouped says that other files with the same ID belong with these.
+	Grouped bool
+	// Silent marks a file that is no log and is left out of the report.
+	Silent   bool
+	Skip     SkipReason
+	Blocked  []Blocked
+	Warnings []Warning
+	Dropped  tally
+	// Times are those of all the turns, in Unix milliseconds.
+	Times []int64
+	// Missing are folders that could anchor more turns if they came back.
+	Missing []string
+	Shares  []*share
+
+	files []ingest.File
+	// cached says that the files were not opened, so there is no text.
+	cached bool
+	// unmined holds a capture's reading until the rest of its session is known.
+	unmined *reading
+	// present holds the ids of all the turns and commands that were read.
+	present map[string]bool
+}
+
+// share is a session's part in one repository.
+type share struct {
+	Repository string
+	Turns      []turnFacts
+
+	// turns matches Turns, with text only if it will be written or shown.
+	turns        []store.Turn
+	observations []observe.Observation
+}
+
+// turnFacts is what the report needs of a turn beyond what the store's index has.
+type turnFacts struct {
+	ID        string
+	Truncated bool
+	Masks     int
+}
+
+// inWindow reports whether the session has a turn between Since and Until.
+func (b *batch) inWindow(s *session) bool {
+	if b.Since.IsZero() && b.Until.IsZero() || len(s.Times) == 0 {
+		return true
+	}
+	for _, ms := range s.Times {
+		if t := time.UnixMilli(ms); !t.Before(b.Since) && (b.Until.IsZero() || t.Before(b.Until)) {
+			return true
+		}
+	}
+	return false
+}

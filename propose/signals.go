@@ -1,0 +1,83 @@
+package propose
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// signals returns the observations files that bring the store up to date with
+// a session: one for each repository in which its signals have changed.
+func (p *planner) signals(s *session) ([]store.File, error) {
+	current := p.stored.signals[s.ID]
+	found := map[string][]observe.Observation{}
+	var repositories []string
+	for _, sh := range s.Shares {
+		repositories = append(repositories, sh.Repository)
+		// What a fork copied is its parent's to report, and to take along if forgotten.
+		found[sh.Repository] = slices.DeleteFunc(sh.observations, func(o observe.Observation) bool {
+			owner := p.owner(o.TurnID)
+			return owner != "" && owner != s.ID
+		})
+	}
+	for _, file := range current {
+		// A repository that this run did not look at keeps what it has.
+		if r := file.Repository; !slices.Contains(repositories, r) && p.inProject(r) && !p.exclude.Match(r) {
+			repositories = append(repositories, r)
+		}
+	}
+
+	var files []store.File
+	for _, repository := range repositories {
+		next, changed := s.nextSignals(repository, found[repository], current)
+		if !changed {
+			continue
+		}
+		file, err := next.Encode()
+		if err != nil {
+			return nil, err
+		}
+		next.Name = file.Name
+		p.stored.addSignals(next)
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// nextSignals lays what was just found over what the store has for a repository.
+func (s *session) nextSignals(repository string, found []observe.Observation, current []store.Signals) (next store.Signals, changed bool) {
+	next = store.Signals{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observations: found}
+	var before []observe.Observation
+	byID := map[string]observe.Observation{}
+	for _, file := range current {
+		if file.Repository != repository {
+			continue
+		}
+		next.Replaces = append(next.Replaces, file.Name)
+		changed = changed || file.Verified != s.Verified
+		for _, o := range file.Observations {
+			if _, ok := byID[o.ID]; !ok {
+				byID[o.ID], before = o, append(before, o)
+			}
+		}
+	}
+	for i := range found {
+		if o := &found[i]; byID[o.ID].ID != "" {
+			old := byID[o.ID]
+			o.Anchor = old.Anchor
+			// These depend on the machine: its time zone, and what its store is called.
+			if old.Observer == o.Observer {
+				o.Expires, o.General = old.Expires, old.General
+			}
+			delete(byID, o.ID)
+		}
+	}
+	// Captures are never rewound: one that was not read was deleted, or lies elsewhere.
+	for _, o := range before {
+		if _, unmatched := byID[o.ID]; unmatched && !s.Verified && !s.present[o.TurnID] {
+			next.Observations = append(next.Observations, o)
+		}
+	}
+	return next, changed || !store.SameObservations(before, next.Observations)
+}
