@@ -203,7 +203,7 @@ func (a *app) publishRefusal(err error) error {
 	switch {
 	case errors.Is(err, publish.ErrEdited):
 		return withHint(err, "move your lines outside the block, or reword a rule with `sluice approve ID --text`; "+
-			"then add --force, which shows and discards what is left of the edit")
+			"then delete the block, or add --force to replace it")
 	case errors.Is(err, publish.ErrOtherStore):
 		return withHint(err, "check --home, or run `"+a.command("sync")+"`; if those rules should go, add --force")
 	case errors.Is(err, publish.ErrDamaged):

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,13 +85,8 @@ func (a *app) traceHeading(heading string) { a.printf("\n%s\n", a.paint(a.stdout
 
 // traceLine prints the parts that are not empty. Trace has scanned them.
 func (a *app) traceLine(indent int, parts ...string) {
-	line := ""
-	for _, part := range parts {
-		if part != "" {
-			line += "  " + part
-		}
-	}
-	a.printf("%*s%s\n", 2*indent, "", oneLine(strings.TrimPrefix(line, "  ")))
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	a.printf("%*s%s\n", 2*indent, "", oneLine(strings.Join(parts, "  ")))
 }
 
 func traceLabelled(label, value string) string { return traceIf(value != "", label+" "+value) }

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -89,9 +90,18 @@ func (p *Publisher) remember(plan *Plan, r approved, old []record) error {
 			return nil
 		}
 	}
-	name, text, err := p.draft(plan, r)
-	if name == "" || err != nil {
+	draft, err := p.draft(plan, r)
+	if draft == "" || err != nil {
 		return err
+	}
+	place, err := p.place(plan)
+	if err != nil {
+		return err
+	}
+	name, text := seal(r.ID, draft)
+	// A rule can come back with no new decision, as when a secret rule is dropped.
+	for n := 2; holds(p.history(place), name) && !holds(p.standing(place), name); n++ {
+		name, text = seal(r.ID, fmt.Sprintf("%s- Edition %d: an earlier one was revoked.\n", draft, n))
 	}
 	f, err := readFile(filepath.Join(plan.Path, name))
 	if err != nil {
@@ -101,6 +111,12 @@ func (p *Publisher) remember(plan *Plan, r approved, old []record) error {
 	plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: name, Scope: r.Scope})
 	plan.Commands = append(plan.Commands, []string{"capture", f.path, "--project", r.Scope})
 	return nil
+}
+
+func holds(publications []store.Publication, file string) bool {
+	return slices.ContainsFunc(publications, func(p store.Publication) bool {
+		return slices.ContainsFunc(p.Rules, func(r store.PublishedRule) bool { return r.File == file })
+	})
 }
 
 // recordState is the command that takes a record out of context-kit's recall.

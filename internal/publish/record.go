@@ -82,11 +82,14 @@ func lineAfter(text, label string) string {
 func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 	reason := "a record needs a branch and a commit of " + r.Scope + ", and no stored session said it there"
 	severity := ByDesign
+	anyName, _ := seal(r.ID, "")
 	switch length := utf8.RuneCountInString(sentence(r.Rule)); {
 	case r.Scope == rules.Personal:
 		reason = "it is personal, and a record belongs to one repository"
 	case !recordRepository().MatchString(r.Scope):
 		reason = "a record's repository is a plain owner/name, which " + r.Scope + " is not"
+	case !recordName().MatchString(anyName):
+		reason = "its id cannot be part of a record's"
 	case length > maxPrimary:
 		reason, severity = fmt.Sprintf("it has %d characters, and a record holds %d: shorten it", length, maxPrimary), NeedsPerson
 	default:
@@ -104,24 +107,24 @@ func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 	return observe.Observation{}, false
 }
 
-// draft words a rule's record. It has no name if the rule is held back.
+// draft words all that follows the id in a rule's record, or nothing if the rule is held back.
 //
 // The source is the approval's ledger file, which never changes. The last
 // decision is named too: context-kit never revives a revoked id, so a rule that
 // comes back, even by an undo, needs other bytes.
-func (p *Publisher) draft(plan *Plan, r approved) (name, text string, err error) {
+func (p *Publisher) draft(plan *Plan, r approved) (string, error) {
 	o, ok := anchorFor(plan, r)
 	if !ok {
-		return "", "", nil
+		return "", nil
 	}
 	source := p.Store.Path(store.DecisionName(r.approval.ID))
 	data, err := os.ReadFile(source)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
 	source = p.abbreviate(source)
 	if clean, err := p.scan(plan, r.ID, o.Anchor.Branch, o.SessionID, o.Agent, source); !clean || err != nil {
-		return "", "", err
+		return "", err
 	}
 	supersedes := "None."
 	if len(r.approval.Replaces) > 0 {
@@ -152,11 +155,7 @@ func (p *Publisher) draft(plan *Plan, r approved) (name, text string, err error)
 	fmt.Fprintf(&out, "\n## Supersedes\n\n- %s\n", supersedes)
 	fmt.Fprintf(&out, "\n## Review Notes\n\n- Approved by %s. The source is that decision.\n- Written as of the decision %s.\n",
 		inline(r.approval.By), r.History[len(r.History)-1].ID)
-	if name, text = seal(r.ID, out.String()); !recordName().MatchString(name) {
-		plan.skip(r.ID, ByDesign, "its id cannot be part of a record's")
-		return "", "", nil
-	}
-	return name, text, nil
+	return out.String(), nil
 }
 
 func withoutLineEnds(r rune) rune {
