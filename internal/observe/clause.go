@@ -16,6 +16,8 @@ type clause struct {
 	all class
 	// lead holds the classes of what was left off the front, such as "no, i think".
 	lead class
+	// explained: a statement just before it names what its "it" or "them" is.
+	explained bool
 	setting
 }
 
@@ -96,6 +98,7 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 	}
 	for i := range buf {
 		buf[i].all, buf[i].verb = buf[i].classes(), buf[i].findVerb()
+		buf[i].explained = i > 0 && buf[i].has(anaphorWord) && buf[i-1].mood == nil && buf[i-1].has(workWord) && buf[i-1].at(0).is(pluralForm)
 	}
 	return buf
 }
@@ -108,7 +111,7 @@ func isLeadIn(s tokens, i int) bool {
 	case "that":
 		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).is(remindWord)
 	case "to":
-		return s.at(i-1).is(recordWord|ruleWord|reportWord|youWord) || next.is(ensureWord)
+		return s.at(i-1).is(recordWord|ruleWord|reportWord|youWord|standingWord) || next.is(ensureWord)
 	case "you":
 		return s.at(i-1).is(reportWord) && (next.is(verbWord) || next.text == "to")
 	case "remember":
@@ -122,7 +125,7 @@ func isLeadIn(s tokens, i int) bool {
 
 // nextCut finds the end of the stretch that starts at start.
 func nextCut(s tokens, start int, recorded bool) int {
-	framed := s[start].is(occasionWord|standingWord) || s[start].text == "for" || s[start].text == "in"
+	framed := s[start].is(occasionWord|standingWord) || oneOf(s[start].text, "for", "in", "instead of", "rather than")
 	if s[start].is(standingWord) {
 		return start + 1
 	}
@@ -158,7 +161,7 @@ func nextCut(s tokens, start int, recorded bool) int {
 // isFrame reports whether a stretch sets the scene for a clause to come.
 func isFrame(ts tokens, m *mood) bool {
 	switch first := ts[0]; first.text {
-	case "for", "in", "on", "with", "across", "during", "until", "till", "through", "as", "to":
+	case "for", "in", "on", "with", "across", "during", "until", "till", "through", "as", "to", "instead of", "rather than":
 		return m == nil
 	default:
 		return first.is(occasionWord|standingWord|fleetingWord) || m == nil && first.is(calendarWord)

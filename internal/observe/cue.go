@@ -78,7 +78,7 @@ var cues = []cue{
 		name: "contrast", points: 1, example: "rebase rather than merge",
 		reason: "Naming the rejected way corrects a habit.",
 		holds: func(c *clause) bool {
-			return c.tokens[c.verb:].classes()&contrastWord != 0 && !c.at(c.verb).is(taskVerb)
+			return (c.tokens[:c.main].classes()|c.tokens[c.verb:].classes())&contrastWord != 0 && !c.at(c.verb).is(taskVerb)
 		},
 	},
 	{
@@ -116,6 +116,13 @@ var cues = []cue{
 		},
 	},
 	{
+		name: "manners", points: 1, example: "be concise",
+		reason: "How the agent treats the person has nothing to do with one task.",
+		holds: func(c *clause) bool {
+			return c.has(conductWord) && (isForbidden(c) || !c.at(c.verb).is(conductWord) || c.at(c.verb).is(mannerVerb))
+		},
+	},
+	{
 		name: "guarded", points: 1, example: "don't push to main",
 		reason: "It keeps the agent away from something that is commonly fenced off.",
 		holds:  func(c *clause) bool { return c.has(guardedWord) && isForbidden(c) },
@@ -123,7 +130,9 @@ var cues = []cue{
 	{
 		name: "craft", points: 1, example: "keep the changelog current",
 		reason: "It is about how software is made.",
-		holds:  func(c *clause) bool { return c.has(workWord) },
+		holds: func(c *clause) bool {
+			return c.has(workWord) || isForbidden(c) && isChoice(c) && c.has(codeForm|nameForm)
+		},
 	},
 	{
 		name: "convention", points: 1, example: "no emoji",
@@ -161,6 +170,11 @@ var cues = []cue{
 		},
 	},
 	{
+		name: "waived", points: -1, example: "no need to rebuild",
+		reason: "Letting the agent off is less than forbidding.",
+		holds:  func(c *clause) bool { return c.has(waiveWord) },
+	},
+	{
 		name: "single", points: -1, example: "use the other fixture",
 		reason: "It says what to do with one thing, or for one purpose.",
 		holds:  isSingle,
@@ -169,7 +183,7 @@ var cues = []cue{
 		name: "foreign", points: -2, example: "the robot must never stall",
 		reason: "It binds neither a person nor a part of the codebase.",
 		holds: func(c *clause) bool {
-			return c.mood.name == "obligation" && c.subject().classes()&(personWord|workWord|ruleWord|nameForm|codeForm) == 0 &&
+			return c.mood.name == obligationMood && c.subject().classes()&(personWord|workWord|ruleWord|nameForm|codeForm) == 0 &&
 				!c.has(styleWord|toolWord) && !coversCodebase(c)
 		},
 	},

@@ -30,7 +30,7 @@ var grammar = []wordList{
 	{auxiliaryWord, `is are am isn't aren't does doesn't has hasn't haven't we'd can could would will won't can't couldn't
 		wouldn't might may seems looks`},
 	{auxiliaryWord | pastForm, `was were wasn't weren't did didn't had hadn't got made ran went saw broke took came thought
-		forgot should_have_been should've shouldn't_have`},
+		forgot should_have_been should've`},
 	{pastForm, `found done built sent written broken gone`},
 	{modalWord, `should must shall ought_to need_to needs_to have_to has_to gotta are_supposed_to is_supposed_to
 		shouldn't mustn't may_not are_not_allowed_to`},
@@ -38,6 +38,7 @@ var grammar = []wordList{
 		are_not_allowed_to`},
 	{forbidWord, `never don't do_not avoid refrain_from under_no_circumstances try_not_to try_to_avoid stay_away_from
 		you're_not_allowed_to`},
+	{forbidWord | waiveWord, `no_need_to there's_no_need_to you_don't_need_to you_don't_have_to`},
 	{ensureWord, `make_sure be_sure ensure remember don't_forget do_not_forget never_forget be_careful take_care
 		it's_important its_important it_is_important`},
 	{preferWord, `prefer prefers rather hate dislike favor favour`},
@@ -48,14 +49,15 @@ var grammar = []wordList{
 	{standingWord, `from_now_on from_now from_here_on from_here_on_out from_this_point_on going_forward moving_forward
 		in_future in_the_future for_the_future for_future_reference henceforth next_time as_a_rule as_a_general_rule
 		rule_of_thumb in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
-		as_always ever_again in_future_sessions`},
+		as_always usually normally typically the_rule_is our_rule_is my_rule_is the_convention_is our_convention_is
+		the_policy_is our_policy_is ever_again in_future_sessions`},
 	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout
 		all_the_code all_code all_our_code all_places across_the_board the_whole_codebase the_entire_codebase`},
 	{everyWord, `things_like_this things_like_that stuff_like_this stuff_like_that this_kind_of this_sort_of this_type_of
 		that_kind_of that_sort_of these_kinds_of`},
 	{occasionWord, `when before after if unless while once prior_to except`},
 	{occasionWord | recurringWord, `whenever wherever every_time each_time any_time anytime everytime where_possible
-		when_possible where_appropriate where_applicable where_we_can where_you_can as_much_as_possible periodically
+		when_possible where_appropriate where_applicable where_we_can where_you_can as_much_as_possible as_you_go periodically
 		 regularly routinely when_in_doubt`},
 	{contrastWord, `not instead instead_of rather_than over in_favor_of in_favour_of in_place_of`},
 	{fleetingWord, `for_now right_now yet this_time just_this_once for_the_moment at_the_moment temporarily currently

@@ -1,12 +1,15 @@
 package observe
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // judge returns a clause's points and its cue, given the tokens before it in
 // the sentence. What can be no rule at all gets none.
 func judge(c *clause, before tokens) (points int, name string) {
 	switch {
-	case c.mood == nil && !c.listed && !c.lasting && !c.has(standingWord), len(c.tokens) < 2:
+	case c.mood == nil && !c.listed && !c.lasting && !c.has(standingWord) && c.lead&remindWord == 0, len(c.tokens) < 2:
 		return 0, ""
 	case (before.classes()|c.tokens[:c.head].classes())&reportWord != 0 && !c.recorded:
 		return 0, ""
@@ -26,7 +29,9 @@ func judgeFact(c *clause) (int, string) {
 		return strongPoints, "listed"
 	case c.lasting && c.has(calendarWord) && c.has(auxiliaryWord|weWord) && !c.has(productWord) && !isNarrated(c):
 		return strongPoints, "until"
-	case c.at(0).text == "from now on" || c.at(0).text == "going forward":
+	case c.lead&remindWord != 0 && c.has(toolWord|styleWord) && !isNarrated(c):
+		return strongPoints, "reminder"
+	case oneOf(c.at(0).text, "from now on", "going forward"), c.at(0).is(standingWord) && strings.HasSuffix(c.at(0).text, " is"):
 		return strongPoints, "standing"
 	}
 	return 0, ""
@@ -36,29 +41,40 @@ func judgeFact(c *clause) (int, string) {
 // that", and routine orders such as "run the tests", which people repeat more
 // than any rule.
 func couldLast(c *clause) bool {
-	verb := c.verb
+	verb := c.at(c.verb)
 	switch {
-	case !hasContent(c.tokens[verb:], "do", "doing"), c.recorded && c.head == c.main && c.at(verb).is(recordWord) && asksToRecord(c.tokens):
+	case !hasContent(c.tokens[c.verb:], "do", "doing"):
 		return false
-	case c.has(alwaysWord|standingWord) || c.listed || c.general || c.lasting || c.mood.kind == Retraction ||
-		c.lead&remindWord != 0 && c.mood.name != "command":
+	case c.recorded && c.head == c.main && verb.is(recordWord) && asksToRecord(c.tokens):
+		return false // The request to write a rule down is not the rule.
+	case saysItLasts(c):
 		return true
-	case c.at(c.head).is(modalWord) && oneOf(c.at(verb).text, "pass", "work", "fail", "see", "able", "fixed", "ready"):
-		// An expected outcome, unless it is a gate: "lint must pass before you commit".
-		return namesOccasion(c)
-	case c.at(0).is(recurringWord):
-		return true
-	case !c.has(workWord|ruleWord|preferWord) && !coversCodebase(c) && !isUse(c.at(verb)) && !c.recorded &&
-		(c.subject().classes()&personWord == 0 || !isForbidden(c) || !isGeneric(c)):
+	case c.at(c.head).is(modalWord) && oneOf(verb.text, "pass", "work", "fail", "see", "able", "fixed", "ready"):
+		return namesOccasion(c) // An expected outcome, unless it is a gate: "lint must pass before you commit".
+	case !concernsWork(c), lacksObject(c):
 		return false
-	case (c.head == c.main || c.mood.name == "command" || c.mood.name == "practice" && !isForbidden(c)) && !c.has(conductWord|occasionWord) &&
-		!hasContent(c.tokens[verb+1:], "files", "file", "code", "changes", "edit", "modify", "change", "push", "new"):
-		// "Don't edit any files" asks for a read-only turn.
-		return false
-	case c.mood.name == "command":
+	case c.mood.name == orderMood:
 		return namesOccasion(c) || coversCodebase(c) || isManner(c)
 	}
 	return true
+}
+
+func saysItLasts(c *clause) bool {
+	return c.has(alwaysWord|standingWord) || c.at(0).is(recurringWord) || c.listed || c.general || c.lasting ||
+		c.mood.kind == Retraction || c.lead&remindWord != 0 && c.mood.name != orderMood
+}
+
+func concernsWork(c *clause) bool {
+	return c.has(workWord|ruleWord|preferWord) || c.recorded || isUse(c.at(c.verb)) || coversCodebase(c) ||
+		isForbidden(c) && (namesOccasion(c) || c.subject().classes()&personWord != 0 && isGeneric(c))
+}
+
+// lacksObject recognises "don't commit" and "don't edit any files", which set the
+// terms of one turn.
+func lacksObject(c *clause) bool {
+	bare := c.head == c.main || c.mood.name == orderMood || c.mood.name == practiceMood && !isForbidden(c)
+	return bare && !c.has(conductWord|occasionWord) &&
+		!hasContent(c.tokens[c.verb+1:], "files", "file", "code", "changes", "edit", "modify", "change", "push", "new")
 }
 
 // isManner reports whether a plain order says how to work rather than what to do.
@@ -75,42 +91,6 @@ func hasContent(ts tokens, but ...string) bool {
 	return slices.ContainsFunc(ts, func(t token) bool { return !t.is(functionWord|pauseForm) && !oneOf(t.text, but...) })
 }
 
-// finishes reports whether next completes the rule in c, as its other half.
-func finishes(next, c *clause) bool {
-	if next.mood == nil || next.lead&sequenceWord != 0 {
-		return false
-	}
-	return c.mood != nil && isForbidden(c) && next.lead&joinWord == 0 || isForbidden(next) || next.has(contrastWord) ||
-		next.head == next.main && !next.at(next.verb).is(taskVerb) && !next.has(deicticWord)
-}
-
-// opens reports whether before is the first half of the rule in c, as in "don't
-// guess, always ask" or "rebase, don't merge".
-func opens(before, c *clause) bool {
-	return before.mood != nil && c.mood != nil && c.lead&(joinWord|sequenceWord) == 0 && !pointsAtHand(before) &&
-		(isForbidden(before) || isForbidden(c) && !before.at(before.verb).is(taskVerb))
-}
-
-// isRemedy reports whether a sentence says what to do in place of a forbidden thing.
-func isRemedy(s sentence) bool {
-	const longest = 8
-	verb := s.at(s.skip(0, fillerWord))
-	return len(s.tokens) <= longest && s.classes()&(sequenceWord|deicticWord|alwaysWord) == 0 && verb.is(verbWord) &&
-		(isUse(verb) || s.classes()&contrastWord != 0 || !verb.is(taskVerb) && s.classes()&anaphorWord != 0)
-}
-
-// carriesMask reports whether a clause says little more than what a masked credential is.
-func carriesMask(ts tokens) bool {
-	const enough = 4
-	words := 0
-	for _, t := range ts {
-		if !t.is(functionWord | pauseForm | maskForm) {
-			words++
-		}
-	}
-	return ts.classes()&maskForm != 0 && ts.classes()&forbidWord == 0 && words < enough
-}
-
 func kindOf(c *clause) Kind {
 	switch {
 	case c.mood == nil:
@@ -123,6 +103,9 @@ func kindOf(c *clause) Kind {
 
 func isNarrated(c *clause) bool {
 	for _, t := range c.tokens {
+		if t.is(preferWord) {
+			break // "I'd rather you didn't" is no story.
+		}
 		if t.is(auxiliaryWord) && t.is(pastForm) {
 			return true
 		}
@@ -138,5 +121,5 @@ func isQuestion(s sentence) bool {
 	if polite {
 		return first.text != "stop" && !first.is(alwaysWord) && s.classes()&(standingWord|recurringWord) == 0
 	}
-	return s.question && !first.is(forbidWord|alwaysWord|standingWord)
+	return first.is(askingWord) || s.question && !first.is(forbidWord|alwaysWord|standingWord)
 }

@@ -47,6 +47,7 @@ const (
 	remindWord
 	politeWord
 	verdictWord
+	waiveWord
 	calendarWord
 	verbWord
 	taskVerb

@@ -15,6 +15,13 @@ type mood struct {
 	examples []string
 }
 
+// The moods that some cues single out.
+const (
+	orderMood      = "order"
+	obligationMood = "obligation"
+	practiceMood   = "practice"
+)
+
 // moods are tried in order.
 var moods = []mood{
 	{
@@ -33,7 +40,7 @@ var moods = []mood{
 		examples: []string{"I prefer small commits", "i don't want you to touch migrations"},
 	},
 	{
-		name: "practice", kind: Decision, points: 2, find: findPractice,
+		name: practiceMood, kind: Decision, points: 2, find: findPractice,
 		reason:   "The plain present with \"we\" or the project as its subject tells a custom.",
 		examples: []string{"we use tabs", "this repo follows semver", "we decided on Postgres"},
 	},
@@ -43,12 +50,12 @@ var moods = []mood{
 		examples: []string{"keep commits small", "only use named exports"},
 	},
 	{
-		name: "command", kind: Preference, points: 1, find: findCommand,
+		name: orderMood, kind: Preference, points: 1, find: orderVerb,
 		reason:   "An order is a task unless something else gives it reach.",
 		examples: []string{"run the linter", "always vendor dependencies", "remember to bump the version"},
 	},
 	{
-		name: "obligation", kind: Constraint, points: 1, find: findObligation,
+		name: obligationMood, kind: Constraint, points: 1, find: findObligation,
 		reason:   "\"Should\" and \"must\" state rules, but specify features far more often.",
 		examples: []string{"migrations must be reversible", "you should sign commits", "fixtures always go in testdata"},
 	},
@@ -164,17 +171,17 @@ func findPractice(ts tokens) int {
 		return -1
 	}
 	i := 1
-	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "only" || t.text == "usually" || t.text == "are"; t = ts.at(i) {
+	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "only" || t.text == "are"; t = ts.at(i) {
 		i++
 	}
-	if ts[:i].classes()&auxiliaryWord != 0 && ts[:i].classes()&negativeWord != 0 {
+	if inability := oneOf(ts[i-1].text, "can't", "won't"); inability && ts.at(i).text != "use" {
 		return -1
 	}
 	verb, habitual := ts.at(i), ts[:i].classes()&(alwaysWord|standingWord) != 0
 	if ts[0].is(iWord) {
 		return headIf(ts[0].text == "i" && (habitual && verb.is(mannerVerb) || verb.text == "use"), i)
 	}
-	return headIf(verb.is(decideWord|mannerVerb) || verb.text == "using" && !ts.at(i+1).is(functionWord) ||
+	return headIf(verb.is(decideWord|mannerVerb|forbidWord) || verb.text == "using" && !ts.at(i+1).is(functionWord) ||
 		verb.text == "on" && ts.at(i+1).is(toolWord) || verb.text == "support" && i > 1 || verb.is(verbWord) && verb.is(workWord) && (!verb.is(taskVerb) || ts.classes()&toolWord != 0) ||
 		ts[0].text == "we" && i > 1 && ts[:i].classes()&(alwaysWord|negativeWord) != 0 && (canBeOrder(verb) || waives(ts, verb)), i)
 }
@@ -205,21 +212,19 @@ func findManner(ts tokens) int {
 	return headIf(ts.at(i).is(mannerVerb) && (ts[i].text != "keep" || !ts.at(i+1).is(gerundForm) || isUse(ts[i+1])), i)
 }
 
-func findCommand(ts tokens) int { return orderVerb(ts) }
-
 func findObligation(ts tokens) int {
 	const longestSubject = 14
 	for i := 1; i < min(len(ts), longestSubject+1); i++ {
 		t, next := ts[i], ts.at(i+1)
 		switch {
-		case t.is(modalWord):
+		case t.is(modalWord), t.text == "can't" && ts[0].is(youWord) && next.text == "use":
 			return i
 		case t.is(auxiliaryWord | askingWord):
 			return headIf(ts.at(ts.skip(i+1, negativeWord|alwaysWord)).is(verdictWord), i)
 		case oneOf(t.text, "need", "needs", "require", "requires", "gets"):
 			return headIf(ts[0].is(everyWord), i)
 		case t.text == "go", t.text == "goes", t.text == "live", t.text == "lives", t.text == "belong", t.text == "belongs":
-			return headIf(ts[:i].classes()&personWord == 0 && (next.text == "in" || next.text == "under" || next.text == "next"), i)
+			return headIf(ts[:i].classes()&personWord == 0 && oneOf(next.text, "in", "into", "under", "next", "at", "alongside"), i)
 		}
 	}
 	return -1

@@ -2,8 +2,6 @@ package observe
 
 import "slices"
 
-// This file holds the tests that the longer cues make.
-
 func isUse(t token) bool {
 	return t.text == "use" || t.text == "using" || t.text == "uses" || t.text == "prefer"
 }
@@ -17,10 +15,12 @@ func isForbidden(c *clause) bool {
 func isStanding(c *clause) bool {
 	i := c.index(standingWord)
 	switch c.at(i).text {
-	case "in general", "generally", "for future reference":
+	case "usually", "normally", "typically", "generally":
+		return i <= c.verb && c.subject().classes()&weWord != 0
+	case "in general", "for future reference":
 		return i <= c.verb
 	case "in the future", "in future", "for the future", "in future sessions":
-		return i <= c.main && !c.has(weWord|iWord) && c.mood.name != "obligation" || i <= c.main && c.has(youWord) ||
+		return i <= c.main && !c.has(weWord|iWord) && c.mood.name != obligationMood || i <= c.main && c.has(youWord) ||
 			isForbidden(c) || c.at(c.main).is(ensureWord|mannerVerb)
 	}
 	return i >= 0
@@ -28,8 +28,12 @@ func isStanding(c *clause) bool {
 
 func isChoice(c *clause) bool {
 	use := slices.IndexFunc(c.tokens, isUse)
-	named := c.at(use + 1).is(codeForm | nameForm | toolWord | styleWord)
-	return use >= 0 && (named && c.has(contrastWord) || isForbidden(c) && !c.at(use+1).is(functionWord))
+	if use < 0 || c.at(use+1).is(functionWord|numberForm|quotedForm) {
+		return false
+	}
+	const named = codeForm | nameForm | toolWord | styleWord
+	rejected := c.index(contrastWord)
+	return isForbidden(c) || rejected >= 0 && (c.at(use+1).is(named) || c.at(rejected+1).is(named))
 }
 
 func isErrand(c *clause) bool {
@@ -66,6 +70,9 @@ func isUniversal(c *clause) bool {
 // namesOccasion tells "when writing tests" and "before each release" from
 // "when the page loads" and "after that".
 func namesOccasion(c *clause) bool {
+	if c.main > 0 && c.at(0).text == "for" && c.at(1).text == "any" {
+		return true
+	}
 	for i, t := range c.tokens {
 		next := c.at(i + 1)
 		if !t.is(occasionWord) {
@@ -86,6 +93,8 @@ func namesOccasion(c *clause) bool {
 			return true
 		case rest&(deicticWord|anaphorWord) != 0, t.text == "once":
 		case t.text == "unless" && (rest&(personWord|conductWord) != 0 || next.is(pastForm) || next.text == "explicitly" || next.text == "absolutely"):
+			return true
+		case next.is(youWord) && oneOf(c.at(i+2).text, "change", "modify", "touch", "edit"):
 			return true
 		case t.text == "if", t.text == "unless", t.text == "except":
 		case next.is(gerundForm) && (t.text != "after" && t.text != "while" || rest&definiteWord == 0) && rest&workWord != 0:
@@ -129,7 +138,7 @@ func isGeneric(c *clause) bool {
 // coversCodebase looks for "everywhere", "in this repo" and "for all tests". With
 // an errand's verb they only size the job: "rename it everywhere".
 func coversCodebase(c *clause) bool {
-	if c.at(c.verb).is(taskVerb) && !isForbidden(c) && c.mood.name == "command" {
+	if c.at(c.verb).is(taskVerb) && !isForbidden(c) && c.mood.name == orderMood {
 		return false
 	}
 	for i, t := range c.tokens {
@@ -156,7 +165,7 @@ func coversCodebase(c *clause) bool {
 // pointsAtHand looks for "this" and "here", and for an "it" with nothing in the
 // clause to refer to.
 func pointsAtHand(c *clause) bool {
-	noun := false
+	noun := c.explained
 	for i, t := range c.tokens {
 		next := c.at(i + 1)
 		switch {
@@ -195,7 +204,7 @@ func describesProduct(c *clause) bool {
 }
 
 func isParticular(c *clause) bool {
-	if coversCodebase(c) {
+	if coversCodebase(c) || isChoice(c) {
 		return false
 	}
 	if subject := c.subject(); c.at(c.head).is(modalWord) && subject.classes()&(personWord|everyWord) == 0 {

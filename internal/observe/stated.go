@@ -31,12 +31,14 @@ func templateOf(turn string) string {
 	if len(turn) < templateBytes {
 		return ""
 	}
-	text := make([]byte, 0, len(turn)+1)
+	var text strings.Builder
+	text.Grow(len(turn) + 1)
 	for field := range strings.FieldsSeq(turn) {
-		text = append(append(text, field...), ' ')
+		text.WriteString(field)
+		text.WriteByte(' ')
 	}
-	if len(text) <= templateBytes {
+	if text.Len() <= templateBytes {
 		return ""
 	}
-	return NewID(string(text))
+	return NewID(text.String())
 }

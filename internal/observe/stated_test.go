@@ -53,6 +53,10 @@ never say "you're absolutely right"
 one component per file
 tabs not spaces
 force pushes are not allowed on release branches
+our convention is to prefix private fields
+migrations are generated, don't write them by hand
+no need to rebuild after every change
+for any UI work use the shared components
 main is frozen until Friday`) {
 		text = strings.TrimSpace(text)
 		if found := said(text); len(found) != 1 || found[0].Weak || found[0].Quote != text {
@@ -94,6 +98,7 @@ I don't know why the tests fail
 I was away until Monday
 ship it this week
 why do you always use npm?
+why did you push with no review, every merge needs one
 should we always squash?
 can we use tabs instead of spaces
 let's say we never squash commits
@@ -128,6 +133,7 @@ func TestQuotesLeaveOutWhatSurroundsTheRule(t *testing.T) {
 		"Could you please always sign tags?":                           {"always sign tags"},
 		"add a rule that migrations must be reversible":                {"migrations must be reversible"},
 		"doesn't AGENTS.md say to run the linter before pushing?":      {"run the linter before pushing"},
+		"keep in mind that the backend runs in docker":                 {"the backend runs in docker"},
 		"Always sign tags. Always sign tags.":                          {"Always sign tags."},
 		"House rules:\n- squash on merge\n- node 22 only\n\nfix CI":    {"squash on merge", "node 22 only"},
 		"Remember:\n\n1. small commits\n2. draft PRs\n\nNow add login": {"small commits", "draft PRs"},

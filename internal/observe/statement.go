@@ -9,8 +9,6 @@ import (
 const (
 	// maxPerTurn keeps a pasted handbook from flooding the store.
 	maxPerTurn = 12
-	// maxQuote is the longest quote, in bytes.
-	maxQuote = 400
 	// longTurn is the length from which a turn is taken for a specification.
 	longTurn = 1500
 )
@@ -161,21 +159,4 @@ func (r *statementReader) add(o Observation, in setting) {
 	}
 	o.General, o.Expires = in.general, in.expires
 	r.found = append(r.found, o)
-}
-
-// balanced returns line[start:end], moving the end so as not to split a parenthesis.
-func balanced(line string, start, end int) string {
-	depth := 0
-	for i := start; i < min(len(line), start+maxQuote) && (i < end || depth > 0); i++ {
-		switch line[i] {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth < 0 && line[i-1] != ':' {
-				return strings.TrimSpace(line[start:i])
-			}
-			end = max(end, i+1)
-		}
-	}
-	return strings.TrimSpace(line[start:end])
 }

@@ -28,7 +28,7 @@ var vocabulary = []wordList{
 		migration schema script shell terminal workspace worktree repo repository directory folder file code function
 		method class interface type variable struct enum constant helper util component comment warning error exception
 		log logging fixture mock assertion secret credential env version ticket issue bug todo tool production prod
-		staging lockfile vendor generated logic example architecture structure design core service controller model hook api endpoint query sql database`},
+		staging lockfile vendor generated logic feature example architecture structure design core service controller model hook api endpoint query sql database`},
 	// Conventions: matters on which codebases differ and people have views.
 	{styleWord, `convention naming style idiomatic pattern tabs spaces test_first tests_first indent indentation semicolon quotes camelcase snake_case
 		kebab-case pascalcase lowercase uppercase emoji docstring jsdoc annotation hint typed typing strict
@@ -36,7 +36,7 @@ var vocabulary = []wordList{
 		precommit hardcode hard-code hardcoded hard-coded magic inline global singleton barrel wildcard
 		early_return early_returns guard_clauses ternary nesting nested async await promise callback immutable
 		composition inheritance injection abstraction boilerplate duplication duplicate dry solid yagni kiss tdd table-driven table_driven
-		backward backwards compatibility legacy shim workaround hack placeholder stub suppress suppression pragma
+		backward backwards compatibility legacy fallback shim workaround hack placeholder stub suppress suppression pragma
 		cast var const println printf console.log panic unwrap utc cents draft by_hand manually best_practices
 		own_file own_files separate_files separate_file per_file tuple enum generics reflection lambda closure
 		decorator macro mixin namespace getter setter accessor overload constructor nullable mutable recursion regex
@@ -50,7 +50,7 @@ var vocabulary = []wordList{
 		powershell pwsh sudo grep rg ripgrep sed awk jq cat curl wget mcp`},
 	// How the agent deals with the person.
 	{conductWord, `ask say ask_me ask_first  confirmation permission approval apologize apologise assume assumption guess yourself
-		concise brief terse verbose flattery preamble sycophantic honest tell_me telling_me check_with_me
+		answers explanations over-engineer overengineer over-engineering overcomplicate concise brief terse verbose flattery preamble sycophantic honest tell_me telling_me check_with_me
 		on_your_own make_up`},
 	// What people fence off.
 	{guardedWord, `main master trunk production prod vendor vendored generated lockfile migrations secrets credentials history`},
@@ -58,7 +58,7 @@ var vocabulary = []wordList{
 	{productWord, `user customer visitor button page screen modal dialog popup tooltip menu sidebar header footer navbar
 		banner icon color colour font layout click hover scroll display show shown left right appear visible hidden hide render
 		ui tui view window panel form dropdown checkbox input output print prompt flag option field column row table
-		card toast notification spinner animation image player app feature return redirect load select exit crash
+		card toast notification spinner animation image player app return redirect load select exit crash
 		trigger detect request response handler server client cache retry`},
 
 	{projectWord, `project projects repo repos repository repositories codebase codebases monorepo`},
