@@ -2,14 +2,14 @@ package propose
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/gob"
-	"errors"
+	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/sluice/sluice/ingest"
@@ -77,9 +77,9 @@ func (b *batch) openCache() *cache {
 		[]bool{b.Redact, b.ContextKit, noGit == nil}), fmt.Sprintf("%q", b.exclude), fmt.Sprint(b.stored.forgotten))
 
 	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
-	body, sum := data[:max(0, len(data)-sha256.Size)], data[max(0, len(data)-sha256.Size):]
+	sum, body, _ := bytes.Cut(data, []byte("\n"))
 	var saved cacheFile
-	if want := sha256.Sum256(body); bytes.Equal(sum, want[:]) && gob.NewDecoder(bytes.NewReader(body)).Decode(&saved) == nil && saved.Key == c.Key {
+	if string(sum) == checksum(body) && json.Unmarshal(body, &saved) == nil && saved.Key == c.Key {
 		c.Entries = saved.Entries
 	}
 	return c
@@ -168,14 +168,18 @@ func (c *cache) save(sessions []*session, stored *index) error {
 			next.Entries = append(next.Entries, e)
 		}
 	}
-	var out bytes.Buffer
-	if err := gob.NewEncoder(&out).Encode(next); err != nil {
+	body, err := json.Marshal(next)
+	if err != nil {
 		return err
 	}
-	sum := sha256.Sum256(out.Bytes())
+	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
+		return err
+	}
 	// The checksum makes a torn cache an empty one, so it can be written in place.
-	return errors.Join(os.MkdirAll(filepath.Dir(c.path), 0o700), os.WriteFile(c.path, append(out.Bytes(), sum[:]...), 0o600))
+	return os.WriteFile(c.path, append([]byte(checksum(body)+"\n"), body...), 0o600)
 }
+
+func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 10) }
 
 // holds reports whether a session that was read only for its text was cached already.
 func (c *cache) holds(e cacheEntry) bool {

@@ -51,8 +51,8 @@ type share struct {
 // turnFacts is what the report needs of a turn beyond what the store's index has.
 type turnFacts struct {
 	ID        string
-	Truncated bool
-	Masks     int
+	Truncated bool `json:",omitempty"`
+	Masks     int  `json:",omitempty"`
 }
 
 // inWindow reports whether the session has a turn between Since and Until.
