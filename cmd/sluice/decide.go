@@ -56,7 +56,7 @@ func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
 			o.typed[field] = value
 			return nil
 		})
-		_ = cmd.RegisterFlagCompletionFunc(string(field), cobra.FixedCompletions(choices[field], cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+		complete(cmd, string(field), choices[field]...)
 	}
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the decisions as JSON")
 }

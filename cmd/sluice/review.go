@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,10 +47,8 @@ records the decisions in it, all or none.`,
 				return errors.New("the file's name is empty")
 			case opts.json && opts.apply == "" && (opts.export == "" || opts.export == "-"):
 				return errors.New("--json goes with --apply or --export FILE; `sluice rules --json` lists the rules")
-			case opts.minSessions < 1:
-				return errors.New("--min-sessions must be 1 or more")
 			}
-			return nil
+			return checkMinSessions(opts.minSessions)
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return a.review(cmd.Context(), opts) },
@@ -60,7 +56,7 @@ records the decisions in it, all or none.`,
 	flags := cmd.Flags()
 	flags.StringVar(&opts.export, "export", "", "write the queue to a YAML `file`, or - for stdout")
 	flags.StringVar(&opts.apply, "apply", "", "record the decisions in an exported `file`, or - for stdin")
-	flags.IntVar(&opts.minSessions, "min-sessions", 2, "list a rule once `n` sessions show it")
+	flags.IntVar(&opts.minSessions, "min-sessions", 2, "the `number` of sessions that an undecided rule needs")
 	flags.BoolVar(&opts.json, "json", false, "report on --export or --apply as JSON")
 	_ = cmd.MarkFlagFilename("export", "yaml", "yml") // the flags exist
 	_ = cmd.MarkFlagFilename("apply", "yaml", "yml")
@@ -102,26 +98,15 @@ func (a *app) reviewScreen(ctx context.Context, desk *review.Desk, minSessions i
 		if err := s.Run(a.stdin, a.stdout); err != nil {
 			return err
 		}
-		a.reviewTally(s.Tally())
+		a.printf("%s.\n", s.Tally())
+		if s.Tally()[rules.Approved] > 0 {
+			a.hintf(decidePublishHint)
+		}
 	}
 	if queue.Fewer > 0 {
 		a.hintf("`%s` adds %s said in fewer sessions", a.command("review", "--min-sessions", "1"), count(queue.Fewer, "rule"))
 	}
 	return nil
-}
-
-func (a *app) reviewTally(tally map[rules.Status]int) {
-	var parts []string
-	for _, status := range []rules.Status{rules.Approved, rules.Rejected, rules.Superseded} {
-		if n := tally[status]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
-	parts = append(parts, fmt.Sprintf("%d waiting", tally[rules.Pending]+tally[rules.Disputed]))
-	a.printf("%s.\n", strings.Join(parts, ", "))
-	if tally[rules.Approved] > 0 {
-		a.hintf(decidePublishHint)
-	}
 }
 
 func (a *app) reviewExport(desk *review.Desk, opts reviewOptions) error {

@@ -13,6 +13,11 @@ const Never = "never"
 // maxDays keeps a year to four digits, so that dates compare as strings.
 const maxDays = 36500
 
+// Past reports whether a rule's last day, if it has one, is before now's.
+func Past(expires string, now time.Time) bool {
+	return expires != "" && expires != Never && expires < now.Format(time.DateOnly)
+}
+
 // parseExpires returns Never or a date. A number of days counts from the date of from.
 func parseExpires(value string, from time.Time) (string, error) {
 	lower := strings.ToLower(value)

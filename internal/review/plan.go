@@ -80,12 +80,12 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 		s.UnknownScope = s.Decision.Scope != r.Scope && !slices.Contains(scopes(p.rules), s.Decision.Scope)
 	}
 	s.needed = !standsSo(r, s.Decision)
-	switch expires := s.Decision.Expires; {
+	switch {
 	case p.seen.missed(r) && s.needed:
 		p.refuse(request, "", fmt.Errorf("rule %s was decided %w, and is now %s", r.ID, ErrStale, r.Status))
 	case p.seen.missed(r):
 		p.steps = append(p.steps, s)
-	case expires != "" && expires < p.now.Format(time.DateOnly):
+	case Past(s.Decision.Expires, p.now):
 		p.refuse(request, Expires, fmt.Errorf("the last day of rule %s is in the past; %w", r.ID, ErrExpired))
 	case req.Action == rules.Retire && r.Status != rules.Retired && !hasApproval(r):
 		p.refuse(request, "", fmt.Errorf("rule %s is %s, and %w", r.ID, r.Status, ErrNotApproved))
@@ -118,7 +118,8 @@ func standsSo(r rules.Rule, d rules.Decision) bool {
 }
 
 func (p *plan) undo(done []Outcome) error {
-	undo := step{needed: true}
+	var first rules.Rule
+	var recorded []string
 	for _, o := range slices.Backward(done) {
 		if !o.Changed() {
 			continue
@@ -130,12 +131,12 @@ func (p *plan) undo(done []Outcome) error {
 		if !slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return d.ID == o.Decision.ID }) {
 			return fmt.Errorf("rule %s was decided again %w, and is now %s", r.ID, ErrStale, r.Status)
 		}
-		replaces := append(undo.Decision.Replaces, o.Decision.ID)
-		undo.Rule, undo.Decision = r, p.decision(r, rules.Undo)
-		undo.Decision.Replaces = replaces
+		first, recorded = r, append(recorded, o.Decision.ID)
 	}
-	if len(undo.Decision.Replaces) > 0 {
-		p.steps = append(p.steps, undo)
+	if len(recorded) > 0 {
+		d := p.decision(first, rules.Undo)
+		d.Replaces = recorded
+		p.steps = append(p.steps, step{Outcome: Outcome{Rule: first, Was: first.Status, Decision: d}, needed: true})
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func readQueueFile(r io.Reader, now time.Time) (*queueFile, error) {
 			f.refuse(top[exportedKey], "exported must be a date as YYYY-MM-DD")
 		}
 	}
-	for _, m := range strings.Fields(f.scalar(top[seenKey], seenKey)) {
+	for m := range strings.FieldsSeq(f.scalar(top[seenKey], seenKey)) {
 		f.seen[strings.ToLower(m)] = true
 	}
 	switch list := top[rulesKey]; {

@@ -75,7 +75,7 @@ var slips = []struct{ name, pattern, advice, example string }{
 	{"no-space", `^[ -]*\w+:[^\s]`, "a space must follow the colon", "    decision:approve"},
 	{"odd-space", `^ *[\x{a0}\x{3000}]`, "the line is indented with a non-breaking or wide space; YAML needs plain ones", "\u00a0 decision: approve"},
 	{
-		"punctuation", `(?i)^[ -]*(text|reason): +([*&!@%\x60\[{]|[^"'>|].*:( |$)|["'].*[^"' ] *$|".*".*"|'.*'.*')`,
+		"punctuation", `(?i)^[ -]*(text|reason): +([*&!@%\x60\[{]|[^"'>|].*:( |$)|["'].*[^"' ] *$|".*(".*"|\\)|'.*'.*')`,
 		"YAML reads punctuation in this text as syntax; write `>-` after the key, and the text indented on the line below",
 		"    text: Note: use pnpm",
 	},

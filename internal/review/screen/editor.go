@@ -35,11 +35,11 @@ func (e *editor) insert(text string) {
 	if e.fresh {
 		e.before, e.after, e.fresh = "", "", false
 	}
-	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(redact.Clean(text))
 	if room := 16*review.MaxChars - len(e.text()); len(text) > room {
-		text = strings.ToValidUTF8(text[:room], "")
+		text = strings.ToValidUTF8(text[:max(0, room)], "")
 	}
-	e.before += text
+	// A joiner is clean only after the letter that it shapes.
+	e.before = strings.NewReplacer("\n", " ", "\t", " ").Replace(redact.Clean(e.before + text))
 }
 
 func (e *editor) press(msg tea.KeyPressMsg) {

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -134,6 +135,9 @@ func (s *Screen) pressInEditor(msg tea.KeyPressMsg) {
 func (s *Screen) keepEdit() {
 	r, field := &s.rows[s.cursor], s.editor.field
 	value, err := s.desk.Check(field, s.editor.text())
+	if err == nil && field == review.Expires && review.Past(value, s.desk.Now()) {
+		err = errors.New("that day is in the past")
+	}
 	if err != nil {
 		s.fail("Not kept", err)
 		return

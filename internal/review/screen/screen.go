@@ -8,7 +8,9 @@ package screen
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -69,9 +71,22 @@ func (s *Screen) Run(in io.Reader, out io.Writer) error {
 	return err
 }
 
-// Tally counts the sitting's rules by how they now stand.
-func (s *Screen) Tally() map[rules.Status]int {
-	tally := map[rules.Status]int{}
+// Tally counts rules by status.
+type Tally map[rules.Status]int
+
+func (t Tally) String() string {
+	parts := []string{fmt.Sprint(t[rules.Pending]+t[rules.Disputed], " waiting")}
+	for _, status := range []rules.Status{rules.Approved, rules.Rejected, rules.Superseded} {
+		if t[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", t[status], status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Tally counts the sitting's rules as they now stand.
+func (s *Screen) Tally() Tally {
+	tally := Tally{}
 	for _, r := range s.rows {
 		tally[r.status]++
 	}

@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/sluice/sluice/internal/review"
-	"github.com/sluice/sluice/internal/rules"
 )
 
 const (
@@ -53,7 +52,7 @@ func (s *Screen) body(height int) (lines []string, column int) {
 	width := min(s.width*3/8, 64)
 	lines = s.detailPane(min(s.width-width-3, 110), height)
 	for i, left := range s.listPane(width, height) {
-		lines[i] = fit(left, width) + faint.paint(" │ ") + lines[i]
+		lines[i] = fit(left, width) + " " + faint.paint("│") + " " + lines[i]
 	}
 	return lines, width + 1
 }
@@ -73,17 +72,11 @@ func (s *Screen) rule(junction string, column int) string {
 }
 
 func (s *Screen) heading() string {
-	tally := s.Tally()
-	text := fmt.Sprintf("  rule %d of %d  ·  %d waiting", s.cursor+1, len(s.rows), tally[rules.Pending]+tally[rules.Disputed])
-	for _, status := range []rules.Status{rules.Approved, rules.Rejected, rules.Superseded} {
-		if n := tally[status]; n > 0 {
-			text += fmt.Sprintf(", %d %s", n, status)
-		}
-	}
+	text := fmt.Sprintf("rule %d of %d  ·  %s", s.cursor+1, len(s.rows), s.Tally())
 	if s.width < 80 {
-		return strings.TrimSpace(text)
+		return text
 	}
-	return bold.paint("sluice review") + text
+	return bold.paint("sluice review") + "  " + text
 }
 
 // footer returns the lines below the panes and, in the editor, the cursor's place among them.
