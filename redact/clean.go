@@ -65,14 +65,6 @@ var (
 	finalBytes        = byteRange('0', '~', "")
 )
 
-func byteRange(low, high byte, others string) *byteSet {
-	set := setOf(others)
-	for c := low; c <= high; c++ {
-		set[c] = true
-	}
-	return set
-}
-
 // escapeLen returns the length of the ECMA-48 sequence that starts text. Of one
 // that never ends only the opening counts, so that it cannot swallow a turn.
 func escapeLen(text string) int {

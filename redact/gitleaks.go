@@ -57,7 +57,7 @@ func adapt(r *rule) {
 	case "curl-auth-header":
 		r.after, r.accept = 2048, token
 	case "curl-auth-user":
-		r.after, r.accept = 2048, login
+		r.after, r.accept = 2048, literal
 	case "private-key":
 		r.after, r.accept = 8<<10, mostlyKey
 	case "jwt-base64":
@@ -67,7 +67,9 @@ func adapt(r *rule) {
 	case "sourcegraph-access-token":
 		// Its third form is any commit hash in a text that names the company.
 		r.accept = func(value string) bool { return !hexes.all(value) && issued(value) }
-	case "vault-service-token", "square-access-token":
+	case "vault-service-token":
+		r.gate, r.accept = startsToken, token
+	case "square-access-token":
 		r.accept = token
 	}
 }
@@ -150,6 +152,11 @@ func (r *rule) vet(text string, m match) (span, bool) {
 	switch r.name {
 	case "microsoft-teams-webhook", "jwt-base64":
 		value = m.whole // Their groups are not the secret.
+	case "sentry-org-token":
+		value.end = value.start + len(strings.TrimRightFunc(value.of(text), func(c rune) bool { return c > 'z' || !base64s[c] }))
+	case "curl-auth-user":
+		value.start += strings.IndexByte(value.of(text), ':') + 1 // The name is no secret.
+		value = valueAt(text, value.start).span
 	case "generic-api-key":
 		if !genericHolds(text, m) {
 			return span{}, false

@@ -43,10 +43,8 @@ func TestPlantedSecretSurvivesAtNoPosition(t *testing.T) {
 		// The padding moves the secret across the edges of windows and chunks.
 		padding := strings.Repeat("an sk npm_ token ", 4000)[:rapid.IntRange(0, 60_000).Draw(t, "offset")]
 		text := padding + debris.Draw(t, "before") + " " + edges.Draw(t, "left") + planted + edges.Draw(t, "right") + " " + debris.Draw(t, "after")
-		echo := ""
-		if _, value, ok := strings.Cut(planted, "="); ok {
-			echo = debris.Draw(t, "reply") + value
-		}
+		_, unlabelled, _ := strings.Cut(planted, "=")
+		echo := debris.Draw(t, "reply") + unlabelled
 		if masked, _ := mustRedact(t, s, echo, text); survives(secrets, masked[0]+masked[1]) {
 			t.Fatalf("%q survives in %q or %q", planted, masked[0], masked[1][max(0, len(masked[1])-600):])
 		}

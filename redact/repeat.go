@@ -10,9 +10,11 @@ const (
 	minRepeat = 6
 	// maxPiece bounds the work at one position: longer values are looked for in pieces.
 	maxPiece = 256
-	// minPiece is the shortest line of a key that is a secret by itself.
-	minPiece = 24
+	// minPart is the shortest part of a value that is a secret by itself.
+	minPart = 20
 )
+
+var partBytes = setOf(alnumChars + "+/_-")
 
 // repeats finds known values in other texts, in one pass however many there are.
 type repeats struct {
@@ -22,23 +24,23 @@ type repeats struct {
 }
 
 func (r *repeats) add(value string, by *rule) {
-	if !strings.ContainsAny(value, "\n\\") || len(value) < 2*minPiece {
-		r.addLine(value, by)
-		// A sentence's own punctuation may have been taken for the password's.
-		r.addLine(strings.TrimRight(value, "!?"), by)
-		return
-	}
-	// A key is often quoted again in part, or with its line ends spelled otherwise.
-	for line := range strings.FieldsSeq(strings.ReplaceAll(value, `\n`, "\n")) {
-		if len(line) >= minPiece {
-			r.addLine(line, by)
+	r.addWhole(value, by)
+	// A sentence's own punctuation may have been taken for the value's.
+	r.addWhole(strings.TrimRight(value, "!(<[{*"), by)
+	// A value is often quoted again in part: one line of a key, one cookie of several.
+	value = strings.ReplaceAll(value, `\n`, "\n")
+	for i := 0; i < len(value); i++ {
+		end := partBytes.skip(value, i, len(value))
+		if part := value[i:end]; len(part) >= minPart && random(part) {
+			r.addWhole(part, by)
 		}
+		i = end
 	}
 }
 
-func (r *repeats) addLine(value string, by *rule) {
+func (r *repeats) addWhole(value string, by *rule) {
 	for ; len(value) > maxPiece; value = value[maxPiece/2:] {
-		r.addLine(value[:maxPiece/2], by)
+		r.addWhole(value[:maxPiece/2], by)
 	}
 	if len(value) < minRepeat || plainWord(value) {
 		return

@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 // Pieces of patterns. A key may follow an escape in JSON or in a URL.
 const (
 	keyStart = `(?:\b|_|\\[nrt]|%[23][0-9A-F])`
@@ -118,10 +120,8 @@ var lastRules = []*rule{
 	{
 		name:     "nearby-password",
 		reason:   "Random letters, digits and symbols are a password anywhere near talk of logging in.",
-		keywords: []string{"passw", "pwd", "login", "log in", "sign in", "cred", "user", "admin", "access code", "psql"},
-		before:   48, after: 200,
-		pattern: `[\w*+.-]*[!@#$%^&][\w!@#$%^&*+.-]*[\w!@#$%^&]`,
-		accept:  unmistakable,
+		keywords: strings.Split(passwordSymbols, ""),
+		read:     readNearby,
 		secret: []string{
 			"| user | password |\n|---|---|\n| ci | <alnum:9>#7aQ |",
 			"the old password was <alnum:9>#7aQ and the new one is <alnum:9>!7aQ",

@@ -160,7 +160,7 @@ var placeRules = []*rule{
 		reason:   "People give a login as name/password or name:password.",
 		keywords: []string{"login", "log in", "logged in", "sign in", "cred", "account", "user"},
 		after:    56,
-		gate:     func(text string, keyword span) bool { return !strings.HasPrefix(text[keyword.end:], "_") },
+		gate:     mixedWordFollows,
 		pattern: `(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials?|account|user(?:name)?)\b[a-z :/]{0,40}?[ \x60"']` +
 			`[\w.@+-]{2,40}[\x60"']?(?: / |[:/]| and )[\x60"']?([^\s"'\x60/]{7,}[^\s"'\x60/.,;)])`,
 		accept: func(v string) bool {
@@ -192,9 +192,20 @@ func endsInGroups(text string, keyword span) bool {
 	return false
 }
 
+// mixedWordFollows is a quick test for a word that has capitals and a digit, or is random.
+func mixedWordFollows(text string, keyword span) bool {
+	for word := range strings.FieldsSeq(text[keyword.end:min(len(text), keyword.end+128)]) {
+		if len(word) >= 8 && uppers.any(word) && (digits.any(word) || hasRandomRun(word, longWord)) {
+			return true
+		}
+	}
+	return false
+}
+
 func encodedLogin(v string) bool {
 	decoded, ok := decodeText(v)
-	return ok && strings.Contains(decoded, ":") && login(decoded)
+	user, pass, paired := strings.Cut(decoded, ":")
+	return ok && paired && (literal(pass) || token(user))
 }
 
 var cookieBytes = setOf(alnumChars + "_-.%+/=|:~")

@@ -8,11 +8,18 @@ func provider(name, issuer, prefixes, body, example string) *rule {
 		name:     name,
 		reason:   "Issued by " + issuer + ", and unknown to gitleaks in this form.",
 		keywords: strings.Split(strings.ToLower(prefixes), "|"),
+		gate:     startsToken,
 		pattern:  keyStart + `((?:` + strings.ReplaceAll(prefixes, ".", `\.`) + `)` + body + `)`,
 		accept:   generated,
 		secret:   []string{"(" + example + ")."},
 		benign:   []string{example[:strings.IndexByte(example, '<')] + strings.Repeat("x", 64)},
 	}
+}
+
+// startsToken passes over a prefix that only starts or ends a short word.
+func startsToken(text string, keyword span) bool {
+	const shortest = 12
+	return genericBytes.skip(text, keyword.end, shortest) == keyword.end+shortest
 }
 
 // generated tells a key from an identifier that happens to start like one.
@@ -95,6 +102,7 @@ var providerRules = []*rule{
 		name:     "discord-token",
 		reason:   "A bot's token is its id in base64, a time and a signature.",
 		keywords: []string{".g", ".x", ".y"},
+		gate:     startsToken,
 		pattern:  `\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}`,
 		accept:   generated,
 		secret:   []string{"run it with MT<alnum:24>.G<url:5>.<url:38>"},

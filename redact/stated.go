@@ -16,7 +16,8 @@ const (
 
 var (
 	gapBytes     = setOf(" \t\r\n.,;:!?()[]{}<>=|-")
-	unusualBytes = setOf(upperChars + digitChars + "!@#$%^&")
+	unusualBytes = setOf(upperChars + digitChars + passwordSymbols)
+	foreignBytes = byteRange(utf8.RuneSelf, 0xFF, "")
 	closingBytes = setOf("\"'`*")
 )
 
@@ -27,57 +28,71 @@ func readStated(text string, keyword span) span {
 	if v := l.valueBefore(); v.len() > 0 {
 		return v
 	}
-	if ahead := text[l.name.end:min(len(text), l.name.end+maxSentence+longWord)]; !unusualBytes.any(ahead) && !lowers.hasRun(ahead, longWord) {
-		return span{}
+	ahead := text[l.name.end:min(len(text), l.name.end+maxSentence+longWord)]
+	if hasAnyPrefix(ahead, "/", `\`, "+", "@") || !unusualBytes.any(ahead) && !lowers.hasRun(ahead, longWord) {
+		return span{} // The label is part of a path, or only plain words follow.
 	}
-	if l.name.end < len(text) && strings.IndexByte(`/\+@`, text[l.name.end]) >= 0 {
-		return span{} // It is part of a path.
+	s := sentence{text: text, at: closingBytes.skip(text, l.name.end, 3), linked: true}
+	if strings.HasPrefix(ahead, "'s ") {
+		s.at++
 	}
-	at, linked, ended := l.name.end, true, false
-	if at = closingBytes.skip(text, at, 3); strings.HasPrefix(text[l.name.end:], "'s ") {
-		at++
-	}
-	for distance := 0; distance <= maxDistance && !ended && at < l.name.end+maxSentence; distance++ {
-		start := skipFence(text, gapBytes.skip(text, at, 16))
-		if start == len(text) {
-			break
-		}
-		if gap := text[at:start]; gap != " " {
-			announces := strings.Contains(gap, ":") || distance > 0 && linked
-			// The first word after a sentence may still be what it announced.
-			ended = strings.ContainsAny(gap, ".;?!\n")
-			linked = announces && !strings.ContainsAny(gap, ".;?") || linked && strings.Trim(gap, " \t-(>") == ""
-		}
-		v := valueAt(text, start)
+	for ; s.distance <= maxDistance && !s.ended && s.at < min(len(text), l.name.end+maxSentence); s.distance++ {
+		v := s.next()
 		word := v.of(text)
 		switch {
-		case v.len() == 0 || text[start] >= utf8.RuneSelf && v.quote == "":
-			at = foreignEnd(text, start)
-			linked = containsAny(text[start:at], "是", "为", "為", "は", "는", "은", "：", "—", "–", "→", "é", "è")
+		case word == "":
 			continue
-		case linked && v.quote != "" && strings.Contains(word, " ") && l.cue() == passwordCue && hasRandomRun(word, 8) && literal(word):
-			return v.span
-		case len(word) >= 6 && !(len(word) < longWord && lowers.all(word[1:]) && letters[word[0]]):
-			if l.states(word, linked, ended) {
-				return withSiblings(text, v)
-			}
-			if strings.HasPrefix(word, "***") {
-				return span{}
-			}
-		case otherSubjects.has(word):
+		case otherSubjects.has(word), strings.HasPrefix(word, "***"):
 			return span{}
+		case l.states(word, s.linked, s.ended):
+			return withSiblings(text, v)
 		}
-		at, linked = v.end+len(v.quote), links.has(word)
-		if strings.HasPrefix(text[min(at, len(text)):], "'s") {
-			at, linked = at+2, true
+		s.linked = links.has(word)
+		if strings.HasPrefix(text[s.at:], "'s") {
+			s.at, s.linked = s.at+2, true
 		}
 	}
 	return span{}
 }
 
+// sentence walks the words that follow a label.
+type sentence struct {
+	text         string
+	at, distance int
+	// linked is set where a value is expected: after the label, "is" or a colon.
+	linked bool
+	// ended is set on the first word of the next sentence, which may still be
+	// what this one announced.
+	ended bool
+}
+
+// next returns the next word, or nothing if that is not in ASCII.
+func (s *sentence) next() value {
+	start := skipFence(s.text, gapBytes.skip(s.text, s.at, 16))
+	if gap := s.text[s.at:start]; gap != " " {
+		announces := strings.Contains(gap, ":") || s.distance > 0 && s.linked
+		s.ended = strings.ContainsAny(gap, ".;?!\n")
+		s.linked = announces && !strings.ContainsAny(gap, ".;?") || s.linked && strings.Trim(gap, " \t-(>") == ""
+	}
+	v := valueAt(s.text, start)
+	if v.len() > 0 && (s.text[start] < utf8.RuneSelf || v.quote != "") {
+		s.at = v.end + len(v.quote)
+		return v
+	}
+	s.at = min(len(s.text), max(start+1, foreignBytes.skip(s.text, start, maxSentence)))
+	s.linked = containsAny(s.text[start:s.at], "是", "为", "為", "は", "는", "은", "：", "—", "–", "→", "é", "è")
+	return value{}
+}
+
 // states reports whether a word of the label's sentence is its value.
 func (l label) states(word string, linked, ended bool) bool {
-	if !digits.any(word) && !random(word) && !strings.ContainsAny(word, "!@#$%^&") || strings.ContainsAny(strings.TrimRight(word, "="), "=") {
+	if len(word) < 6 || len(word) < longWord && plainWord(word) {
+		return false
+	}
+	if strings.Contains(word, " ") {
+		return linked && hasRandomRun(word, 8) && !hexName(word) && !strings.ContainsAny(word, "=(/") && l.cue() == passwordCue
+	}
+	if !digits.any(word) && !random(word) && !strings.ContainsAny(word, passwordSymbols) || strings.ContainsAny(strings.TrimRight(word, "="), "=") {
 		return false
 	}
 	c := l.cue()
@@ -106,17 +121,6 @@ func withSiblings(text string, v value) span {
 	return all
 }
 
-// strong reports whether v looks like a password with no cue but its own shape.
-func strong(v string) bool {
-	mixed := uppers.any(v) && lowers.any(v) && digits.any(v)
-	return len(v) >= 8 && mixed && (random(v) || strings.ContainsAny(v, "!@#$%^&*")) && password(v) && !public(v)
-}
-
-// unmistakable reports whether v has all four kinds of character, and no words.
-func unmistakable(v string) bool {
-	return strings.ContainsAny(strings.TrimRight(v, "!"), "!@#$%^&") && random(v) && strong(v)
-}
-
 // valueBefore finds the value in "use … as the password" and "… is my token".
 func (l label) valueBefore() span {
 	end := l.name.start
@@ -126,7 +130,7 @@ func (l label) valueBefore() span {
 		}
 		start := letters.skipBack(l.text, end-1, 16)
 		if word := l.text[start : end-1]; (word == "as" || word == "is" || word == "for") && blanks.at(l.text, start-1) {
-			start = start - 1
+			start--
 			for limit := max(0, start-maxJudged); start > limit && !spaces[l.text[start-1]]; {
 				start--
 			}
@@ -150,13 +154,4 @@ func skipFence(text string, at int) int {
 		return spaces.skip(text, end, 16)
 	}
 	return at + 3
-}
-
-// foreignEnd returns the end of the non-ASCII word, or of the one byte, at start.
-func foreignEnd(text string, start int) int {
-	end := start + 1
-	for end < min(len(text), start+maxSentence) && text[end] >= utf8.RuneSelf && text[start] >= utf8.RuneSelf {
-		end++
-	}
-	return end
 }
