@@ -68,20 +68,20 @@ func (r *commandReader) calls(line string, depth int) []stepCall {
 
 // shellWord removes a word's quotes. What only a shell could expand becomes "$".
 func shellWord(parts []syntax.WordPart) string {
-	word := ""
+	var word strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			word += part.Value
+			word.WriteString(part.Value)
 		case *syntax.SglQuoted:
-			word += part.Value
+			word.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			word += shellWord(part.Parts)
+			word.WriteString(shellWord(part.Parts))
 		default:
-			word += "$"
+			word.WriteByte('$')
 		}
 	}
-	return word
+	return word.String()
 }
 
 // inlineScript returns the script of a call such as "bash -lc SCRIPT".

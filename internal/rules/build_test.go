@@ -110,6 +110,15 @@ func TestWeakNeedsRepeating(t *testing.T) {
 	equal(t, "text", set[0].Text, "never force push")
 }
 
+func TestClearerRulesRankFirst(t *testing.T) {
+	quotes := []string{"never vendor modules", "sign your tags", "if it rains, close the roof", "copy parseInvoice there", "lay out folders like so:"}
+	var all observations
+	for i, quote := range quotes {
+		all = append(all, said(fmt.Sprint("a", i), i+1, quote), said(fmt.Sprint("b", i), i+2, quote))
+	}
+	wantListed(t, build(all), "a0", "a1", "a2", "a3")
+}
+
 func TestLooseLinksDoNotChain(t *testing.T) {
 	words := strings.Fields("amber basalt cobalt dune ember fjord garnet heath indigo jasper kelp lichen")
 	var all observations

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -24,7 +25,8 @@ func clarity(o *observe.Observation) float64 {
 		words                                int
 		lasting, points, personal, contrasts bool
 	)
-	for word := range strings.FieldsSeq(strings.ToLower(o.Quote)) {
+	lower := strings.ToLower(o.Quote)
+	for word := range strings.FieldsSeq(lower) {
 		words++
 		switch strings.TrimRight(word, ".,;:!") {
 		case "always", "never", "whenever", "ever", "prefer", "must":
@@ -49,9 +51,11 @@ func clarity(o *observe.Observation) float64 {
 		{o.Weak, 0.6},
 		{o.Kind == observe.Retraction, 0.6},
 		{words < 3, 0.8},
-		{strings.Contains(o.Quote, "!!") || o.Quote == strings.ToUpper(o.Quote), 0.8},
-		// What it introduces is not in the quote.
-		{strings.HasSuffix(o.Quote, ":"), 0.4},
+		{strings.Contains(o.Quote, "!!") || !strings.ContainsFunc(o.Quote, unicode.IsLower), 0.8},
+		{dangles(o.Quote), 0.4},
+		// These two more often say how one piece of the product should behave.
+		{strings.HasPrefix(lower, "if "), 0.8},
+		{namesSymbol(o.Quote), 0.7},
 	} {
 		if trait.has {
 			score *= trait.factor
@@ -59,4 +63,17 @@ func clarity(o *observe.Observation) float64 {
 	}
 	const comfortable = 14 // words
 	return score / (1 + float64(max(0, words-comfortable))/30)
+}
+
+// dangles is true of a quote that introduces something it does not hold.
+func dangles(quote string) bool { return strings.HasSuffix(quote, ":") }
+
+// namesSymbol finds a word such as parseConfig, but not one such as TypeScript.
+func namesSymbol(quote string) bool {
+	for word := range strings.FieldsSeq(quote) {
+		if 'a' <= word[0] && word[0] <= 'z' && len(word) > len("camelCase") && strings.ContainsFunc(word, unicode.IsUpper) {
+			return true
+		}
+	}
+	return false
 }

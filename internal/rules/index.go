@@ -34,10 +34,10 @@ func (x *index) add(w *wording) {
 		for int(t) >= len(x.postings) {
 			x.postings = append(x.postings, nil)
 		}
-		x.postings[t] = append(x.postings[t], int32(len(x.wordings))) //nolint:gosec // Memory runs out long before.
+		x.postings[t] = append(x.postings[t], int32(len(x.wordings)))
 	}
 	x.wordings = append(x.wordings, w)
-	x.sizes = append(x.sizes, uint8(min(w.Size, 255))) //nolint:gosec // Bounded by min.
+	x.sizes = append(x.sizes, uint8(min(w.Size, 255)))
 	x.shared = append(x.shared, 0)
 }
 

@@ -92,7 +92,7 @@ func TestInvariants(t *testing.T) {
 // variedObservations draws sentences from 20,000 words of Zipf frequency, so
 // that most are distinct and a few words are in very many. One in ten is a habit.
 func variedObservations(n int) observations {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The input must be the same on every run.
+	random := rand.New(rand.NewPCG(1, 2))
 	words := strings.Fields("test commit branch pnpm npm lint error log docs mock database config function import release tabs spaces main")
 	for len(words) < 20_000 {
 		word := make([]byte, 4+random.IntN(6))
@@ -106,7 +106,7 @@ func variedObservations(n int) observations {
 		"when you _ a _, make sure that the _ is _ and the _ has no _", "_ _ should be _", "keep _ under 40 _",
 	}
 	steps := []observe.Step{"format", "lint", "build", targeted, suite, "commit"}
-	zipf := rand.NewZipf(random, 1.1, 4, uint64(len(words)-1)) //nolint:gosec // It is positive.
+	zipf := rand.NewZipf(random, 1.1, 4, uint64(len(words)-1))
 	all := make(observations, n)
 	for i := range all {
 		quote := frames[random.IntN(len(frames))]

@@ -10,8 +10,12 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 )
 
-// weakSessions is how many sessions make a rule of what reads like a one-off.
-const weakSessions = 2
+const (
+	// weakSessions is how many sessions make a rule of what reads like a one-off.
+	weakSessions = 2
+	// danglingSessions is how many make it worth the person's while to complete a lead-in.
+	danglingSessions = 3
+)
 
 const evidenceGone = "You decided this; the sessions it came from are gone."
 
@@ -31,6 +35,9 @@ func (g *group) statedRule() *Rule {
 	r.score = float64(sessions) * quality
 	if !slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return !o.Weak }) {
 		r.needs = weakSessions
+	}
+	if dangles(r.Text) {
+		r.needs = danglingSessions
 	}
 	r.Why = "You said this in " + plural(sessions, "session") + across(r.Evidence) + "."
 	if best.Kind == observe.Retraction {

@@ -51,7 +51,7 @@ func (c *claim) borrow(terms []term, settingsOnly bool) {
 func (c *claim) hash() uint64 {
 	h := bit(c.against) + bit(c.withdrawn)<<1
 	for _, t := range c.terms {
-		h = mix(mix(h) + uint64(t.id)<<3 + bit(t.setting)<<2 + bit(t.phase < 0)<<1 + bit(t.phase > 0)) //nolint:gosec // Ids are not negative.
+		h = mix(mix(h) + uint64(t.id)<<3 + bit(t.setting)<<2 + bit(t.phase < 0)<<1 + bit(t.phase > 0))
 	}
 	return h
 }

@@ -85,7 +85,7 @@ var grammar = []struct {
 const slightWords = `add write written wrote create generate include contain open start end begin finish set apply follow leave stick call pass hit
 	work say provide show update maintain support target define declare send mention check verify install introduce produce proceed continue
 	spawn launch invoke perform attach bother worry wrap left same max min more
-	code project repo codebase entry content item part case task change mode style pattern convention approach time git
+	code project repo codebase entry content item part case operation change mode style pattern convention approach time git
 	new existing current last next whole entire limit level correct clear simple normal regular extra silently yourself behind based driven`
 
 // commonNouns may be left out of a rewording, but one in place of another changes the subject.
@@ -97,7 +97,7 @@ const withdrawing = "forget ignore disregard scratch scrap nevermind rule said t
 // idioms are phrases of grammar. Each line gives what is meant, then how people write it.
 const idioms = `
 never: do not, does not, did not, should not, must not, can not, will not, would not, shall not, may not, is not, are not, to not, not to, lets not, no longer, no more, no need, not ever, never ever, dont ever, nevr, dnt, stay away from, steer clear of, hold off on, under no circumstances, not a fan of, sick of, tired of, enough with, we dropped, moved off, moved away from, done with, lay off, cut out
-always: go ahead, dont forget, do not forget, never forget, not only, make sure, be sure, from now on, going forward, in the future, in future, next time, at all times, all the time, every time, as a rule, in general, by default, feel free, dont hesitate, no matter what, no exceptions, without exception, without fail, has to, have to, alwasy, allways, alway, keep in mind, for now, of course, at all, as well, right away, straight away, in all cases
+always: go ahead, after each task, after every task, dont forget, do not forget, never forget, not only, make sure, be sure, from now on, going forward, in the future, in future, next time, at all times, all the time, every time, as a rule, in general, by default, feel free, dont hesitate, no matter what, no exceptions, without exception, without fail, has to, have to, alway, keep in mind, for now, of course, at all, as well, right away, straight away, in all cases
 insteadof: instead of, rather than, as opposed to, in place of, and not, but not, and never, but rather not
 wrong: not allowed, not ok, not okay, not acceptable, not needed, not necessary, not required, not welcome, off limits, no go, is deprecated, are deprecated, is out, are out, a bad idea
 wrong in: out of

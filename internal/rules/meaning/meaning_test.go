@@ -59,7 +59,7 @@ func TestForms(t *testing.T) {
 		name, a, b string
 		want       Relation
 	}{
-		{"lost letter", "validate the environment on boot", "validate the enviroment on boot", Same},
+		{"lost letter", "validate the environment on boot", "validate the envirnment on boot", Same},
 		{"swapped letters", "document every migration", "document every migartion", Same},
 		{"typo in grammar", "use vite instead of webpack", "use webpack insted of vite", Opposite},
 		{"short neighbours", "use pip", "use a pipe", Different},
@@ -72,6 +72,7 @@ func TestForms(t *testing.T) {
 		{"order reversed", "lint before testing", "test before linting", Opposite},
 		{"gate", "never release without a changelog", "write a changelog before releasing", Same},
 		{"leading setting", "in tests, use sqlite", "in production, use postgres", Different},
+		{"no lead after a verb", "put it in vault, not the wiki", "put it in the wiki, not vault", Opposite},
 		{"settings crossed", "tabs in makefiles, spaces in yaml", "spaces in makefiles, tabs in yaml", Opposite},
 		{"shared ban, other choice", "don't use foolib, use barlib", "don't use foolib, use bazlib", Different},
 		{"replacement", "replace moment with dayjs", "replace dayjs with moment", Opposite},
@@ -79,6 +80,7 @@ func TestForms(t *testing.T) {
 		{"slight opposites", "put new imports at the start", "put new imports at the end", Opposite},
 		{"optional", "a changelog is required", "a changelog is optional", Opposite},
 		{"bounds", "names have at most 8 chars", "names have at least 8 chars", Opposite},
+		{"use, and what to do with it", "use golden fixtures", "split the golden fixtures into folders", Different},
 		{"nothing said", "never do that", "don't do it", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {
@@ -134,9 +136,10 @@ func TestLexiconHasNoCollisions(t *testing.T) {
 }
 
 func TestNegationIsNeverTheSame(t *testing.T) {
+	r := NewReader()
 	for _, row := range pairs(t) {
 		for _, text := range row[1:] {
-			if relationOf(text, "never "+text) == Same && !strings.Contains(text, ",") {
+			if got, _ := Compare(r.Read(text), r.Read("never "+text)); got == Same && !strings.Contains(text, ",") {
 				t.Errorf("%q is the same as its negation", text)
 			}
 		}

@@ -29,6 +29,8 @@ type clause struct {
 	skipping bool
 	// opensWithSetting marks a clause that may turn out to be a lead.
 	opensWithSetting bool
+	// begun says that a verb or a modal was read, after which a setting is no lead.
+	begun bool
 }
 
 func (p *parser) parse(tokens []token) []claim {
@@ -124,6 +126,7 @@ func (p *parser) connect(role role, rest []token) {
 }
 
 func (p *parser) verb(role role) {
+	p.begun = p.begun || role.opensClause()
 	p.chooses = p.chooses || role == choose || role == prefer
 	p.prefers = p.prefers || role == prefer
 	p.places = p.places || role == place
@@ -144,7 +147,7 @@ func (p *parser) preposition(role role) {
 	case p.prefers && len(p.terms) > 0 && (role == over || role == to):
 		p.contrast()
 	case role != to || p.said():
-		p.opensWithSetting = p.opensWithSetting || len(p.terms) == 0 && !p.against && !p.chooses && !p.contrasts
+		p.opensWithSetting = p.opensWithSetting || len(p.terms) == 0 && !p.against && !p.begun && !p.contrasts
 		p.inSetting = true
 	}
 }

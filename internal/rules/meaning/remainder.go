@@ -55,6 +55,12 @@ func (c *claim) less(other *claim, rival *word) remainder {
 	return r
 }
 
+// treats says whether c tells what to do with a thing, and where, while other
+// only says to use it: "move the fixtures into one folder" is not "use fixtures".
+func (r remainder) treats(c, other *claim) bool {
+	return other.chooses && !c.chooses && !c.against && r.placed && r.weight > r.setting
+}
+
 // reclaim takes out of c's remainder what the rest of a fragment's sentence
 // says, and returns its weight. "E2E tests run in CI, never locally" is about
 // E2E tests to the end.
