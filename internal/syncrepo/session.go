@@ -79,9 +79,16 @@ var (
 	ErrAmbiguousSession = errors.New("more than one session has an id that starts with")
 )
 
+// StoredSessions lists the sessions that have a file in the store.
+func StoredSessions(s store.Store) []string { return slices.Sorted(maps.Keys(findSessionFiles(s))) }
+
 // Sessions turns what a person typed into session ids: a stored session's id or
 // the start of one, or the whole id of a session that is not stored.
-func Sessions(s store.Store, contents *store.Contents, typed []string) ([]string, error) {
+func Sessions(s store.Store, typed []string) ([]string, error) {
+	contents, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
 	known := contents.Forgotten().Sessions
 	for id := range findSessionFiles(s) {
 		known[id] = true

@@ -1,0 +1,71 @@
+package main
+
+// A GitHub Actions runner obeys a line that starts with "::" and any that holds
+// "##[". Under one, only annotations may look like either.
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/syncrepo"
+)
+
+// actionsRunner is where workflow commands go. Its zero value drops them.
+type actionsRunner struct {
+	commands  io.Writer
+	workspace string
+}
+
+// underActions disarms the app's output if a runner is reading it. Annotations
+// go to stdout unless that is kept for JSON; the runner reads both streams.
+func (a *app) underActions(json bool) actionsRunner {
+	if a.getenv("GITHUB_ACTIONS") != "true" {
+		return actionsRunner{}
+	}
+	runner := actionsRunner{a.stdout, a.getenv("GITHUB_WORKSPACE")}
+	stdout := actionsFilter{a.stdout, "## ["}
+	if json {
+		runner.commands, stdout.marker = a.stderr, `##\u005b`
+	}
+	a.stdout, a.stderr = stdout, actionsFilter{a.stderr, "## ["}
+	return runner
+}
+
+// actionsFilter disarms whole lines, which is how every verb writes.
+type actionsFilter struct {
+	out io.Writer
+	// marker stands in for "##[".
+	marker string
+}
+
+func (f actionsFilter) Write(lines []byte) (int, error) {
+	text := strings.ReplaceAll(string(lines), "##[", f.marker)
+	if strings.Contains(text, "::") {
+		// The runner skips any white space before a command.
+		text = regexp.MustCompile(`(?m)^([\pZ\t]*::)`).ReplaceAllString(text, "./$1")
+	}
+	_, err := io.WriteString(f.out, text)
+	return len(lines), err
+}
+
+// annotate marks each problem at its file and line.
+func (r actionsRunner) annotate(s store.Store, problems []syncrepo.Problem) {
+	if r.commands == nil {
+		return
+	}
+	folder, err := filepath.Rel(r.workspace, s.Dir)
+	if err != nil || !filepath.IsLocal(folder) {
+		folder = "."
+	}
+	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", "## [")
+	property := strings.NewReplacer(":", "%3A", ",", "%2C")
+	for _, p := range problems {
+		file := oneLine(filepath.ToSlash(filepath.Join(folder, p.File)))
+		fmt.Fprintf(r.commands, "::error file=%s,line=%d,title=%s::%s\n",
+			property.Replace(message.Replace(file)), max(p.Line, 1), p.Kind, message.Replace(oneLine(p.Message)))
+	}
+}

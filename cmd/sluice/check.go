@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/syncrepo"
+)
+
+func init() { verbs = append(verbs, (*app).checkCommand) }
+
+type checkOptions struct {
+	json bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var opts checkOptions
+	cmd := &cobra.Command{
+		Use:     "check",
+		GroupID: groupShare,
+		Short:   "Fail if the store is not fit to share",
+		Long: `Check reads every file that git would commit, and writes nothing. It exits 1 for
+a credential, a raw log, a file that it cannot scan, a missing anchor, a malformed
+or altered store file, a decision whose evidence is missing, or a disputed rule.
+
+It gives file and line, also as annotations under GitHub Actions, and never the
+credential.`,
+		Example: `  sluice check
+  sluice check --home . --json`,
+		Args:              checkNoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runCheck(cmd.Context(), opts) },
+	}
+	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func checkNoArgs(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no argument; name the store with --home", cmd.Name())
+	}
+	return nil
+}
+
+func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
+	runner := a.underActions(opts.json)
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	scanner, err := a.scanner(s)
+	if err != nil {
+		return err
+	}
+	report, err := syncrepo.Check(ctx, s, scanner, a.now())
+	if errors.Is(err, syncrepo.ErrNoStore) {
+		return withHint(err, "pass --home DIR, or make one with `"+a.command("init")+"`")
+	} else if err != nil {
+		return err
+	}
+
+	if opts.json {
+		if err := printJSON(a.stdout, report); err != nil {
+			return err
+		}
+	} else {
+		a.checkList(report.Problems)
+		found := "no problems"
+		if len(report.Problems) > 0 {
+			found = count(len(report.Problems), "problem")
+		}
+		a.printf("checked %s: %s\n", count(report.Files, "file"), found)
+	}
+	if len(report.Problems) == 0 {
+		return nil
+	}
+	runner.annotate(s, report.Problems)
+	a.checkHints(s, report.Problems)
+	return errAttention
+}
+
+func (a *app) checkList(problems []syncrepo.Problem) {
+	for _, p := range problems {
+		a.printf("%s\n", checkLine(p))
+	}
+}
+
+func checkLine(p syncrepo.Problem) string {
+	place, where := position(p.File, p.Line), ""
+	switch commit := p.Commit[:min(len(p.Commit), 12)]; {
+	case p.File == "":
+		place = "the message of commit " + commit
+	case p.Commit != "":
+		where = ", in unpushed commit " + commit
+	case p.Staged:
+		where = ", as staged"
+	}
+	return oneLine(place + ": " + p.Message + where)
+}
+
+// checkHints says how to mend each kind of problem, once.
+func (a *app) checkHints(s store.Store, problems []syncrepo.Problem) {
+	const most = 6
+	said := map[string]bool{"": true}
+	for _, p := range problems {
+		if hint := a.checkHint(s, p); !said[hint] && len(said) <= most {
+			said[hint] = true
+			a.hintf("%s", hint)
+		}
+	}
+}
+
+func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
+	switch {
+	case p.Commit != "":
+		return "" // sync gives the one command that mends them all
+	case p.Staged:
+		return "git's index holds an earlier version; unstage it with `" + checkGit(s, "reset") + "`"
+	case p.Kind == syncrepo.Credential && p.Session != "":
+		return "`" + a.command("forget", p.Session) + "` deletes that session's files; revoke the credential if it was ever pushed"
+	case p.Kind == syncrepo.Credential:
+		return "remove the credential, and revoke it if it was ever pushed; a false alarm can be allowed in " + store.SecretRulesFile
+	case p.Kind.Private():
+		return "move such files out of the store, or list them in .gitignore and `git rm --cached` any that git tracks"
+	case p.Kind == syncrepo.Disputed:
+		return "settle it with `" + a.command("approve", p.Rule) + "` or `" + a.command("reject", p.Rule) + "`"
+	case p.Kind == syncrepo.MissingEvidence:
+		return "restore the observations file from git and delete sessions only with `sluice forget`, or delete the decision's file"
+	case p.File == store.SettingsFile:
+		return ""
+	}
+	return "sluice's files are never edited: undo the change with `git restore`, or delete the session with `sluice forget`"
+}
+
+// checkGit spells a git command for the user to run in the store.
+func checkGit(s store.Store, arguments string) string {
+	return "git -C " + shellWord(s.Dir) + " " + arguments
+}

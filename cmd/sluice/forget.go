@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/syncrepo"
+)
+
+func init() { verbs = append(verbs, (*app).forgetCommand) }
+
+type forgetOptions struct {
+	json bool
+}
+
+func (a *app) forgetCommand() *cobra.Command {
+	var opts forgetOptions
+	cmd := &cobra.Command{
+		Use:     "forget SESSION...",
+		GroupID: groupShare,
+		Short:   "Delete a session's files, and never mine it again",
+		Long: `Forget deletes each session's candidates and observations, and any raw captures
+of it that lie in the store. It records a tombstone, with ids and no text, so that
+no machine that shares the store mines the session again. Logs are not touched.
+
+SESSION is a stored session's id or the start of one, or the whole id of a session
+that is not stored, such as one that is blocked week after week.
+
+What was already pushed stays in git's history.`,
+		Example: `  sluice forget 5a1c0de0
+  sluice forget 5a1c0de0 && sluice sync   on the other machines too`,
+		Args: func(_ *cobra.Command, sessions []string) error {
+			if len(sessions) == 0 {
+				return errors.New("name the sessions to forget, by the ids that `sluice propose` or `sluice trace` shows")
+			}
+			return nil
+		},
+		ValidArgsFunction: a.forgetCompletion,
+		RunE: func(cmd *cobra.Command, sessions []string) error {
+			return a.runForget(cmd.Context(), sessions, opts)
+		},
+	}
+	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (a *app) forgetCompletion(_ *cobra.Command, given []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	s, err := a.store()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	return slices.DeleteFunc(syncrepo.StoredSessions(s), func(id string) bool {
+		return !strings.HasPrefix(id, prefix) || slices.Contains(given, id)
+	}), cobra.ShellCompDirectiveNoFileComp
+}
+
+// keeper takes the store's lock for this run's person. The caller closes its Writer.
+func (a *app) keeper(ctx context.Context, s store.Store) (syncrepo.Keeper, error) {
+	w, err := a.lock(ctx, s)
+	if err != nil {
+		return syncrepo.Keeper{}, err
+	}
+	return syncrepo.Keeper{Store: s, Writer: w, By: a.person(ctx, s), Now: a.now()}, nil
+}
+
+func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions) error {
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	if _, err := a.scanner(s); err != nil {
+		return err
+	}
+	// Resolving before the lock keeps a refusal from creating the store.
+	sessions, err := a.forgetSessions(s, typed)
+	if err != nil {
+		return err
+	}
+	keeper, err := a.keeper(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer keeper.Writer.Close()
+	contents, err := a.load(s)
+	if err != nil {
+		return err
+	}
+	done, err := keeper.Forget(contents, sessions)
+	if err != nil && len(done) > 0 {
+		return exitError{exitAttention, withHint(err, "the tombstone is recorded; run the command again to finish")}
+	} else if err != nil {
+		return err
+	}
+	return a.forgetReport(s, done, opts)
+}
+
+func (a *app) forgetSessions(s store.Store, typed []string) ([]string, error) {
+	sessions, err := syncrepo.Sessions(s, typed)
+	if errors.Is(err, syncrepo.ErrUnknownSession) {
+		return nil, withHint(err, "a session that is not stored needs its whole id, which `sluice propose --json` gives")
+	}
+	// A tombstone would keep whatever was pasted here for good.
+	for _, id := range sessions {
+		if a.safe(id) != id && !slices.Contains(syncrepo.StoredSessions(s), id) {
+			return nil, errors.New("that is a credential, not a session id")
+		}
+	}
+	return sessions, err
+}
+
+func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forgetOptions) error {
+	changed, deleted := false, false
+	for i := range done {
+		f := &done[i]
+		f.SessionID = a.safe(f.SessionID)
+		deleted = deleted || f.Files+f.Captures > 0
+		changed = changed || deleted || !f.Already
+		if !opts.json {
+			a.printf("%s\n", forgetLine(*f))
+		}
+		if len(f.Copies) > 0 {
+			a.warnf("session %s shares turns with %s, whose files still quote them", f.SessionID, strings.Join(f.Copies, ", "))
+			a.hintf("`%s` deletes those too", a.command(append([]string{"forget"}, f.Copies...)...))
+		}
+		if len(f.Approved) > 0 {
+			a.hintf("approved rules keep their wording in the ledger; `%s` takes them back", a.command(append([]string{"retire"}, f.Approved...)...))
+		}
+	}
+	if changed && syncrepo.RequireRepository(s) == nil {
+		a.hintf("`%s` takes this to the other machines", a.command("sync"))
+	}
+	if deleted {
+		a.hintf("git's history still holds whatever was pushed; docs/sync.md says how to remove it")
+	}
+	if opts.json {
+		return printJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done})
+	}
+	return nil
+}
+
+func forgetLine(f syncrepo.Forgotten) string {
+	switch {
+	case f.Captures > 0:
+		return fmt.Sprintf("forgot %s: deleted %s and %s", f.SessionID, count(f.Files, "file"), count(f.Captures, "raw capture"))
+	case f.Files > 0:
+		return fmt.Sprintf("forgot %s: deleted %s", f.SessionID, count(f.Files, "file"))
+	case f.Already:
+		return f.SessionID + " was already forgotten"
+	}
+	return "forgot " + f.SessionID + ": it was not stored, and now will never be mined"
+}

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/syncrepo"
+)
+
+func init() { verbs = append(verbs, (*app).initCommand) }
+
+type initOptions struct {
+	source, ref string
+	json        bool
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var opts initOptions
+	cmd := &cobra.Command{
+		Use:     "init [DIR]",
+		GroupID: groupShare,
+		Short:   "Make a store that machines share through git",
+		Long: `Init makes DIR, or else the usual store, a git repository with a README, rules
+that keep raw logs out, and a GitHub Actions workflow. It overwrites nothing,
+commits nothing and makes no network call. It prints the next steps, with the
+weekly job for this system's scheduler.
+
+The workflow builds sluice from --source, at the commit of this build or at --ref.`,
+		Example: `  sluice init --source https://git.example.com/tools/sluice.git
+  sluice init ~/team-rules --source https://git.example.com/tools/sluice.git --ref v1.0.0`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.runInit(cmd.Context(), args, opts) },
+	}
+	cmd.Flags().StringVar(&opts.source, "source", "", "the git `URL` from which the workflow clones sluice")
+	cmd.Flags().StringVar(&opts.ref, "ref", "", "the `commit` or tag that the workflow builds (default this build's own)")
+	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+// initResult is the JSON of init.
+type initResult struct {
+	Home string `json:"home"`
+	syncrepo.Initialized
+	syncrepo.Pin
+	Schedule syncrepo.Schedule `json:"schedule"`
+}
+
+func (a *app) runInit(ctx context.Context, args []string, opts initOptions) error {
+	usual, _ := a.store() // it only decides how the next steps are spelled
+	s, err := a.initStore(args)
+	if err != nil {
+		return err
+	}
+	binary, err := initBinary()
+	switch {
+	case err != nil:
+		return err
+	case oneLine(s.Dir+binary) != s.Dir+binary:
+		return errors.New("a scheduler cannot take a path with a control character")
+	case a.safe(s.Dir) != s.Dir:
+		return errors.New("the folder's name holds a credential")
+	}
+	pin, err := a.initPin(ctx, s, opts)
+	if err != nil {
+		return err
+	}
+	keeper, err := a.keeper(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer keeper.Writer.Close()
+	done, err := keeper.Init(ctx, pin)
+	if err != nil {
+		return exitError{exitAttention, withHint(err, "mend that and run the command again; it keeps what is there")}
+	}
+
+	if usual != s {
+		a.home = s.Dir
+	}
+	result := initResult{s.Dir, done, pin, syncrepo.Weekly(runtime.GOOS, binary, s.Dir)}
+	a.initWarn(result, opts)
+	if opts.json {
+		return printJSON(a.stdout, result)
+	}
+	a.initPrint(s, result)
+	return nil
+}
+
+// initStore returns the store that DIR names, or else the usual one.
+func (a *app) initStore(args []string) (store.Store, error) {
+	if len(args) == 0 {
+		return a.store()
+	}
+	if args[0] == "" {
+		return store.Store{}, errors.New("DIR is empty")
+	}
+	named := *a
+	named.home = args[0]
+	s, err := named.store()
+	if flagged, _ := a.store(); err == nil && a.home != "" && flagged != s {
+		return s, errors.New("DIR and --home name different folders")
+	}
+	return s, err
+}
+
+// initBinary prefers the path on PATH, which may be a link that outlives an upgrade.
+func initBinary() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("sluice"); err == nil {
+		running, _ := os.Stat(binary)
+		if found, err := os.Stat(onPath); err == nil && os.SameFile(running, found) {
+			return onPath, nil
+		}
+	}
+	return binary, nil
+}
+
+func (a *app) initPin(ctx context.Context, s store.Store, opts initOptions) (syncrepo.Pin, error) {
+	scanner, err := a.scanner(s)
+	if err == nil {
+		err = syncrepo.RequireGit()
+	}
+	if err == nil && strings.HasPrefix(opts.source, "~/") {
+		opts.source, err = a.absolute(opts.source)
+	}
+	if err != nil {
+		return syncrepo.Pin{}, err
+	}
+	build := syncrepo.Build{Version: version()}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		if i := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }); i >= 0 {
+			build.Revision = info.Settings[i].Value
+		}
+	}
+	pin, err := syncrepo.NewPin(ctx, opts.source, opts.ref, build, scanner)
+	if errors.Is(err, syncrepo.ErrSourceCredential) {
+		return pin, withHint(err, "give the URL without it")
+	}
+	return pin, err
+}
+
+func (a *app) initWarn(r initResult, opts initOptions) {
+	if !r.IgnoresLogs {
+		a.warnf(".gitignore does not keep raw logs out; add the lines `*.jsonl` and `*.jsonl.*`")
+	}
+	if slices.Contains(r.Kept, syncrepo.WorkflowFile) {
+		if slices.Contains(r.Differing, syncrepo.WorkflowFile) && opts.source+opts.ref != "" {
+			a.warnf("--source and --ref were not applied; edit SLUICE_SOURCE and SLUICE_REF in %s", syncrepo.WorkflowFile)
+		}
+		return
+	}
+	const unset = "the workflow will fail until you set %s, in " + syncrepo.WorkflowFile + " or as a repository variable"
+	if r.Source == "" {
+		a.warnf("no --source was given; "+unset, "SLUICE_SOURCE to sluice's git URL")
+	}
+	if r.Ref == "" {
+		a.warnf("this build does not know its commit and no --ref was given; "+unset, "SLUICE_REF to a commit or tag")
+	} else if r.Inexact {
+		a.warnf("the workflow builds %s, which may differ from this sluice (%s)", r.Ref, version())
+	}
+	if r.Local {
+		a.warnf("--source is a folder on this machine, which only a self-hosted runner can reach")
+	}
+}
+
+func (a *app) initPrint(s store.Store, r initResult) {
+	if r.NewRepository {
+		a.printf("made %s a git repository\n", s.Dir)
+	} else {
+		a.printf("%s is a git repository already\n", s.Dir)
+	}
+	for _, name := range r.Created {
+		a.printf("created %s\n", name)
+	}
+	for _, name := range r.Kept {
+		if slices.Contains(r.Differing, name) {
+			name += ", which differs from sluice's"
+		}
+		a.printf("kept %s\n", name)
+	}
+	if r.Ref != "" && slices.Contains(r.Created, syncrepo.WorkflowFile) {
+		a.printf("the workflow is pinned to %s\n", r.Ref)
+	}
+
+	step := func(what string, lines ...string) {
+		a.printf("\n%s:\n", what)
+		for _, line := range lines {
+			a.printf("%s\n", line)
+		}
+	}
+	const indent = "  "
+	if !r.HasRemote {
+		step("Make an empty private repository at your git host, and add it", indent+checkGit(s, "remote add origin URL"))
+	}
+	step("Mine this machine's logs and share them", indent+a.command("propose", "--write", "--redact"), indent+a.command("sync"))
+	// Not indented, since an XML declaration must start its file.
+	step("To do that every Monday, "+r.Schedule.How, r.Schedule.Text)
+	step("On each other machine", indent+"git clone URL DIR", indent+"sluice sync --home DIR", indent+"sluice init DIR")
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/syncrepo"
+)
+
+func init() { verbs = append(verbs, (*app).syncCommand) }
+
+type syncOptions struct {
+	json bool
+}
+
+func (a *app) syncCommand() *cobra.Command {
+	var opts syncOptions
+	cmd := &cobra.Command{
+		Use:     "sync",
+		GroupID: groupShare,
+		Short:   "Check, commit, rebase on the remote and push",
+		Long: `Sync shares the store through its git remote. It checks the store, commits it,
+rebases on the remote and pushes. It never forces, and retries if another machine
+pushes first. When the remote cannot be reached, the commit waits for next time.
+
+A credential or a raw log in the work tree or in any unpushed commit stops it,
+with nothing staged or committed. A disputed rule does not.`,
+		Example:           `  sluice propose --write --redact; sluice sync   the weekly job`,
+		Args:              checkNoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runSync(cmd.Context(), opts) },
+	}
+	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (a *app) runSync(ctx context.Context, opts syncOptions) error {
+	attended := isTerminal(a.stdin) && isTerminal(a.stderr)
+	a.underActions(opts.json)
+	s, err := a.store()
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(syncrepo.RequireGit(), syncrepo.RequireRepository(s)); err != nil {
+		return a.syncRefusal(s, err)
+	}
+	keeper, err := a.keeper(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer keeper.Writer.Close()
+	scanner, err := a.scanner(s)
+	if err != nil {
+		return err
+	}
+
+	result, err := keeper.Sync(ctx, scanner, attended)
+	if result.Recovered {
+		a.warnf("undid the rebase that an earlier sync left unfinished")
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil && result.Outcome == "" {
+		return a.syncRefusal(s, err)
+	}
+	if opts.json {
+		err = cmp.Or(err, printJSON(a.stdout, result))
+	} else {
+		a.syncPrint(result)
+	}
+	if err != nil {
+		return exitError{exitAttention, err}
+	}
+	return a.syncAdvise(s, result)
+}
+
+func (a *app) syncRefusal(s store.Store, err error) error {
+	switch {
+	case errors.Is(err, syncrepo.ErrNotRepository):
+		return withHint(err, "`sluice init "+shellWord(s.Dir)+"` makes it one, and overwrites nothing")
+	case errors.Is(err, syncrepo.ErrDetached):
+		return withHint(err, "go back to a branch with `"+checkGit(s, "switch BRANCH")+"`")
+	case errors.Is(err, syncrepo.ErrUnfinished):
+		return withHint(err, "finish or abort it first; `"+checkGit(s, "status")+"` says how")
+	case errors.Is(err, syncrepo.ErrWhichRemote):
+		return withHint(err, "choose one with `"+checkGit(s, "remote rename NAME origin")+"`")
+	}
+	return err
+}
+
+func (a *app) syncPrint(r syncrepo.Result) {
+	a.checkList(r.Problems)
+	for _, id := range r.Forgotten {
+		a.printf("deleted the files of forgotten session %s\n", id)
+	}
+	if r.Committed > 0 {
+		a.printf("committed %s\n", count(r.Committed, "file"))
+	}
+	upstream := a.safe(r.Remote + "/" + r.Branch)
+	if r.Pulled > 0 {
+		a.printf("pulled %s from %s\n", count(r.Pulled, "commit"), upstream)
+	}
+	if r.Pushed > 0 {
+		a.printf("pushed %s to %s\n", count(r.Pushed, "commit"), upstream)
+	}
+	if r.Outcome == syncrepo.Synced && r.Pulled+r.Pushed == 0 {
+		a.printf("up to date with %s\n", upstream)
+	}
+}
+
+// syncAdvise says what needs a person, and returns the exit code.
+func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
+	for _, name := range r.Replaced {
+		a.warnf("took the remote's %s in place of the one that `sluice init` wrote here", name)
+	}
+	for _, p := range r.Warnings {
+		a.warnf("%s", checkLine(p))
+	}
+	a.checkHints(s, r.Warnings)
+
+	const kept = "this machine's changes are committed here, and not pushed"
+	upstream := shellWord(r.Remote + "/" + r.Branch)
+	switch r.Outcome {
+	case syncrepo.Stopped:
+		a.syncStopped(s, r)
+	case syncrepo.NoRemote:
+		a.errorf("the store has no remote; %s", kept)
+		a.hintf("add a private repository with `%s`", checkGit(s, "remote add origin URL"))
+	case syncrepo.Offline:
+		a.errorf("cannot reach %s (offline?): %s", r.Remote, r.Detail)
+		a.hintf("%s; the next sync sends them", kept)
+	case syncrepo.Rejected:
+		a.errorf("%s did not take the push: %s", r.Remote, r.Detail)
+		a.hintf("%s; the next sync tries again", kept)
+	case syncrepo.Conflict:
+		for _, name := range r.Conflicts {
+			a.errorf("conflict: %s was changed both here and on %s", name, r.Remote)
+		}
+		a.hintf("%s; run `%s`, resolve the conflict, and sync again", kept, checkGit(s, "rebase "+upstream))
+	case syncrepo.Rewritten:
+		a.errorf("the history of %s was rewritten, and this clone has commits that it dropped; %s", upstream, kept)
+		a.hintf("to drop them here too, run `%s` and sync again", checkGit(s, "rebase --onto "+upstream+" "+r.Base[:12]))
+		a.hintf("to put them back, run `%s` and `git push`", checkGit(s, "rebase "+upstream))
+	default:
+		for _, p := range r.Warnings {
+			if p.Kind != syncrepo.Disputed {
+				return errAttention
+			}
+		}
+		return nil
+	}
+	return errAttention
+}
+
+func (a *app) syncStopped(s store.Store, r syncrepo.Result) {
+	undone := "committed or pushed"
+	if r.Committed > 0 {
+		undone = "pushed"
+	}
+	a.errorf("the check found %s, so nothing was %s", count(len(r.Problems), "problem"), undone)
+	a.checkHints(s, r.Problems)
+	if r.Problems[len(r.Problems)-1].Commit == "" {
+		return
+	}
+	undo := "update-ref -d HEAD && " + checkGit(s, "reset")
+	if r.Base != "" {
+		undo = "reset " + r.Base[:12]
+	}
+	a.hintf("a later commit does not take it out; `%s` undoes the unpushed commits and keeps their files", checkGit(s, undo))
+}
