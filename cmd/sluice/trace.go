@@ -166,9 +166,9 @@ func (a *app) tracePlaces(places []publish.Place) {
 func (a *app) traceVerdict(t *publish.Trace) {
 	switch again := t.SaidAgain; {
 	case again.AfterPublication > 0:
-		a.printf("\nSaid again %s after approval, %d of them after publication.\n", count(again.AfterApproval, "time"), again.AfterPublication)
+		a.printf("\nSaid again %s after approval, %d after publication.\n", count(again.AfterApproval, "time"), again.AfterPublication)
 		if t.Status == rules.Approved {
-			a.hintf("the rule is not working; check that the agent reads that file, or reword it with `%s`", a.command("approve", t.ID, "--text", "..."))
+			a.hintf("the rule is not working; check that the agent reads that file, or reword it with `%s`", a.command("approve", t.ID, "--text", "TEXT"))
 		}
 	case again.AfterApproval > 0:
 		a.printf("\nSaid again %s after approval, but never while it was published.\n", count(again.AfterApproval, "time"))

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -61,12 +62,12 @@ func (c Change) stage(temp string, folderMode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(temp), folderMode); err != nil {
 		return err
 	}
-	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(now.mode, 0o666))
 	if err != nil {
 		return err
 	}
 	if now.exists {
-		err = out.Chmod(now.mode)
+		err = out.Chmod(now.mode) // whatever the umask took
 	}
 	if err == nil {
 		_, err = out.Write(data)

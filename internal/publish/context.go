@@ -91,9 +91,9 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 	m.save(plan)
 	plan.weigh(m)
 	if len(plan.Rules) > 0 {
-		plan.Pointer = fmt.Sprintf("My personal context is in `%s`. Before any task, read `%s` there, then the files that it always loads "+
-			"and those that `%s` lists for the task. Boundaries outrank decisions, then process, then active state.",
-			p.abbreviate(dir), manifestName, tasksKey)
+		plan.Pointer = fmt.Sprintf("My personal context is in `%s`. Before any task, read `%s` there, the files that it always loads, "+
+			"those that `%s` lists for the task, and `%s` and `%s` if they exist. Boundaries outrank decisions, then process, then active state.",
+			p.abbreviate(dir), manifestName, tasksKey, boundariesFile, communicationFile)
 	}
 	return plan, plan.spareCore()
 }
