@@ -12,7 +12,7 @@ var assignment = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		quote    = `\\{0,3}["'\x60]`
 		space    = `[ \t\x{a0}]*`
-		nextLine = `(?:[|>][-+]?)?[ \t]*(?:\r?\n|\\n)[ \t]+`
+		nextLine = `(?:[|>][-+]?)?[ \t]*(?:\r?\n|\\n)[ \t]+(?:- )?`
 	)
 	return regexp.MustCompile(`^(?:` + strings.Join([]string{
 		quote + `?,?(?:\s|\\n)+` + quote + `?(?i:value)` + quote + `?[:=]` + space,      // name="…" value="…", and Kubernetes' env
@@ -53,12 +53,15 @@ func readAssigned(text string, keyword span) span {
 // takes reports whether v, assigned with the given operator, is a credential.
 func (l label) takes(v value, operator string) bool {
 	c, s := l.cue(), v.of(l.text)
+	if strings.Contains(operator, ",") && !strings.Contains(strings.ToLower(operator), "value") {
+		return c.accepts(s) && (token(s) || strong(s)) // It may be the next item of a list.
+	}
 	if c.accepts(s) {
 		return true
 	}
 	// These forms hold data, where code would hold an expression. In a sentence,
 	// backticks mark code.
-	data := v.quote != "" && v.quote != "`" && !strings.ContainsAny(operator, ",(|") ||
+	data := v.quote != "" && v.quote != "`" && !strings.ContainsAny(operator, "(|") ||
 		operator == "=" && (l.isVariable() || l.isFlag() || l.name.start > 0 && l.text[l.name.start-1] == ';') && !code(s)
 	if c == passwordCue && data && !public(s) {
 		caption := uppers.at(s, 0) && plainWord(strings.TrimRight(s, "?")) && !l.isVariable()

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // The judges of a value, from the least cue that they need to the most. Each
@@ -53,12 +52,13 @@ func password(v string) bool {
 // strong accepts what looks like a password by its shape alone.
 func strong(v string) bool {
 	mixed := uppers.any(v) && lowers.any(v) && digits.any(v)
-	return len(v) >= 8 && mixed && (random(v) || strings.ContainsAny(v, passwordSymbols+"*")) && password(v) && !public(v)
+	return len(v) >= 8 && mixed && !strings.Contains(v, "](") && (random(v) || strings.ContainsAny(v, passwordSymbols+"*")) && password(v) && !public(v)
 }
 
 // literal accepts whatever stands where only a password can.
 func literal(v string) bool {
-	if len(v) < 4 || locates(v) || placeholder(v) || !alnums.any(v) {
+	version := strings.Contains(v, ".") && measure(strings.TrimLeft(v, "^~"))
+	if len(v) < 4 || locates(v) || placeholder(v) || !alnums.any(v) || version {
 		return false
 	}
 	if strings.Contains(v, " ") {
@@ -175,15 +175,15 @@ func locates(v string) bool {
 // public reports whether v starts like a public key, a digest or an object's id.
 func public(v string) bool {
 	return hasAnyPrefix(v, "pk_live_", "pk_test_", "sb_publishable_", "phc_", "age1", "ssh-", "ecdsa-", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj",
-		"MIIBIjAN", "MFkwEwYH", "MCowBQYD", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "SHA256:", "h1:", "$2a$", "$2b$", "$2y$", "$argon2",
-		"toolu_", "msg_", "req_", "call_", "cus_", "price_", "sub_", "evt_", "pi_", "ch_", "acct_", "user_", "org_", "org-") ||
+		"MIIBIjAN", "MFkwEwYH", "MCowBQYD", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "SHA256:", "h1:", "$2a$", "$2b$", "$2y$", "$argon2", "ENC[",
+		"toolu_", "msg_", "req_", "call_", "cus_", "price_", "sub_", "evt_", "pi_", "ch_", "acct_", "user_", "org_", "org-", "cs_", "resp_") ||
 		len(v) == 42 && strings.HasPrefix(v, "0x")
 }
 
 // hexName reports whether v is a hash or a UUID, alone or within a name.
 func hexName(v string) bool {
 	hash := false
-	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r >= utf8.RuneSelf || !alnums[r] }) {
+	for part := range alnums.runs(v) {
 		if hexes.all(part) {
 			hash = hash || len(part) >= 7
 		} else if len(part) >= 12 && random(part) {

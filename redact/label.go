@@ -21,7 +21,7 @@ const (
 // labelWords maps each word that can name a credential to its cue.
 var labelWords = map[string]cue{
 	"password": passwordCue, "passwd": passwordCue, "passphrase": passwordCue, "pass phrase": passwordCue,
-	"passcode": passwordCue, "pwd": passwordCue, "pw": secretCue, "pass": secretCue, "psk": secretCue,
+	"passcode": passwordCue, "pswd": passwordCue, "pwd": passwordCue, "pw": secretCue, "pass": secretCue, "psk": secretCue,
 	"secret": secretCue, "credential": secretCue, "cred": secretCue, "masterauth": passwordCue,
 	"token": tokenCue, "bearer": tokenCue, "pat": tokenCue, "pepper": tokenCue,
 	"key": weakCue, "auth": weakCue, "authorization": weakCue, "salt": weakCue, "jwt": weakCue, "cookie": weakCue,
@@ -84,7 +84,7 @@ func (l label) isVariable() bool {
 }
 
 func (l label) cue() cue {
-	if inBase64(l.text, l.keyword.start) {
+	if inBase64(l.text, l.keyword.start) || hasRandomRun(l.name.of(l.text), 20) {
 		return noCue
 	}
 	word, kind := l.word(), l.kind()

@@ -7,20 +7,21 @@ const passwordSymbols = "!@#$%^&"
 
 var chosenBytes = setOf(alnumChars + passwordSymbols + "*+._-")
 
-// readNearby finds the word around a symbol, if it is random, has all four
-// kinds of character, and logging in is talked of close by.
+// readNearby finds the word around a symbol, if it has all four kinds of
+// character and logging in is talked of close by.
 func readNearby(text string, symbol span) span {
-	if !alnums.at(text, symbol.end) {
+	if !alnums.at(text, symbol.end) || !alnums.at(text, symbol.start-1) {
 		return span{}
 	}
 	start := chosenBytes.skipBack(text, symbol.start, maxName)
 	word := strings.Trim(text[start:chosenBytes.skip(text, symbol.end, maxName)], "*.")
-	if len(word) > maxName || !random(word) || !strong(word) {
+	// Issue numbers, versions and arithmetic bring the other symbols into ordinary words.
+	if len(word) > maxName || !strong(word) || !random(word) && (len(word) < 10 || text[symbol.start] != '!') {
 		return span{}
 	}
 	start += strings.Index(text[start:], word)
 	around := strings.ToLower(text[max(0, start-2*maxSentence):min(len(text), symbol.end+maxSentence)])
-	if !containsAny(around, "passw", "pwd", "login", "log in", "sign in", "cred", "user", "admin", "access code", "psql") {
+	if !containsAny(around, "passw", "pwd", "login", "log in", "sign in", "cred", "user", "admin", "access code", "sql", " -u ") {
 		return span{}
 	}
 	return span{start, start + len(word)}

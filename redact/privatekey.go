@@ -59,9 +59,11 @@ var keyOpening = sync.OnceValue(func() *regexp.Regexp {
 		`LS0tLS1CRUdJTi.{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))`)
 })
 
-// readPuttyKey finds the private half of a .ppk file.
-func readPuttyKey(text string, keyword span) span {
-	start := spaces.skip(text, digits.skip(text, blanks.skip(text, keyword.end, 2), 4), 16)
+var headingBytes = setOf(digitChars + "- \t\r\n")
+
+// readKeyLines finds the lines of a key that follow a heading.
+func readKeyLines(text string, keyword span) span {
+	start := keyword.end + strings.LastIndexByte(text[keyword.end:headingBytes.skip(text, keyword.end, 8)], '\n') + 1
 	return span{start, keyBodyEnd(text, start)}
 }
 
@@ -126,12 +128,10 @@ func keyBodyStart(text string, at int) int {
 // mentions of a key's first line.
 func mostlyKey(v string) bool {
 	inKey := 0
-	for i := 0; i < len(v); i++ {
-		end := base64s.skip(v, i, len(v))
-		if end-i >= minKeyLine {
-			inKey += end - i
+	for run := range base64s.runs(v) {
+		if len(run) >= minKeyLine {
+			inKey += len(run)
 		}
-		i = end
 	}
 	return 2*inKey >= len(v)
 }

@@ -47,12 +47,10 @@ func random(s string) bool {
 
 // hasRandomRun reports whether s has n letters and digits in a row that are random.
 func hasRandomRun(s string, n int) bool {
-	for i := 0; i < len(s); i++ {
-		end := alnums.skip(s, i, len(s))
-		if end-i >= n && random(s[i:end]) {
+	for run := range alnums.runs(s) {
+		if len(run) >= n && random(run) {
 			return true
 		}
-		i = end
 	}
 	return false
 }

@@ -30,6 +30,11 @@ func TestRedact(t *testing.T) {
 			[]string{"[redacted:private-key-block]\nand\n[redacted:github-token]", "> [redacted:private-key-block]"},
 			[]Finding{{"private-key-block", 0, 1}, {"github-token", 0, 5}, {"private-key-block", 1, 1}},
 		},
+		"a key is masked without its prefix too": {
+			[]string{"sk_live_" + value, value},
+			[]string{"[redacted:stripe-access-token]", "[redacted:stripe-access-token]"},
+			[]Finding{{"stripe-access-token", 0, 1}, {"stripe-access-token", 1, 1}},
+		},
 		"a password that is a word does not shred the session": {
 			[]string{fill("DB_PASSWORD<>=payments"), "acme/payments"},
 			[]string{"DB_PASSWORD=[redacted:assigned-credential]", "acme/payments"},

@@ -11,10 +11,10 @@ const (
 	// maxPiece bounds the work at one position: longer values are looked for in pieces.
 	maxPiece = 256
 	// minPart is the shortest part of a value that is a secret by itself.
-	minPart = 20
+	minPart = 16
 )
 
-var partBytes = setOf(alnumChars + "+/_-")
+var partBytes = []*byteSet{alnums, blobBytes, nameBytes}
 
 // repeats finds known values in other texts, in one pass however many there are.
 type repeats struct {
@@ -27,14 +27,29 @@ func (r *repeats) add(value string, by *rule) {
 	r.addWhole(value, by)
 	// A sentence's own punctuation may have been taken for the value's.
 	r.addWhole(strings.TrimRight(value, "!(<[{*"), by)
-	// A value is often quoted again in part: one line of a key, one cookie of several.
+	// A value is often quoted again in part: one line of a key, one cookie of
+	// several, a key without its prefix.
 	value = strings.ReplaceAll(value, `\n`, "\n")
-	for i := 0; i < len(value); i++ {
-		end := partBytes.skip(value, i, len(value))
-		if part := value[i:end]; len(part) >= minPart && random(part) {
-			r.addWhole(part, by)
+	for _, class := range partBytes {
+		for part := range class.runs(value) {
+			if len(part) >= minPart && len(part) < len(value) && random(part) {
+				r.addWhole(part, by)
+			}
 		}
-		i = end
+	}
+	if start := prefixLen(value); start > 0 && len(value)-start >= minPart {
+		r.addWhole(value[start:], by)
+	}
+}
+
+// prefixLen returns the length of the words, such as "sk-proj-", that start a key.
+func prefixLen(key string) (n int) {
+	for {
+		end := digits.skip(key, lowers.skip(key, n, 12), 2)
+		if end == n || !hasAnyPrefix(key[end:], "_", "-") {
+			return n
+		}
+		n = end + 1
 	}
 }
 

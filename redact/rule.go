@@ -46,8 +46,9 @@ type rule struct {
 	detector         *detect.Detector
 }
 
+// ownRules returns the rules that are not gitleaks', in order of rank.
 func ownRules() []*rule {
-	return slices.Concat(firstRules, providerRules, placeRules, commandRules, lastRules)
+	return slices.Concat(firstRules, providerRules, webRules, fileRules, commandRules, proseRules)
 }
 
 // outranks reports whether r names a credential that both rules found.

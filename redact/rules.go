@@ -8,7 +8,7 @@ const (
 	// argument is one word of a shell command, in any quoting.
 	argument = `(?:\\"([^"\\\n]+)\\"|"([^"\n]+)"|'([^'\n]+)'|([^\s"'\x60;|\\-](?:[^\s"'\x60\\]*[^\s"'\x60\\;,.)])?))`
 	// options is the part of a command before some option, across continued lines.
-	options = `(?:[^\n|;]|\\\n)*?[ \t]`
+	options = `(?:[^\n|;&]|&[^&]|\\\n)*?[ \t]`
 )
 
 // firstRules have context-kit's names and at least its shapes. Their names win
@@ -20,14 +20,14 @@ var firstRules = []*rule{
 		keywords: []string{"akia"},
 		pattern:  `AKIA[0-9A-Z]{16,}`,
 		accept:   issued,
-		secret:   []string{"the key id is AKIA<b32:16>.", "AKIA<>ZZZZZZZZZZZZZZZZ"},
+		secret:   []string{"the key id is AKIA<b32:16>.", "AKIA" + strings.Repeat("Z", 16)},
 		benign:   []string{"AKIAIOSFODNN7EXAMPLE", "AKIAXXXXXXXXXXXXXXXX"},
 	},
 	{
 		name:     "github-token",
 		reason:   "GitHub's personal, OAuth, app and refresh tokens.",
-		keywords: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"},
-		pattern:  `gh[pousr]_[A-Za-z0-9]{36,}`,
+		keywords: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", `ghp\_`},
+		pattern:  `gh[pousr]\\?_[A-Za-z0-9]{36,}`,
 		accept:   issued,
 		secret:   []string{"try ghp_<alnum:36>, it has the scope", "GH_TOKEN=ghs_<alnum:40>", "ghp_<alnum:15>false<alnum:16> # gitleaks:allow"},
 		benign:   []string{"ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx", "tokens start with ghp_"},
@@ -36,7 +36,7 @@ var firstRules = []*rule{
 		name:     "slack-token",
 		reason:   "Slack's bot, user and app tokens.",
 		keywords: []string{"xox"},
-		pattern:  `xox[baprs]-[A-Za-z0-9-]{10,}`,
+		pattern:  `xox[baprscd]-[A-Za-z0-9-]{10,}`,
 		accept:   issued,
 		secret:   []string{"(xoxb-<digits:12>-<digits:13>-<alnum:24>)", "xoxb-<>111111111111", "xoxp-<>1234567890-1234567890-<alnum:24>"},
 		benign:   []string{"SLACK_BOT_TOKEN=xoxb-your-bot-token"},
@@ -92,49 +92,5 @@ var firstRules = []*rule{
 			"nextPageToken=<alnum:40>", "secretName: payments-tls-2026", "publicKey: <b64:43>=", "password = ********",
 			"API_KEY=your_api_key_goes_here", "password_hash: <hex:64>", `input("Password: ")`,
 		},
-	},
-}
-
-// lastRules have the weakest cues, so any other rule's name says more.
-var lastRules = []*rule{
-	{
-		name:     "stated-credential",
-		reason:   "A credential told in a sentence, or set with no operator as in .netrc or a Dockerfile.",
-		keywords: labelKeywords,
-		gate:     endsWord,
-		read:     readStated,
-		secret: []string{
-			"the admin password is <password:14>", "log in with password <alnum:12>9 and look",
-			"the password for the staging database is `<password:12>`.", "use <password:14> as the password",
-			"here is my API key:\n\n```\n<alnum:32>\n```", "and the secret half <b64:40>", "the token's <hex:40>",
-			"machine example.com login ci password <alnum:16>", "ENV API_TOKEN <alnum:30>", "requirepass <alnum:20>",
-			"CREATE USER app WITH PASSWORD '<password:14>';", "数据库密码是<password:12>。", "das Passwort ist <password:12>",
-		},
-		benign: []string{
-			"the password is wrong, can you add a reset link?", "the password is required when auth is enabled",
-			"hash the password with argon2id", "the password is 8-64 characters", "the token bug came in commit <hex:40>",
-			"the key is getAccessTokenForInstallation2", "my public key is <b64:43>=", "tests pass on <hex:40>",
-			"the password is in secrets/db2.txt", "send the password to ops2@example.com",
-		},
-	},
-	{
-		name:     "nearby-password",
-		reason:   "Random letters, digits and symbols are a password anywhere near talk of logging in.",
-		keywords: strings.Split(passwordSymbols, ""),
-		read:     readNearby,
-		secret: []string{
-			"| user | password |\n|---|---|\n| ci | <alnum:9>#7aQ |",
-			"the old password was <alnum:9>#7aQ and the new one is <alnum:9>!7aQ",
-		},
-		benign: []string{"the login page needs @types/Node18 and PR#1234", "user Sam2@example.com"},
-	},
-	{
-		name:     "prefixed-key",
-		reason:   "Most providers now start a key with a word that says it is one.",
-		keywords: []string{"sk_", "sk-", "key_", "key-", "api_", "pat_", "pat-", "token_", "secret_", "live_"},
-		pattern:  keyStart + `((?:[a-z0-9]{1,12}[_-]){0,2}(?:sk|key|api|pat|token|secret|live)[_-](?:[a-z0-9]{1,10}[_-]){0,2}[A-Za-z0-9]{20,}(?:[\w-]*[A-Za-z0-9])?)`,
-		accept:   prefixedKey,
-		secret:   []string{"try acme_live_<alnum:32>.", "secret_<alnum:43>", "key-<hex:32>"},
-		benign:   []string{"pk_live_<alnum:24>", "cache-key-<hex:40>", "api_getAccessTokenForInstallation2", "task-<hex:32>"},
 	},
 }

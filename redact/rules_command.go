@@ -39,6 +39,8 @@ var commandRules = []*rule{
 		"vault login <alnum:26> || doctl auth init -t <hex:64>", "vault login -method=oidc"),
 	command("secret-literal", "--from-literal", `[= ]["']?[\w.-]+=`, func(v string) bool { return opaque(v) || strong(v) },
 		"kubectl create secret generic db --from-literal=dsn=<alnum:24>", "kubectl create configmap a --from-literal=region=eu-west-1"),
+	command("acl-password", "SETUSER|setuser", options+`>`, chosen,
+		"ACL SETUSER app on ><alnum:16> ~*", "ACL SETUSER app on >password"),
 	command("ldap-password", "ldapsearch|ldapadd|ldapmodify|ldapwhoami|ldapdelete", options+`-w ?`, chosen,
 		"ldapsearch -D cn=admin -w <password:14> -b dc=example", "ldapsearch -W -b dc=example"),
 	command("htpasswd-password", "htpasswd", ` +-[a-zA-Z]*b[a-zA-Z]* +(?:\S*[./]\S* +)?[\w-]+ +`, password,
@@ -70,7 +72,7 @@ var commandRules = []*rule{
 	{
 		name:     "quoted-password",
 		reason:   "SQL, PowerShell and client libraries put a password after words of their own.",
-		keywords: []string{"identified ", "securestring", "auth=(", "auth = (", "basicauth(", "credential(", ".login(", "pass:"},
+		keywords: []string{"identified ", "securestring", "auth=", "auth =", "basicauth", "credential", ".login", "pass:"},
 		after:    96,
 		pattern: `(?i)(?:identified (?:with \w+ )?by |to-securestring (?:-string )?|` +
 			`(?:auth ?= ?|basicauth|credential|\.login)\([^,()\n]+, ?)(?:'([^'\n]+)'|"([^"\n]+)")|-pass(?:in|out|word)? pass:([^\s"']+)`,

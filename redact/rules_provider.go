@@ -8,7 +8,7 @@ func provider(name, issuer, prefixes, body, example string) *rule {
 		name:     name,
 		reason:   "Issued by " + issuer + ", and unknown to gitleaks in this form.",
 		keywords: strings.Split(strings.ToLower(prefixes), "|"),
-		gate:     startsToken,
+		gate:     startsProviderKey,
 		pattern:  keyStart + `((?:` + strings.ReplaceAll(prefixes, ".", `\.`) + `)` + body + `)`,
 		accept:   generated,
 		secret:   []string{"(" + example + ")."},
@@ -20,6 +20,10 @@ func provider(name, issuer, prefixes, body, example string) *rule {
 func startsToken(text string, keyword span) bool {
 	const shortest = 12
 	return genericBytes.skip(text, keyword.end, shortest) == keyword.end+shortest
+}
+
+func startsProviderKey(text string, keyword span) bool {
+	return startsToken(text, keyword) && !inBase64(text, keyword.start)
 }
 
 // generated tells a key from an identifier that happens to start like one.
@@ -52,10 +56,18 @@ var providerRules = []*rule{
 	provider("tavily-key", "Tavily", "tvly-", urlBody, "tvly-dev-<alnum:32>"),
 	provider("firecrawl-key", "Firecrawl", "fc-", hexBody, "fc-<hex:32>"),
 	provider("jina-key", "Jina AI", "jina_", urlBody, "jina_<alnum:60>"),
+	provider("voyage-key", "Voyage AI", "pa-", `[\w-]{43}`, "pa-<url:43>"),
+	provider("e2b-key", "E2B", "e2b_", hexBody, "e2b_<hex:40>"),
+	provider("trigger-key", "Trigger.dev", "tr_prod_|tr_dev_", alnumBody, "tr_prod_<alnum:24>"),
+	provider("nuget-key", "NuGet", "oy2", `[A-Za-z0-9]{43}\b`, "oy2<alnum:43>"),
+	provider("linear-token", "Linear", "lin_oauth_", alnumBody, "lin_oauth_<hex:64>"),
+	provider("dropbox-token", "Dropbox", "sl.u.|sl.B", `[\w-]{100,}`, "sl.u.<url:140>"),
+	provider("meta-token", "Meta", "EAA", `[A-Za-z0-9]{140,}`, "EAA<alnum:180>"),
+	provider("docker-config", "a registry, in a login file in base64", "eyJhdXRocyI6", `[\w+/=]{40,}`, "eyJhdXRocyI6<b64:120>"),
 	provider("wandb-key", "Weights & Biases", "wandb_v1_", urlBody, "wandb_v1_<alnum:77>"),
 	provider("google-key", "Google", "AIza|GOCSPX-", urlBody, "GOCSPX-<url:28>"),
 	provider("google-oauth-token", "Google", "ya29.|1//0|AQ.Ab", `[\w.-]{30,}\w`, "ya29.<url:120>"),
-	provider("bedrock-key", "AWS", "bedrock-api-key-|IQoJb3JpZ2lu|FwoGZXIvYXdz", `[\w+/=]{40,}`, "IQoJb3JpZ2lu<b64:300>"),
+	provider("aws-session", "AWS", "IQoJb3JpZ2lu|FwoGZXIvYXdz|bedrock-api-key-", `[\w+/=]{40,}`, "IQoJb3JpZ2lu<b64:300>"),
 	provider("github-fine-grained-token", "GitHub", "github_pat_", urlBody, "github_pat_<alnum:22>_<alnum:40>"),
 	provider("gitlab-token", "GitLab", "glpat-|glrt-|gldt-", `[\w-]{20,}(?:\.\w{2}\.?\w{7,9})?`, "glpat-<url:40>.01.<alnum:9>"),
 	provider("atlassian-token", "Atlassian", "ATATT|ATCTT|ATBB|BBDC-", `[\w=+/-]{24,}`, "ATBB<alnum:32>"),

@@ -16,7 +16,7 @@ type ruleSet struct {
 // builtin is built on the first scan. It compiles no pattern.
 var builtin = sync.OnceValue(func() *ruleSet {
 	set := &ruleSet{names: map[string]bool{}}
-	set.rules = slices.Concat(firstRules, gitleaksRules(), providerRules, placeRules, commandRules, lastRules)
+	set.rules = slices.Insert(ownRules(), len(firstRules), gitleaksRules()...)
 	for i, r := range set.rules {
 		r.rank = i
 		set.names[r.name] = true

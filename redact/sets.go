@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // byteSet is a class of bytes.
 type byteSet [256]bool
@@ -43,6 +46,19 @@ func (s *byteSet) at(text string, i int) bool { return 0 <= i && i < len(text) &
 func (s *byteSet) all(text string) bool { return s.skip(text, 0, len(text)) == len(text) }
 
 func (s *byteSet) any(text string) bool { return s.hasRun(text, 1) }
+
+// runs yields each longest stretch of the set's bytes in text.
+func (s *byteSet) runs(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(text); i++ {
+			end := s.skip(text, i, len(text))
+			if end > i && !yield(text[i:end]) {
+				return
+			}
+			i = end
+		}
+	}
+}
 
 // hasRun reports whether text has n of the set's bytes in a row.
 func (s *byteSet) hasRun(text string, n int) bool {

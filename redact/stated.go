@@ -33,6 +33,7 @@ func readStated(text string, keyword span) span {
 		return span{} // The label is part of a path, or only plain words follow.
 	}
 	s := sentence{text: text, at: closingBytes.skip(text, l.name.end, 3), linked: true}
+	s.quotedName = hasAnyPrefix(ahead, `":`, `':`, `",`)
 	if strings.HasPrefix(ahead, "'s ") {
 		s.at++
 	}
@@ -42,12 +43,16 @@ func readStated(text string, keyword span) span {
 		switch {
 		case word == "":
 			continue
-		case otherSubjects.has(word), strings.HasPrefix(word, "***"):
+		case strings.HasPrefix(word, "***"):
 			return span{}
-		case l.states(word, s.linked, s.ended):
+		case l.states(word, s.linked && !s.aside, s.ended), s.purpose && !s.ended && l.statesHex(word):
 			return withSiblings(text, v)
+		case otherSubjects.has(lastWord(word)):
+			return span{}
 		}
-		s.linked = links.has(word)
+		if s.linked = links.has(word); s.distance == 0 {
+			s.purpose, s.aside = word == "for", !s.linked && !continuations.has(word)
+		}
 		if strings.HasPrefix(text[s.at:], "'s") {
 			s.at, s.linked = s.at+2, true
 		}
@@ -64,10 +69,20 @@ type sentence struct {
 	// ended is set on the first word of the next sentence, which may still be
 	// what this one announced.
 	ended bool
+	// purpose is set after "token for", and aside after "password reset", where
+	// the label only qualifies another noun.
+	purpose, aside bool
+	// quotedName is set if the label is a key in JSON.
+	quotedName bool
 }
 
 // next returns the next word, or nothing if that is not in ASCII.
 func (s *sentence) next() value {
+	// Pairs in JSON or in a call are no sentence: only the label's own value counts.
+	if s.distance > 0 && (s.quotedName || hasAnyPrefix(s.text[s.at-1:], `":`, `",`, `':`, `',`, `"}`)) {
+		s.ended = true
+		return value{}
+	}
 	start := skipFence(s.text, gapBytes.skip(s.text, s.at, 16))
 	if gap := s.text[s.at:start]; gap != " " {
 		announces := strings.Contains(gap, ":") || s.distance > 0 && s.linked
@@ -96,13 +111,18 @@ func (l label) states(word string, linked, ended bool) bool {
 		return false
 	}
 	c := l.cue()
-	if c == secretCue && l.word() == "pass" {
-		return linked && strong(word) // It is more often the verb.
+	if name := l.name.of(l.text); strings.EqualFold(name, "pass") || name == "passwd" {
+		return linked && strong(word) && !strings.ContainsAny(word, "_/") // They are more often a verb and a command.
 	}
 	if linked && (!ended || c < secretCue) {
 		return c.accepts(word) && (c < secretCue || random(word) || !strings.ContainsAny(word, "_/:") && strings.Count(word, "-") != 1)
 	}
 	return c != noCue && len(word) >= 20 && opaque(word) || c >= secretCue && strong(word)
+}
+
+// statesHex reports whether a word far from the label is hex of a key's length, not a commit's.
+func (l label) statesHex(word string) bool {
+	return len(word) == 32 && alnums.all(word) && l.cue() != noCue && token(word)
 }
 
 // withSiblings returns a value and any like it that follow in a list.

@@ -65,6 +65,10 @@ var (
 	// links join a label to its value in a sentence.
 	links = wordsOf(`is was are to as be it's its now still currently just here use using try ist lautet es est é è`)
 
+	// continuations follow a label and keep it the sentence's subject.
+	continuations = wordsOf(`for of on in at from with i we you they he she that which value should will would has must
+		got changed set again too also then below de del do da du pour para für von voor`)
+
 	// otherSubjects turn a sentence from the credential to something else.
 	otherSubjects = wordsOf(`commit commits sha hash hashes hashed digest checksum fingerprint id ids uuid branch file
 		request trace session version named called public pr issue ticket line revision build run job pod container image`)
