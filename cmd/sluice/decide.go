@@ -152,7 +152,7 @@ type decideJSON struct {
 	Text         string       `json:"text"`
 	Scope        string       `json:"scope"`
 	Target       rules.Target `json:"target"`
-	Expires      string       `json:"expires,omitempty"`
+	Expires      *string      `json:"expires"`
 	SupersededBy string       `json:"superseded_by,omitempty"`
 	SessionID    string       `json:"session_id,omitempty"`
 	TurnID       string       `json:"turn_id,omitempty"`
@@ -164,7 +164,10 @@ func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 		r, d := o.Rule, o.Decision
 		decisions[i] = decideJSON{
 			RuleID: r.ID, Action: d.Action, Changed: o.Changed(), DecisionID: d.ID, Status: r.Status,
-			Text: a.safe(r.Text), Scope: a.safe(r.Scope), Target: r.Target, Expires: r.Expires, SupersededBy: d.SupersededBy,
+			Text: a.safe(r.Text), Scope: a.safe(r.Scope), Target: r.Target, SupersededBy: d.SupersededBy,
+		}
+		if r.Expires != "" {
+			decisions[i].Expires = &r.Expires
 		}
 		if d.Origin != nil {
 			decisions[i].SessionID, decisions[i].TurnID = d.Origin.SessionID, d.Origin.TurnID

@@ -91,6 +91,7 @@ func TestMistakesNameTheirLineAndNoValue(t *testing.T) {
 		{id, fmt.Sprintf("id: %q", b.Rule(pnpm).ID), "decided twice"},
 		{text, "text: Use " + token, "credential"},
 		{text, "text:", "empty"},
+		{text + "\n    scope", text + "\n      scope", "the scope line is indented"},
 		{text, "text: Mention issue #12", "cut the text"},
 		{text, `text: "Build in C:\new"`, "backslash"},
 		{text, `text: "Build in C:\` + token + `"`, "punctuation"},

@@ -71,10 +71,10 @@ func entryMark(id string, t Typed) string {
 func writeComments(out *bytes.Buffer, c Card) {
 	fmt.Fprintf(out, "\n  # %s\n", c.Why)
 	for _, q := range c.Evidence {
-		fmt.Fprintf(out, "  #   > %s\n  #     %s, %s, %s\n", q.Text, q.Date, q.Anchor, q.Source)
+		fmt.Fprintf(out, "  #   > %s\n  #     %s\n", q.Text, q.Where)
 	}
 	for _, q := range c.Counterexamples {
-		fmt.Fprintf(out, "  #   Against: %s\n  #     %s, %s, %s\n", q.Text, q.Date, q.Anchor, q.Source)
+		fmt.Fprintf(out, "  #   Against: %s\n  #     %s\n", q.Text, q.Where)
 	}
 	for _, decision := range c.Standing {
 		fmt.Fprintf(out, "  # Disputed: %s\n", decision)

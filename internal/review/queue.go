@@ -2,7 +2,9 @@ package review
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
@@ -66,8 +68,8 @@ func (c Card) Value(field Field) string {
 	return Typed{Text: c.Text, Scope: c.Scope, Target: string(c.Target), Expires: cmp.Or(c.Expires, Never)}[field]
 }
 
-// Quote is one observation: what was said or run, when and where.
-type Quote struct{ Text, Date, Anchor, Source string }
+// Quote is one observation: what was said or run, and its date, anchor and session.
+type Quote struct{ Text, Where string }
 
 // Conflict is a rule that says the opposite of a card's.
 type Conflict struct {
@@ -121,13 +123,10 @@ func quotes(observations []observe.Observation, most int) []Quote {
 	var list []Quote
 	for _, o := range slices.Backward(observations[max(0, len(observations)-most):]) {
 		a := o.Anchor
-		q := Quote{
-			Text: o.Quote, Date: o.Time.Local().Format("2006-01-02"),
-			Anchor: a.Repository + " " + a.Branch + " " + a.Head[:7] + " (" + string(a.Source) + ")",
-			Source: o.Agent + " " + o.SessionID[:min(8, len(o.SessionID))],
-		}
+		q := Quote{o.Quote, fmt.Sprintf("%s %s %s %.7s (%s), %s %.8s",
+			o.Time.Local().Format(time.DateOnly), a.Repository, a.Branch, a.Head, a.Source, o.Agent, o.SessionID)}
 		if !o.Verified {
-			q.Source += ", unverified"
+			q.Where += ", unverified"
 		}
 		list = append(list, q)
 	}
@@ -135,7 +134,7 @@ func quotes(observations []observe.Observation, most int) []Quote {
 }
 
 func describe(d rules.Decision) string {
-	text := d.At.Local().Format("2006-01-02") + " " + d.By + ": " + string(d.Action)
+	text := d.At.Local().Format(time.DateOnly) + " " + d.By + ": " + string(d.Action)
 	switch {
 	case d.SupersededBy != "":
 		text += "d by " + d.SupersededBy
@@ -149,7 +148,7 @@ func (c *Card) mask(scanner *redact.Scanner) error {
 	texts := []*string{&c.ID, &c.Text, &c.Scope, &c.Expires, &c.Why, (*string)(&c.Target)}
 	for _, list := range [][]Quote{c.Evidence, c.Counterexamples} {
 		for i := range list {
-			texts = append(texts, &list[i].Text, &list[i].Anchor, &list[i].Source)
+			texts = append(texts, &list[i].Text, &list[i].Where)
 		}
 	}
 	for i := range c.Conflicts {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -86,7 +87,8 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 	if blank(node) {
 		return
 	}
-	values := f.mapping(node, ID, decisionKey, Text, Scope, Expires, Target, Reason)
+	keys := []Field{ID, decisionKey, Text, Scope, Expires, Target, Reason}
+	values := f.mapping(node, keys...)
 	if values == nil {
 		return
 	}
@@ -96,6 +98,11 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 		before := len(f.mistakes)
 		if value := f.scalar(values[key], key); len(f.mistakes) == before {
 			e.Typed[key] = value
+		}
+	}
+	for _, key := range keys {
+		if values[key] == nil && strings.Contains(OneLine(e.Typed[Text])+" ", " "+string(key)+": ") {
+			f.refuse(values[Text], "the %s line is indented so far that it is part of the text; line it up with `text:`", key)
 		}
 	}
 	e.ID = e.Typed[ID]
@@ -108,28 +115,30 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 	default:
 		e.Action = action
 	}
-	maps.DeleteFunc(e.Typed, func(key Field, value string) bool {
-		switch key {
-		case ID, decisionKey:
-			return true
-		case Target, Reason:
-			if value == "" {
-				return true
-			}
-		}
-		// Only an approval takes the wording and the rest.
-		return key != Reason && e.Action != "" && e.Action != rules.Approve
-	})
-	if value, given := e.Typed[Expires]; given && value == "" {
-		e.Typed[Expires] = Never
-	} else if day, err := parseExpires(value, f.exported); err == nil {
-		e.Typed[Expires] = day
-	}
+	e.Typed = f.meant(e.Action, e.Typed)
 	f.entries = append(f.entries, e)
 }
 
+// meant returns the values that bear on an action, with blanks read as a person means them.
+func (f *queueFile) meant(action rules.Action, values Typed) Typed {
+	typed := Typed{}
+	for key, value := range values {
+		switch {
+		case key == ID, key == decisionKey, value == "" && (key == Target || key == Reason):
+		case key != Reason && (action == rules.Reject || action == rules.Retire):
+		case key != Expires:
+			typed[key] = value
+		default:
+			// What does not parse is refused later, if the rule is approved.
+			day, _ := parseExpires(cmp.Or(value, Never), f.exported)
+			typed[key] = cmp.Or(day, value)
+		}
+	}
+	return typed
+}
+
 func parseAction(word string) (rules.Action, error) {
-	switch strings.ToLower(word) {
+	switch strings.ToLower(strings.TrimSuffix(word, ".")) {
 	case "approve", "approved":
 		return rules.Approve, nil
 	case "reject", "rejected":

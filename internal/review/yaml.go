@@ -72,8 +72,10 @@ func notText(line string) bool {
 // slips are the usual causes of a syntax error in a file edited by hand.
 var slips = []struct{ name, pattern, advice, example string }{
 	{"tab", `^ *\t`, "the line is indented with a tab; YAML needs spaces", "\tdecision: approve"},
+	{"odd-space", `^( *|[ -]*\w+:)[\x{a0}\x{3000}]`, "the line has a non-breaking or wide space where YAML needs a plain one", "    decision:\u00a0approve"},
 	{"no-space", `^[ -]*\w+:[^\s]`, "a space must follow the colon", "    decision:approve"},
-	{"odd-space", `^ *[\x{a0}\x{3000}]`, "the line is indented with a non-breaking or wide space; YAML needs plain ones", "\u00a0 decision: approve"},
+	{"fence", `^\x60{3}`, "this is a Markdown fence; remove it and its twin", "```"},
+	{"same-line", `: +[>|]-? +[^\s#]`, "after `>-` the text goes on the line below, indented", "    text: >- Use pnpm"},
 	{
 		"punctuation", `(?i)^[ -]*(text|reason): +([*&!@%\x60\[{]|[^"'>|].*:( |$)|["'].*[^"' ] *$|".*(".*"|\\)|'.*'.*')`,
 		"YAML reads punctuation in this text as syntax; write `>-` after the key, and the text indented on the line below",

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -42,29 +44,31 @@ func (s *Screen) decide(action rules.Action) {
 		s.reload()
 		return
 	}
-	s.notice = notice{summary(outcomes), green}
+	s.notice = notice{s.summary(outcomes), green}
 	if outcomes[0].Changed() || len(outcomes) > 1 {
 		s.done = append(s.done, decided{s.cursor, r.draft, outcomes})
 	}
 	r.draft = nil
 	if s.reload() && !s.advance() {
-		s.notice.text += " Nothing is left; press q to quit."
+		s.notice.text += " Nothing is left; q quits."
 	}
 }
 
-func summary(outcomes []review.Outcome) string {
+// summary quotes the start of the rule, since the screen has moved on from it.
+func (s *Screen) summary(outcomes []review.Outcome) string {
 	first := outcomes[0]
-	text := fmt.Sprintf("%s %s", capital(string(first.Rule.Status)), review.OneLine(first.Rule.ID))
+	verb := capital(string(first.Rule.Status))
 	if !first.Changed() {
-		text = "Already " + string(first.Rule.Status)
+		verb = "Already " + string(first.Rule.Status)
 	}
-	for _, o := range outcomes[1:] {
-		text += fmt.Sprintf(", which supersedes %s (was %s)", review.OneLine(o.Rule.ID), o.Was)
+	rest := "."
+	if len(outcomes) > 1 {
+		rest = "; its opposite is superseded."
 	}
 	if first.UnknownScope {
-		text += ", for a repository that no other rule comes from"
+		rest += " No other rule has that scope."
 	}
-	return text + "."
+	return verb + " “" + ansi.Truncate(s.value(s.cursor, review.Text), max(20, s.width-44), "…") + "”" + rest
 }
 
 func (s *Screen) undo() {

@@ -89,13 +89,18 @@ func (e *editor) choose(step int) {
 	}
 }
 
-// lines breaks the text at width, and says where the cursor is.
+// lines breaks the text before a word that does not fit, keeping every space, and says where the cursor is.
 func (e *editor) lines(width int) (lines []string, x, y int) {
 	line, used := "", 0
 	// The space at the end gives the cursor a cell there.
 	for text, at := e.text()+" ", 0; at < len(text); {
 		cluster, cells := ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
-		if used+cells > width {
+		needs := cells
+		if at > 0 && text[at-1] == ' ' {
+			word, _, _ := strings.Cut(text[at:], " ")
+			needs = ansi.StringWidth(word) + 1
+		}
+		if used > 0 && used+needs > width {
 			lines, line, used = append(lines, line), "", 0
 		}
 		if at <= len(e.before) {

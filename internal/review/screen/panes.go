@@ -87,11 +87,12 @@ func (s *Screen) detail(width int) []string {
 			p.add(plain, label, value)
 		}
 	}
-	if len(c.Standing) > 0 {
-		p.heading(bold, capital(string(c.Status)))
-		for _, decision := range c.Standing {
-			p.add(plain, "  ", decision)
-		}
+	// They come last, where a long list of evidence would hide them.
+	if n := len(c.Counterexamples); n > 0 {
+		p.add(yellow, "Against  ", fmt.Sprintf("%d, below the evidence", n))
+	}
+	for _, decision := range c.Standing {
+		p.add(plain, "Decided  ", decision)
 	}
 	if len(c.Conflicts) > 0 {
 		p.heading(yellow, "Conflict: approving this supersedes")
@@ -112,7 +113,6 @@ func (s *Screen) detail(width int) []string {
 func (p *pane) quotes(quotes []review.Quote) {
 	for _, q := range quotes {
 		p.add(plain, "> ", q.Text)
-		p.add(faint, "  ", q.Date+" "+q.Source)
-		p.add(faint, "  ", q.Anchor)
+		p.add(faint, "  ", q.Where)
 	}
 }

@@ -1,6 +1,7 @@
 package screen_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -79,7 +80,7 @@ func TestBytesFromATerminal(t *testing.T) {
 
 func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
 	s := sit(t, reviewtest.New(t, pnpm, squash, keep, docs))
-	s.shows("4 waiting", "2026-03-09 copilot", "acme/api main 3f2a9c1 (log)")
+	s.shows("4 waiting", "2026-03-09 acme/api main 3f2a9c1 (log),", "copilot s")
 	s.press("\r?a")
 	s.screen.Update(tea.KeyPressMsg{Code: 'a', Text: "a", IsRepeat: true})
 	s.Want(0, nil)
@@ -87,7 +88,7 @@ func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
 	s.shows("approving this supersedes", "! "+keep, "said earlier")
 	s.press("a")
 	s.Want(2, statuses{pnpm: rules.Pending, squash: rules.Approved, keep: rules.Superseded})
-	s.shows("rule 4 of 4", "which supersedes")
+	s.shows("rule 4 of 4", "Approved “"+squash+"”; its opposite is superseded.")
 	s.press("wtoo vague\rr")
 	if got := s.Rule(docs).Standing[0].Reason; got != "too vague" {
 		t.Errorf("the reason is %q", got)
@@ -192,4 +193,19 @@ func TestLayoutHoldsAtAnySize(t *testing.T) {
 			}
 		}
 	})
+}
+
+// BenchmarkKey measures one approval or undo, saved and redrawn, over 1,000 sessions with a rule each.
+func BenchmarkKey(b *testing.B) {
+	bench := reviewtest.New(b)
+	for i := range 1000 {
+		bench.Say(fmt.Sprintf("Always keep module%d apart from layer%d.", i, i), i%90)
+	}
+	s := sitting{Bench: bench, screen: screen.New(b.Context(), bench.Desk, reviewtest.Must(bench.Queue(1)))}
+	for i := 0; b.Loop(); i++ {
+		s.press([]string{"a", "u"}[i%2])
+	}
+	if len(s.Ledger()) != b.N {
+		b.Errorf("%d keys recorded %d decisions", b.N, len(s.Ledger()))
+	}
 }
