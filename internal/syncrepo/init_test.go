@@ -1,0 +1,142 @@
+package syncrepo
+
+import (
+	"encoding/xml"
+	"errors"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+	"pgregory.net/rapid"
+)
+
+func TestInitOverwritesNothing(t *testing.T) {
+	m := newFolder(t)
+	m.write(".gitignore", "mine\n")
+	done := m.init(Pin{Source: "https://example.com/sluice.git", Ref: onMain.Head})
+	if !done.NewRepository || done.IgnoresLogs || len(done.Created) != 3 || !slices.Equal(done.Differing, []string{".gitignore"}) {
+		t.Errorf("got %+v", done)
+	}
+	m.check()
+	workflow := m.read(WorkflowFile)
+	if done = m.init(Pin{}); done.NewRepository || len(done.Kept) != 4 || m.read(WorkflowFile) != workflow || m.read(".gitignore") != "mine\n" {
+		t.Errorf("got %+v", done)
+	}
+}
+
+func TestInitKeepsLineEndsOnWindows(t *testing.T) {
+	m := newMachine(t)
+	name := m.mine("s", "Use pnpm.").candidate
+	m.commit("Mine")
+	if m.clone("--config=core.autocrlf=true").read(name) != m.read(name) {
+		t.Error("the checkout changed the file")
+	}
+}
+
+func TestNewPin(t *testing.T) {
+	const url = "https://example.com/sluice.git"
+	local := newMachine(t)
+	local.commit("First")
+	local.git("tag", "v1.0.0")
+	first := local.git("rev-parse", "HEAD")
+	local.commit("Second")
+	second := local.git("rev-parse", "HEAD")
+	for _, c := range []struct {
+		source, ref string
+		build       Build
+		want        string
+	}{
+		{url, "", Build{Version: "v1.2.0"}, "v1.2.0"},
+		{url, "", Build{Version: "v1.2.0-rc.1-dirty"}, "v1.2.0-rc.1"},
+		{url, "", Build{Version: "v1.2.0-14-g3f2a9c1-dirty"}, "3f2a9c1"},
+		{url, "", Build{Version: "3f2a9c1"}, "3f2a9c1"},
+		{url, "", Build{Version: "v0.0.0-20260713090000-3f2a9c1d3f2a+dirty"}, "3f2a9c1d3f2a"},
+		{url, "", Build{Version: "v1.2.1-0.20260713090000-3f2a9c1d3f2a"}, "3f2a9c1d3f2a"},
+		{url, "", Build{"v1.2.0", first}, first},
+		{url, "", Build{Version: "devel"}, ""},
+		{"git@example.com:tools/sluice.git", "v2.0.0", Build{"v1.2.0", first}, "v2.0.0"},
+		{local.Dir, "", Build{Version: "devel"}, second},
+		{local.Dir, "", Build{Version: "v1.0.0"}, first},
+		{local.Dir, "", Build{Revision: onMain.Head}, second},
+		{"file://" + local.Dir, "main", Build{}, second},
+	} {
+		if pin, err := NewPin(t.Context(), c.source, c.ref, c.build, local.scanner()); err != nil || pin.Ref != c.want {
+			t.Errorf("%+v gave %+v, %v", c, pin, err)
+		}
+	}
+	for _, c := range [][2]string{
+		{url, "main"}, {url, "refs/heads/x"}, {url, "--all"}, {url, "$(id)"}, {url, token("ref")}, {local.Dir, "v9"}, {local.Path("missing"), ""},
+		{"--upload-pack=x:y", ""}, {"ext::sh", ""}, {url + "${{ github.ref }}", ""}, {url + "\nx: y", ""},
+	} {
+		if pin, err := NewPin(t.Context(), c[0], c[1], Build{}, local.scanner()); err == nil {
+			t.Errorf("%q gave %+v", c, pin)
+		}
+	}
+	for _, source := range []string{"https://dev:" + "pw@example.com/a", "https://" + token("url") + "@example.com/a", url + "?key=1"} {
+		if _, err := NewPin(t.Context(), source, "", Build{}, local.scanner()); !errors.Is(err, ErrSourceCredential) {
+			t.Errorf("%s gave %v", source, err)
+		}
+	}
+}
+
+// awkward is a path made of what shells, cron, YAML and XML treat specially.
+var awkward = rapid.StringMatching(`/[a-zé'"\\%$&;<>#:*(){}\[\] ` + "`" + `]{1,12}`)
+
+func TestSourceStaysTextInTheWorkflow(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pin := Pin{Source: awkward.Draw(t, "source"), Ref: "1234567"}
+		files, err := scaffold(pin)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var workflow struct{ Env map[string]string }
+		err = yaml.Unmarshal(files[len(files)-1].Data, &workflow)
+		if err != nil || workflow.Env["SLUICE_SOURCE"] != pin.Source || workflow.Env["SLUICE_REF"] != pin.Ref {
+			t.Fatalf("got %q, %v", workflow.Env, err)
+		}
+	})
+}
+
+// asCron returns the command that cron gives to sh. Some crons also halve a
+// doubled backslash, so there must be none.
+func asCron(t *rapid.T, line string) string {
+	command := strings.SplitN(line, " ", 6)[5]
+	if strings.Contains(command, `\\`) || strings.Count(command, "%") != strings.Count(command, `\%`) {
+		t.Fatalf("cron would change %s", command)
+	}
+	return strings.ReplaceAll(command, `\%`, "%")
+}
+
+func TestPathsStayTextInTheSchedule(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs sh")
+	}
+	m := newFolder(t)
+	const name = `it's 100% "$HOME" & \more/sluice`
+	m.write(name, "#!/bin/sh\nprintf '%s\\n' \"$@\"\nexit 1\n")
+	rapid.Check(t, func(t *rapid.T) {
+		home := awkward.Draw(t, "home")
+		var plist struct {
+			Arguments []string `xml:"dict>array>string"`
+		}
+		if err := xml.Unmarshal([]byte(Weekly("darwin", m.Path(name), home).Text), &plist); err != nil {
+			t.Fatal(err)
+		}
+		for _, job := range [][]string{plist.Arguments, {"sh", "-c", asCron(t, Weekly("linux", m.Path(name), home).Text)}} {
+			out, _ := exec.Command(job[0], job[1:]...).Output()
+			if want := "propose\n--write\n--redact\n--home\n" + home + "\nsync\n--home\n" + home + "\n"; string(out) != want {
+				t.Fatalf("%q printed %q", job, out)
+			}
+		}
+	})
+}
+
+func TestScheduleOnWindows(t *testing.T) {
+	got := Weekly("windows", `C:\O'Neil & $co\sluice.exe`, `D:\`).Text
+	if want := `(New-ScheduledTaskAction -Execute '"C:\O''Neil & $co\sluice.exe"' -Argument 'sync --home "D:\\"')`; !strings.HasSuffix(got, want) {
+		t.Errorf("got %s", got)
+	}
+}
