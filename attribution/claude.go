@@ -42,7 +42,8 @@ var claudeRules = []rule{
 		formats: claude, kinds: users, reason: UserGeneratedContext,
 		drops: startsWith("[Request interrupted by user", "Implement the following plan:",
 			"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
-			"Base directory for this skill:", "Stop hook feedback:", "Unknown skill: ", "Unknown slash command: ", "[Image: "),
+			"Base directory for this skill:", "Stop hook feedback:", "Operation stopped by hook:",
+			"Unknown skill: ", "Unknown slash command: ", "[Image: "),
 	},
 	{
 		name: "claude-command", why: "It is a shell escape, a built-in command, or a command with no arguments.",
@@ -78,8 +79,9 @@ func isClaudeCommand(m message) bool {
 	case "command-name", "command-message":
 		return strings.TrimSpace(commandArguments(m)) == ""
 	}
-	// Outside the queue, a command always has its wrapper.
-	return m.marks.Has(ingest.Queued) && slashCommand.MatchString(m.text)
+	// Outside the queue, a command with arguments has its wrapper.
+	name := slashCommand.FindString(m.text)
+	return name != "" && (name == m.text || m.marks.Has(ingest.Queued))
 }
 
 func commandArguments(m message) string {

@@ -42,12 +42,12 @@ func afterRequestHeading(m message) string {
 		return typed
 	}
 	// A person could well write this heading, but not under one of the editor's.
-	if hasAnyPrefix(m.text, []string{"# Context from my IDE", "# Files mentioned by the user"}) {
-		typed, ok := afterLast(m.text, "\n## My request:")
-		if !ok {
-			return ""
-		}
+	first, _, _ := strings.Cut(m.text, "\n")
+	if typed, ok := afterLast(m.text, "\n## My request:"); ok && strings.HasPrefix(first, "# ") && strings.HasSuffix(first, ":") {
 		return typed
+	}
+	if first == "# Context from my IDE setup:" {
+		return ""
 	}
 	return strings.TrimPrefix(m.text, "## My request for Codex:")
 }

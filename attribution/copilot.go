@@ -18,7 +18,7 @@ var copilotRules = []rule{
 		formats: []ingest.Format{ingest.Copilot}, kinds: assistants, drops: hasOnlyTaskID, reason: AssistantSubagent,
 	},
 	{
-		name: "copilot-agent-source", why: "A source of agent-<id> is one agent writing to another.",
+		name: "copilot-agent-source", why: "A source that names an agent is one agent writing to another.",
 		formats: copilot, kinds: users, drops: sourceStartsWith("agent-"), reason: UserSubagentPrompt,
 	},
 	{

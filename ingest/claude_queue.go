@@ -16,9 +16,15 @@ type claudeQueue struct {
 	dequeued bool
 }
 
+// maxQueue bounds the work of searching the queue. Nobody types that far ahead.
+const maxQueue = 1000
+
 func (q *claudeQueue) apply(r claudeRecord, out *emitter) {
 	switch r.operation {
 	case "enqueue":
+		if len(q.waiting) == maxQueue {
+			unsent(&q.waiting, out)
+		}
 		// No uuid names it, and a fork does not copy it.
 		id := r.sessionID + "@" + out.time.String()
 		q.waiting = append(q.waiting, Event{Kind: User, ID: id, Line: out.line, Time: out.time, Text: joinedText(r.content), Marks: Queued})
@@ -34,17 +40,18 @@ func (q *claudeQueue) apply(r claudeRecord, out *emitter) {
 	}
 }
 
-// take removes the entry with this text, else the oldest.
+// take removes the entry with this text. With none named it is the oldest, but
+// a prompt goes before a notification.
 func (q *claudeQueue) take(text string) (Event, bool) {
 	if len(q.waiting) == 0 {
 		return Event{}, false
 	}
-	i := 0
-	if text != "" {
-		i = max(0, indexOfText(q.waiting, text))
+	i := indexOfText(q.waiting, text)
+	if text == "" || i < 0 {
+		i = max(0, slices.IndexFunc(q.waiting, func(e Event) bool { return !strings.HasPrefix(e.Text, "<") }))
 	}
 	e := q.waiting[i]
-	q.waiting[i], q.waiting = q.waiting[0], q.waiting[1:]
+	q.waiting = slices.Delete(q.waiting, i, i+1)
 	return e, true
 }
 

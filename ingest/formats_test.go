@@ -73,6 +73,7 @@ func TestClaudeQueue(t *testing.T) {
 	reply := claudeLine(`"type":"assistant","message":{"content":"ok"}`)
 	for name, test := range map[string]struct{ log, want []string }{
 		"two at once":       {[]string{queue("enqueue", "a"), queue("enqueue", "b"), queue("remove", ""), queue("remove", ""), reply}, []string{"a", "b"}},
+		"past a notice":     {[]string{queue("enqueue", "<task-notification>"), queue("enqueue", "a"), queue("remove", ""), reply}, []string{"a"}},
 		"recorded after":    {[]string{queue("enqueue", "a"), queue("remove", ""), prompt("a"), reply}, []string{"a"}},
 		"lost to a restart": {[]string{queue("enqueue", "a"), prompt("b"), reply, queue("enqueue", "c"), queue("remove", ""), reply}, []string{"b", "c"}},
 		"not yet delivered": {[]string{prompt("a"), queue("enqueue", "b"), queue("remove", "")}, []string{"a"}},

@@ -103,6 +103,9 @@ func fakeToken(seed string) string {
 
 // json PATH WANT requires that the gjson PATH in the last stdout has that value.
 func cmdJSON(ts *testscript.TestScript, neg bool, args []string) {
+	if len(args) != 2 {
+		ts.Fatalf("usage: json PATH WANT; quote a path that holds #")
+	}
 	if got := gjson.Get(ts.ReadFile("stdout"), args[0]).String(); (got == args[1]) == neg {
 		ts.Fatalf("%s is %q, against %q", args[0], got, args[1])
 	}
