@@ -34,7 +34,8 @@ func New(userRules []byte) (*Scanner, error) {
 	return &Scanner{source: string(userRules), user: user}, nil
 }
 
-// Fingerprint changes whenever the scanner's rules do.
+// Fingerprint changes whenever the scanner's rules do: the user's, gitleaks' or
+// the built-in table. A cache should also be keyed by the program's version.
 func (s *Scanner) Fingerprint() string {
 	hash := sha256.New()
 	for _, r := range ownRules() {

@@ -62,11 +62,11 @@ var fileRules = []*rule{
 }
 
 func inSecretManifest(text string, keyword span) bool {
-	if !strings.HasPrefix(text[keyword.end:], "\n") {
+	if !strings.HasPrefix(text[keyword.end:], "\n ") {
 		return false
 	}
 	before := text[max(0, keyword.start-1024):keyword.start]
-	after, _, _ := strings.Cut(text[keyword.end:min(len(text), keyword.end+maxValue)], "\n---")
+	after, _, _ := strings.Cut(text[keyword.end:min(len(text), keyword.end+2*maxWord)], "\n---")
 	return strings.Contains(before[strings.LastIndex(before, "\n---")+1:], "kind: Secret\n") || strings.Contains(after, "\nkind: Secret")
 }
 

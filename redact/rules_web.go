@@ -123,7 +123,8 @@ func readCookies(text string, keyword span) (found span) {
 		if !isPair {
 			break
 		}
-		if name = strings.ToLower(name); len(value) >= 16 && (opaque(value) || containsAny(name, "sess", "sid", "auth") && token(value)) {
+		head := value[:min(len(value), maxJudged)]
+		if opaque(head) || token(head) && containsAny(strings.ToLower(name), "sess", "sid", "auth") {
 			if found.end == 0 {
 				found.start = at + len(name) + 1
 			}
