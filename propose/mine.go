@@ -20,7 +20,8 @@ import (
 // for the reason given. Only a failure of the scanner is an error.
 func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) (*session, error) {
 	slices.SortFunc(readings, func(x, y *reading) int {
-		return cmp.Or(x.start.Compare(y.start), strings.Compare(x.hash, y.hash), strings.Compare(x.file.Path, y.file.Path))
+		// Of two captures of one moment, the later has "-2" added to its name.
+		return cmp.Or(x.start.Compare(y.start), len(x.file.Path)-len(y.file.Path), strings.Compare(x.file.Path, y.file.Path))
 	})
 	s := newSession(readings)
 	items := s.identify(readings, b.Now)

@@ -28,7 +28,7 @@ func (b *batch) place(ctx context.Context, s *session, items []*item) {
 			excluded = len(b.exclude) > 0 && slices.ContainsFunc(b.resolver.Names(ctx, *facts), b.exclude.Match)
 		}
 		var anchored bool
-		switch it.anchor, anchored = b.anchorOf(ctx, it); {
+		switch it.anchor, anchored = b.anchorOf(ctx, s, it); {
 		case excluded || anchored && b.exclude.Match(it.anchor.Repository):
 			it.left = dropExcluded
 		case b.stored.forgotten.Turns[it.id]:
@@ -51,8 +51,8 @@ func (b *batch) place(ctx context.Context, s *session, items []*item) {
 }
 
 // anchorOf keeps the anchor of a stored turn, which outlives the reflog that gave it.
-func (b *batch) anchorOf(ctx context.Context, it *item) (anchor.Anchor, bool) {
-	if stored, ok := b.stored.turns[it.id]; ok {
+func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anchor, bool) {
+	if stored, ok := b.stored.turns[it.id]; ok && stored.candidate.SessionID == s.ID {
 		return stored.turn.Anchor, true
 	}
 	a, ok := b.resolver.Resolve(ctx, *it.facts, it.time)

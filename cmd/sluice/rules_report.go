@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/propose"
@@ -36,7 +36,7 @@ func (a *app) printRules(list propose.RuleList, s store.Store) {
 func (a *app) printRule(r propose.Rule, all []propose.Rule, full bool) {
 	const indent = 2 + shortID + 2
 	fold := func(text string) string {
-		return strings.ReplaceAll(lipgloss.Wrap(oneLine(text), 80-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
+		return strings.ReplaceAll(ansi.Wrap(oneLine(text), 80-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
 	}
 	note := func(c colour, text string) { a.printf("%*s%s\n", indent, "", a.paint(a.stdout, c, fold(text))) }
 

@@ -35,8 +35,7 @@ func readReflog(ctx context.Context, c Checkout) reflog {
 
 var (
 	reflogLine   = regexp.MustCompile(`^([0-9a-f]+) HEAD@\{(\d+)\} ?(.*)`)
-	checkoutMove = regexp.MustCompile(`^checkout: moving from (\S+) to (\S+)`)
-	branchRename = regexp.MustCompile(`^Branch: renamed refs/heads/(\S+) to refs/heads/(\S+)`)
+	branchChange = regexp.MustCompile(`^(?:checkout: moving from |Branch: renamed refs/heads/)(\S+) to (?:refs/heads/)?(\S+)`)
 	rebaseStart  = regexp.MustCompile(`^(?:rebase|pull)[^:]*\(start\): `)
 	rebaseEnd    = regexp.MustCompile(`^(?:rebase|pull)[^:]*: returning to refs/heads/(\S+)`)
 )
@@ -60,27 +59,36 @@ func parseReflog(text, branch string) reflog {
 		}
 		moves = append(moves, m)
 
-		if parts := checkoutMove.FindStringSubmatch(message); parts != nil {
-			if !known {
-				moves[guessed:].name(parts[2])
-			}
-			known, branch = true, parts[1]
-			if len(branch) >= 40 && validHead(branch) {
-				branch = ""
-			}
-		} else if parts := branchRename.FindStringSubmatch(message); parts != nil && parts[2] == branch {
-			branch = parts[1]
-		} else if parts := rebaseEnd.FindStringSubmatch(message); parts != nil {
-			// The moves within a rebase count as being on the branch it returns to.
-			branch = parts[1]
-		} else if rebaseStart.MatchString(message) && known {
+		left, reached := branchesOf(message)
+		if !known && reached != "" {
+			moves[guessed:].name(reached)
+			known = true
+		}
+		switch {
+		case len(left) >= 40 && validHead(left):
+			branch = ""
+		case left != "":
+			branch = left
+		case known && branch != "" && rebaseStart.MatchString(message):
 			known, guessed = false, len(moves)
 		}
 	}
 	return moves
 }
 
-// name puts the moves on the branch that a checkout moved to.
+// branchesOf returns what an entry says HEAD was on before it and after it. The
+// moves within a rebase count as being on the branch that it returns to.
+func branchesOf(message string) (left, reached string) {
+	if parts := branchChange.FindStringSubmatch(message); parts != nil {
+		return parts[1], parts[2]
+	}
+	if parts := rebaseEnd.FindStringSubmatch(message); parts != nil {
+		return parts[1], parts[1]
+	}
+	return "", ""
+}
+
+// name puts the moves on the branch that an entry moved to.
 func (r reflog) name(target string) {
 	for i := range r {
 		r[i].branch = target

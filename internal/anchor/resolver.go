@@ -56,7 +56,10 @@ func (r *Resolver) Resolve(ctx context.Context, f Facts, t time.Time) (Anchor, b
 		return Anchor{}, false
 	}
 	a, err := c.Anchor(cmp.Or(c.Branch, r.Branch, detached(c.Head)))
-	return a, err == nil
+	if err != nil {
+		return Anchor{}, false
+	}
+	return a, true
 }
 
 // Names returns every name that the turn's repository goes by, whether or not

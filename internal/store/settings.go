@@ -70,7 +70,7 @@ func (p *Patterns) UnmarshalYAML(node *yaml.Node) error {
 	for _, item := range items {
 		pattern := strings.TrimSuffix(strings.Trim(strings.ToLower(item.Value), "/ "), ".git")
 		_, err := path.Match(pattern, "")
-		if err != nil || item.Kind != yaml.ScalarNode || strings.ContainsAny(pattern, ":,“”‘’") || strings.HasPrefix(pattern, "-") {
+		if err != nil || item.Kind != yaml.ScalarNode || looksMistyped(pattern) {
 			return fmt.Errorf("line %d: not a pattern such as owner/name or owner/*", item.Line)
 		}
 		*p = append(*p, pattern)
@@ -89,4 +89,12 @@ func (p Patterns) Match(repository string) bool {
 		}
 	}
 	return false
+}
+
+// looksMistyped catches what YAML takes for one string but would match nothing:
+// a URL, several patterns on a line, curly quotes, or a dash with no space.
+// Only a folder's name may have a space in it.
+func looksMistyped(pattern string) bool {
+	return strings.ContainsAny(pattern, ":,;“”‘’\u00a0") || strings.HasPrefix(pattern, "-") ||
+		strings.Contains(pattern, " ") && (!strings.HasPrefix(pattern, "local/") || strings.Count(pattern, "/") > 1)
 }
