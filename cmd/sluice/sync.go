@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,7 +47,7 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 		return err
 	}
 	if err := cmp.Or(syncrepo.RequireGit(), syncrepo.RequireRepository(s)); err != nil {
-		return a.syncRefusal(s, err)
+		return syncHint(s, err)
 	}
 	keeper, err := a.keeper(ctx, s)
 	if err != nil {
@@ -63,7 +64,7 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 		a.warnf("undid the rebase that an earlier sync left unfinished")
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil && result.Outcome == "" {
-		return a.syncRefusal(s, err)
+		return syncHint(s, err)
 	}
 	if opts.json {
 		err = cmp.Or(err, printJSON(a.stdout, result))
@@ -71,12 +72,13 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 		a.syncPrint(result)
 	}
 	if err != nil {
-		return exitError{exitAttention, err}
+		return exitError{exitAttention, syncHint(s, err)}
 	}
 	return a.syncAdvise(s, result)
 }
 
-func (a *app) syncRefusal(s store.Store, err error) error {
+// syncHint adds the command that mends an error, where there is one.
+func syncHint(s store.Store, err error) error {
 	switch {
 	case errors.Is(err, syncrepo.ErrNotRepository):
 		return withHint(err, "`sluice init "+shellWord(s.Dir)+"` makes it one, and overwrites nothing")
@@ -86,6 +88,8 @@ func (a *app) syncRefusal(s store.Store, err error) error {
 		return withHint(err, "finish or abort it first; `"+checkGit(s, "status")+"` says how")
 	case errors.Is(err, syncrepo.ErrWhichRemote):
 		return withHint(err, "choose one with `"+checkGit(s, "remote rename NAME origin")+"`")
+	case strings.Contains(err.Error(), ".lock': File exists"):
+		return withHint(err, "if no git is running in the store, one that was killed left that file; delete it and sync again")
 	}
 	return err
 }

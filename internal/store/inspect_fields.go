@@ -127,8 +127,7 @@ func candidateFields(file string) []Field {
 	seen := map[string]bool{}
 	for row := range strings.Lines(table) {
 		line++
-		cells := strings.Split(strings.Trim(row, "| \n"), " | ")
-		for _, cell := range cells {
+		for cell := range strings.SplitSeq(strings.Trim(row, "| \n"), " | ") {
 			if !seen[cell] && !isOwnValue("id", cell) && !isOwnValue("time", cell) {
 				seen[cell] = true
 				fields = append(fields, Field{unescape(cell), line, false})

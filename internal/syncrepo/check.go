@@ -63,7 +63,7 @@ func (g *gate) check(ctx context.Context, s store.Store, now time.Time) (Report,
 		}
 	}
 	report.Problems = settle(slices.Concat(report.Problems, g.unloaded(contents, report.Problems),
-		g.settingsProblems(s), missingEvidence(s, contents), disputes(s, contents, now)))
+		g.settingsProblems(s), missingEvidence(s, contents), g.disputes(s, contents, now)))
 	return report, nil
 }
 

@@ -83,9 +83,10 @@ func TestSessions(t *testing.T) {
 	m.mine("week", "Use tabs.")
 	m.mine("week-2", "Use make.")
 	m.write("one.yaml", capture(second, "hi"))
+	m.write("two.yaml", capture("unknown", "hi"))
 	m.locked(func(k Keeper) { m.must(k.Writer.Bury(store.Tombstone{SessionID: "buried", At: monday})) })
 	for typed, want := range map[string]string{
-		first: first, "5A1C0DE0": first, " 5a1c0de1 ": second, "week": "week", "buri": "buried",
+		first: first, "5A1C0DE0": first, "5a1c0de1": second, "week": "week", "buri": "buried", "unknown": "unknown-2026-07-13",
 		blocked: blocked, strings.ToUpper(blocked): blocked, "other": "other",
 		"5a1c": "", "b10c4ed0": "", blocked[:35]: "", "bu": "", "": "", "../week": "",
 	} {

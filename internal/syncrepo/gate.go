@@ -59,7 +59,7 @@ func (g *gate) judgeAnew(name string, c content) []Problem {
 		return nil
 	}
 	file, session := g.printable(name), g.mask(sessionOf(name, c.data))
-	if isCapture(c.data) {
+	if _, isCapture := captureSession(c.data); isCapture {
 		file = g.mask(ingest.CaptureLabel(name))
 	}
 	for i := range problems {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sluice/sluice/ingest"
 )
 
 // git runs the user's own git program in one folder.
@@ -120,12 +122,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// reason reduces git's complaint to one line, with no advice and no password.
+// reason reduces git's complaint to one line, with no advice, no password and no
+// part of a prompt from a capture's name.
 func (g git) reason(stderr string) string {
 	for _, password := range g.passwords {
 		stderr = strings.ReplaceAll(stderr, password, "***")
 	}
 	stderr = regexp.MustCompile(`://\S*@`).ReplaceAllString(stderr, "://")
+	stderr = regexp.MustCompile(`[^\s'"()]+`).ReplaceAllStringFunc(stderr, ingest.Label)
 	const most = 3
 	var kept []string
 	for line := range strings.Lines(stderr) {
@@ -133,7 +137,7 @@ func (g git) reason(stderr string) string {
 		if line == "" || strings.HasPrefix(line, "hint:") || strings.HasPrefix(line, "To ") || len(kept) == most {
 			continue
 		}
-		if strings.HasPrefix(line, "Please make sure") {
+		if strings.HasPrefix(line, "Please make sure") || strings.HasPrefix(line, "Another git process") {
 			break
 		}
 		kept = append(kept, strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "), "."))

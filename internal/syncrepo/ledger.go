@@ -45,7 +45,7 @@ func missingEvidence(s store.Store, contents *store.Contents) []Problem {
 }
 
 // disputes reports each disputed rule at its latest decision.
-func disputes(s store.Store, contents *store.Contents, now time.Time) []Problem {
+func (g *gate) disputes(s store.Store, contents *store.Contents, now time.Time) []Problem {
 	if len(contents.Decisions) < 2 {
 		return nil // it takes two, and rules are costly to derive
 	}
@@ -53,8 +53,8 @@ func disputes(s store.Store, contents *store.Contents, now time.Time) []Problem 
 	for _, r := range contents.Rules(now) {
 		if r.Status == rules.Disputed {
 			p := inDecision(s, r.Standing[len(r.Standing)-1], "action:")
-			p.Kind, p.Rule = Disputed, r.ID
-			p.Message = "rule " + r.ID + " is disputed: opposite decisions were made without knowing of each other"
+			p.Kind, p.Rule = Disputed, g.mask(r.ID)
+			p.Message = "rule " + p.Rule + " is disputed: opposite decisions were made without knowing of each other"
 			problems = append(problems, p)
 		}
 	}

@@ -2,10 +2,7 @@ package syncrepo
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // reflogAction marks sluice's own rebases in the reflog. That tells one which a
@@ -22,6 +19,8 @@ type rebased struct {
 
 // rebase puts this machine's commits on top of a commit, or leaves all as it was.
 func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
+	// It is local and brief, and leaves more to mend if it is cut short.
+	ctx = context.WithoutCancel(ctx)
 	if r.commit(ctx, "HEAD") == "" {
 		return rebased{}, r.do(ctx, "merge", "--quiet", "--ff-only", onto)
 	}
@@ -42,8 +41,7 @@ func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
 	if err == nil {
 		return result, nil
 	}
-	// Even an interrupted run puts things back. This fails if the rebase never began.
-	aborted := g.do(context.WithoutCancel(ctx), "rebase", "--abort")
+	aborted := g.do(ctx, "rebase", "--abort") // fails if the rebase never began
 	if len(result.conflicts) > 0 {
 		return rebased{conflicts: result.conflicts}, aborted
 	}
@@ -57,31 +55,6 @@ func (r *repository) yield(ctx context.Context, name string) bool {
 	return r.ask(ctx, "rev-parse", "--quiet", "--verify", base+name) == "" &&
 		isPristine(name, r.ask(ctx, "cat-file", "blob", mine+name)) &&
 		r.do(ctx, "checkout", "--quiet", "--ours", "--", name) == nil && r.do(ctx, "add", "--", name) == nil
-}
-
-// undoKilledRebase returns to the branch, which a rebase moves only when it ends.
-// Files that were written since stay; one that a person edited since stops it.
-func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
-	state := filepath.Join(gitDir, "rebase-merge")
-	if !exists(state) {
-		return false, nil
-	}
-	if r.ask(ctx, "symbolic-ref", "--quiet", "HEAD") != "" {
-		return true, r.do(ctx, "rebase", "--quit") // it had not yet left the branch, or was back on it
-	}
-	headName, _ := os.ReadFile(filepath.Join(state, "head-name"))
-	branch, named := strings.CutPrefix(strings.TrimSpace(string(headName)), "refs/heads/")
-	last := r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--")
-	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
-	edited := slices.ContainsFunc(status, func(entry string) bool { return entry[1] == 'M' })
-	if err != nil || !named || edited || !strings.HasPrefix(last, reflogAction) {
-		return false, err
-	}
-	// Unlike `rebase --abort`, this replaces the store files that a run since has written again.
-	if err := r.do(ctx, "checkout", "--quiet", "--force", branch, "--"); err != nil {
-		return false, err
-	}
-	return true, r.do(ctx, "rebase", "--quit")
 }
 
 // fold replaces the unpushed commits with one that has the same files, so that

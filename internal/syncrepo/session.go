@@ -20,27 +20,38 @@ func sessionOf(name string, data []byte) string {
 	if id, ok := store.SessionOf(name); ok {
 		return id
 	}
-	if !isCapture(data) {
-		return ""
-	}
-	// The line is matched, not parsed, so that a damaged capture is found too.
-	if m := captureSession().FindStringSubmatch(decode(head(data))); m != nil && store.SafeSessionID(m[1]) {
-		return m[1]
-	}
-	return ""
+	id, _ := captureSession(data)
+	return id
 }
 
-var captureSession = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\r\n])sessionId[ \t]*:[ \t]*["']?([^\s"']+)`)
-})
-
-func isCapture(data []byte) bool {
+// captureSession reports whether a file is a raw capture, and of which session.
+// It matches lines rather than parse them, so that a damaged capture is found too.
+func captureSession(data []byte) (id string, isCapture bool) {
 	r := ingest.NewReader(bytes.NewReader(head(data)))
-	for e := range r.Events() {
-		return e.Format == ingest.Capture
+	for range r.Events() {
+		break // the first shows the format
 	}
-	return r.Format() == ingest.Capture
+	if r.Format() != ingest.Capture {
+		return "", false
+	}
+	fields := map[string]string{}
+	for _, m := range captureField().FindAllStringSubmatch(decode(head(data)), 2) {
+		fields[m[1]] = m[2]
+	}
+	if id = fields["sessionId"]; id == "" || id == "unknown" {
+		// Mining takes one day's such captures for one session.
+		day, _, _ := strings.Cut(fields["timestamp"], "T")
+		id = "unknown-" + day
+	}
+	if !store.SafeSessionID(id) {
+		return "", true
+	}
+	return id, true
 }
+
+var captureField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[\r\n])(sessionId|timestamp)[ \t]*:[ \t]*["']?([^\s"']*)`)
+})
 
 // sessionFiles maps each session to its candidates, its observations and the
 // raw captures of it that lie in the store, whether git sees them or not.

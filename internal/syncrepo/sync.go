@@ -87,6 +87,9 @@ func (s *syncer) run(ctx context.Context) error {
 	if s.repo.remote != "" {
 		unreachable = s.repo.fetch(ctx)
 	}
+	if err := s.repo.dropTornFiles(ctx, s.Keeper); err != nil {
+		return err
+	}
 	if err := s.admit(ctx); err != nil || s.result.Outcome == Stopped {
 		return err
 	}

@@ -233,6 +233,13 @@ func TestPassword(t *testing.T) {
 	}
 }
 
+func TestGitsMessagesHideACapturesName(t *testing.T) {
+	got := git{}.reason("error: open(\"2026-07-13T11-02-45Z-my-password-is.yaml\"): Permission denied\nhint: try again\n")
+	if want := `open("2026-07-13T11-02-45Z-….yaml"): Permission denied`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 // The remote's program stands in for whatever would ask for a password.
 func TestUnattendedSyncTurnsPromptsOff(t *testing.T) {
 	laptop, _, _ := newPair(t, nil)
@@ -329,6 +336,27 @@ func TestSyncUndoesTheRebaseOfAKilledRun(t *testing.T) {
 	if r := m.sync(Conflict); !r.Recovered || m.read("README.md") != "the desktop's\n" || len(StoredSessions(m.Store)) != 2 {
 		t.Errorf("got %+v and sessions %q", r, StoredSessions(m.Store))
 	}
+}
+
+func TestSyncRestoresTheFilesOfARebaseKilledAtItsStart(t *testing.T) {
+	m, _, _ := newPair(t, nil)
+	files := m.mine("s", "Use pnpm.")
+	m.commit("Not yet pushed")
+	m.write(".git/rebase-merge/head-name", "refs/heads/main\n")
+	m.must(os.Remove(m.Path(files.candidate)))
+	if r := m.sync(Synced); !r.Recovered || r.Committed != 0 || !exists(m.Path(files.candidate)) {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestSyncReplacesAFileThatGitLeftTorn(t *testing.T) {
+	laptop, desktop, _ := newPair(t, nil)
+	files := laptop.mine("s", "Use pnpm.")
+	laptop.sync(Synced)
+	desktop.write(files.candidate, "")
+	desktop.write(files.signals, laptop.read(files.signals))
+	desktop.sync(Synced)
+	inStep(laptop, desktop)
 }
 
 func TestSyncKeepsAnEditedScaffoldFile(t *testing.T) {

@@ -1,0 +1,65 @@
+package syncrepo
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// undoKilledRebase returns to the branch, which a rebase moves only when it ends.
+// Files that were written since stay; one that a person edited since stops it.
+func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
+	state := filepath.Join(gitDir, "rebase-merge")
+	if !exists(state) {
+		return false, nil
+	}
+	// Nobody is at work in a rebase that has yet to leave its branch, or is back on it.
+	ref := r.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+	if ref == "" && strings.HasPrefix(r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--"), reflogAction) {
+		headName, _ := os.ReadFile(filepath.Join(state, "head-name"))
+		ref = strings.TrimSpace(string(headName))
+	}
+	branch, named := strings.CutPrefix(ref, "refs/heads/")
+	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+	edited := slices.ContainsFunc(status, func(entry string) bool { return entry[1] == 'M' })
+	if err != nil || !named || edited {
+		return false, err
+	}
+	// Unlike `rebase --abort`, this replaces the store files that a run since has written again.
+	if err := r.do(ctx, "checkout", "--quiet", "--force", branch, "--"); err != nil {
+		return false, err
+	}
+	return true, r.do(ctx, "rebase", "--quit")
+}
+
+// dropTornFiles deletes what git was checking out when it was killed: an untracked
+// file that is only the start of the remote's file of that name.
+func (r *repository) dropTornFiles(ctx context.Context, k Keeper) error {
+	upstream := r.upstream(ctx)
+	if upstream == "" || upstream == r.commit(ctx, "HEAD") {
+		return nil
+	}
+	untracked, err := r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
+	theirs, err := r.names(ctx, "ls-tree", "-r", "-z", "--name-only", upstream)
+	if err != nil {
+		return err
+	}
+	pulled := setOf(theirs)
+	for _, name := range untracked {
+		if !pulled[name] {
+			continue
+		}
+		c, _ := readFile(k.Store, name)
+		whole := r.ask(ctx, "cat-file", "blob", upstream+":"+name)
+		if c.err == nil && len(c.data) < len(whole) && strings.HasPrefix(whole, string(c.data)) {
+			err = errors.Join(err, k.Writer.Remove(name))
+		}
+	}
+	return err
+}
