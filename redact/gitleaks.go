@@ -22,6 +22,8 @@ var forChat = strings.NewReplacer(
 	`(?:^|[\\'"\x60\s>=:(,)])`, `(?:^|[^a-zA-Z0-9])`,
 )
 
+const genericRule = "generic-api-key"
+
 // labelGap is in those of gitleaks' patterns that read "label = value".
 const labelGap = `(?:[ \t\w.-]{0,20})`
 
@@ -52,7 +54,7 @@ func gitleaksRules() []*rule {
 func adapt(r *rule) {
 	const anywhere = math.MaxInt32 / 2
 	switch r.name {
-	case "generic-api-key":
+	case genericRule:
 		r.before, r.after, r.gate, r.accept = 0, 32, assignsToken, token
 	case "curl-auth-header":
 		r.after, r.accept = 2048, token
@@ -104,7 +106,10 @@ func newDetector(cfg config.Config) *detect.Detector {
 
 func (r *rule) compileStock() {
 	spec := *r.stock
-	spec.Regex = forChat.Replace(spec.Regex)
+	// With a loose end, generic-api-key would stop at a slash inside a value.
+	if r.name != genericRule {
+		spec.Regex = forChat.Replace(spec.Regex)
+	}
 	if rest, ok := strings.CutPrefix(spec.Regex, `\b(`); ok {
 		spec.Regex = `(?:\b|_|\\[nrt]|%[23][0-9A-F])(` + rest
 	}
@@ -157,7 +162,7 @@ func (r *rule) vet(text string, m match) (span, bool) {
 	case "curl-auth-user":
 		value.start += strings.IndexByte(value.of(text), ':') + 1 // The name is no secret.
 		value = valueAt(text, value.start).span
-	case "generic-api-key":
+	case genericRule:
 		if !genericHolds(text, m) {
 			return span{}, false
 		}

@@ -13,6 +13,9 @@ func readNearby(text string, symbol span) span {
 	if !alnums.at(text, symbol.end) || !alnums.at(text, symbol.start-1) {
 		return span{}
 	}
+	if text[symbol.start] == '%' && hexes.skip(text, symbol.end, 2) == symbol.end+2 {
+		return span{} // It is an escape in a URL.
+	}
 	start := chosenBytes.skipBack(text, symbol.start, maxName)
 	word := strings.Trim(text[start:chosenBytes.skip(text, symbol.end, maxName)], "*.")
 	// Issue numbers, versions and arithmetic bring the other symbols into ordinary words.

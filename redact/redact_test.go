@@ -110,3 +110,14 @@ func TestConcurrentUse(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestTextMayEndAnywhere(t *testing.T) {
+	for _, example := range secretExamples() {
+		text := fill(example)
+		for cut := range min(len(text), 200) {
+			if _, _, err := new(Scanner).Redact(text[:cut], text[cut:min(len(text), 400)]); err != nil {
+				t.Errorf("%q cut at %d: %v", example, cut, err)
+			}
+		}
+	}
+}

@@ -60,7 +60,7 @@ var proseRules = []*rule{
 			"| user | password |\n|---|---|\n| ci | <password:14> |",
 			"the old password was <password:14> and the new one is <password:14>",
 		},
-		benign: []string{"the login page needs @types/Node18 and PR#1234", "user Sam2@example.com", "the login waits 30*time.Second"},
+		benign: []string{"the login page needs @types/Node18 and PR#1234", "user Sam2@example.com", "the login waits 30*time.Second", "user=a%3A%3Ab%2Cc"},
 	},
 	{
 		name:     "prefixed-key",
