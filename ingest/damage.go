@@ -107,7 +107,7 @@ func wholeObjects(text string, yield func(object string)) {
 		end := at + int(decoder.InputOffset())
 		if err != nil {
 			end = at + 1
-		} else if after := strings.TrimLeft(text[end:], " \t\r"); after == "" || !strings.Contains(",}]", after[:1]) {
+		} else if after := strings.TrimLeft(text[end:], " \t\r"); after == "" || !strings.ContainsAny(after[:1], ",}]") {
 			yield(text[at:end])
 		}
 		at = nextOpener(text, end)

@@ -176,10 +176,9 @@ func TestHowLogsArriveDoesNotMatter(t *testing.T) {
 		whole.Paths = append(whole.Paths, f.Path)
 	}
 	want, _ := run(t, whole)
-	scratch := t.TempDir()
+	tempDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(scratch, "")
-		check(t, err)
+		dir := tempDir()
 		o := Options{Store: filepath.Join(dir, "store"), CacheDir: filepath.Join(dir, "cache"), Paths: []string{dir}, Write: true, MinSessions: 1}
 		var got *Report
 		for round := range 2 {

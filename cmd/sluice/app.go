@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -117,7 +118,7 @@ func (a *app) person(ctx context.Context, s store.Store) string {
 // command spells a sluice command for the user to run next, on this run's store.
 func (a *app) command(args ...string) string {
 	if a.home != "" {
-		args = append(args[:len(args):len(args)], "--home", a.home)
+		args = append(slices.Clip(args), "--home", a.home)
 	}
 	words := []string{"sluice"}
 	for _, arg := range args {

@@ -72,15 +72,15 @@ func (s sandbox) wantFinished() {
 func (s sandbox) signalWhileWriting(signal os.Signal) *exec.Cmd {
 	cmd := s.command("sluice", "propose", s.logs, "--write")
 	s.check(cmd.Start())
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
-	for len(done) == 0 {
+	ended := make(chan bool, 1)
+	go func() { ended <- cmd.Wait() == nil }()
+	for len(ended) == 0 {
 		if found, _ := filepath.Glob(filepath.Join(s.store, store.CandidatesDir, "*", "*")); len(found) > 0 {
 			_ = cmd.Process.Signal(signal) // it may just have ended
 			break
 		}
 	}
-	<-done
+	<-ended
 	return cmd
 }
 

@@ -87,7 +87,7 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 	if opts.json {
 		err = errors.Join(err, printJSON(a.stdout, report))
 	} else {
-		a.printReport(report, opts, o.Paths)
+		a.printReport(report, opts, o)
 	}
 	switch {
 	case err != nil:

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/store"
@@ -52,13 +48,14 @@ func (a *app) printWarnings(warnings []propose.Warning) {
 	}
 }
 
-func (a *app) printReport(r *propose.Report, opts proposeOptions, paths []string) {
+// printReport takes the flags as they were typed, and as they were settled.
+func (a *app) printReport(r *propose.Report, opts proposeOptions, o propose.Options) {
 	if opts.Show {
 		a.printTranscripts(r.Candidates)
 	}
-	a.printf("%s\n", a.paint(a.stdout, bold, a.headline(r, opts)))
+	a.printf("%s\n", a.paint(a.stdout, bold, a.headline(r, o)))
 	if r.LogsExamined == 0 {
-		a.printf("No logs or captures were found%s.\n", a.places(paths))
+		a.printf("No logs or captures were found%s.\n", a.places(o.Paths))
 		if len(opts.Paths) == 0 && len(opts.agents) == 0 {
 			a.printf("For Claude Code's and Codex's logs: %s\n", a.command("propose", "--agent", "all"))
 		}
@@ -73,23 +70,22 @@ func (a *app) printReport(r *propose.Report, opts proposeOptions, paths []string
 	}
 }
 
-func (a *app) headline(r *propose.Report, opts proposeOptions) string {
+func (a *app) headline(r *propose.Report, o propose.Options) string {
 	read := "Read " + count(r.LogsExamined, "file")
-	if since, until, _ := parseWindow(opts.since, opts.until, a.now()); !since.IsZero() || !until.IsZero() {
-		const layout = "2006-01-02 15:04 MST"
-		for word, t := range []time.Time{since, until} {
-			if !t.IsZero() {
-				read += []string{" from ", " until "}[word] + t.Format(layout)
-			}
-		}
+	const layout = "2006-01-02 15:04 MST"
+	if !o.Since.IsZero() {
+		read += " from " + o.Since.Format(layout)
 	}
-	switch s, _ := a.store(); {
-	case !opts.Write:
+	if !o.Until.IsZero() {
+		read += " until " + o.Until.Format(layout)
+	}
+	switch {
+	case !o.Write:
 		return read + ". This is a dry run: nothing was written."
 	case len(r.Written) == 0:
 		return read + ". There was no new candidate to write."
 	default:
-		return fmt.Sprintf("%s. Wrote %s to %s.", read, count(len(r.Written), "candidate"), a.safe(a.path(s.Dir)))
+		return fmt.Sprintf("%s. Wrote %s to %s.", read, count(len(r.Written), "candidate"), a.safe(a.path(o.Store)))
 	}
 }
 
@@ -102,173 +98,6 @@ func (a *app) places(paths []string) string {
 		names[i] = a.safe(a.path(ingest.Label(path)))
 	}
 	return " in " + strings.Join(names, " or ")
-}
-
-// repositoryRow is a line of the table of repositories.
-type repositoryRow struct {
-	name                           string
-	sessions, said, replies, fresh int
-	agents                         []string
-}
-
-func (row *repositoryRow) add(other repositoryRow) {
-	row.sessions, row.said = row.sessions+other.sessions, row.said+other.said
-	row.replies, row.fresh = row.replies+other.replies, row.fresh+other.fresh
-	row.agents = slices.Compact(slices.Sorted(slices.Values(append(row.agents, other.agents...))))
-}
-
-func (a *app) printRepositories(candidates []propose.Candidate) {
-	byName := map[string]repositoryRow{}
-	for _, c := range candidates {
-		agent := c.Agent
-		if !c.Verified {
-			agent = "unverified captures"
-		}
-		row := byName[c.Repository]
-		row.name = oneLine(c.Repository)
-		row.add(repositoryRow{"", 1, c.HumanTurns, c.Turns - c.HumanTurns, c.NewTurns, []string{agent}})
-		byName[c.Repository] = row
-	}
-	rows := slices.SortedFunc(maps.Values(byName), func(x, y repositoryRow) int {
-		return cmp.Or(y.sessions-x.sessions, y.said-x.said, strings.Compare(x.name, y.name))
-	})
-	if len(rows) == 0 {
-		return
-	}
-	if len(rows) > shownRepositories+1 {
-		rest := repositoryRow{name: strconv.Itoa(len(rows)-shownRepositories) + " more"}
-		for _, row := range rows[shownRepositories:] {
-			rest.add(row)
-		}
-		rows = append(rows[:shownRepositories], rest)
-	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprint(table, "\nrepository\tsessions\tyours\treplies\tnew\tagents\n")
-	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%8d\t%5d\t%7d\t%3d\t%s\n", row.name, row.sessions, row.said, row.replies, row.fresh, strings.Join(row.agents, ", "))
-	}
-	_ = table.Flush() // as for any write to the terminal
-	a.printf("\n")
-}
-
-// dropNames words the reasons for a drop, with those that are about user messages first.
-var dropNames = [][2]string{
-	{"user_subagent_prompt", "subagent prompt"},
-	{"user_generated_context", "generated message"},
-	{"user_picked_choice", "picked choice"},
-	{"user_command", "bare command"},
-	{"user_unsent", "unsent message"},
-	{"user_empty", "empty prompt"},
-	{"user_unknown_shape", "unknown-shaped message"},
-	{"assistant_subagent", "subagent reply"},
-	{"assistant_tool_nested", "nested reply"},
-	{"assistant_generated", "stock reply"},
-	{"assistant_empty", "empty reply"},
-	{"headless_run", "headless message"},
-	{"repeated_event", "copy"},
-	{"no_anchors", "unanchored turn"},
-	{"excluded_repository", "excluded turn"},
-	{"other_project", "other-project turn"},
-	{"forgotten", "forgotten turn"},
-	{"over_limit", "oversized turn"},
-	{"unparsable_line", "damaged line"},
-	{"non_conversational_event", "tool or system event"},
-}
-
-func (a *app) printDropped(r *propose.Report) {
-	said, others := 0, 0
-	for _, c := range r.Candidates {
-		said += c.HumanTurns
-	}
-	var dropped []string
-	for _, names := range dropNames {
-		if n := r.Dropped[names[0]]; n > 0 {
-			dropped = append(dropped, count(n, names[1]))
-			if strings.HasPrefix(names[0], "user_") {
-				others += n
-			}
-		}
-	}
-	if said > 0 {
-		a.printItem("Kept", fmt.Sprintf("%d of %s as a person's own words", said, count(said+others, "user message")))
-	}
-	a.printItem("Dropped", dropped...)
-}
-
-// skipNames words the reasons to skip a session.
-var skipNames = map[propose.SkipReason]string{
-	propose.Unreadable:      "unreadable",
-	propose.NotALog:         "empty or not a log",
-	propose.UnsafeSessionID: "with an unsafe session id",
-	propose.NoTurns:         "with no conversation",
-	propose.NoAnchors:       "with no anchors",
-	propose.Excluded:        "excluded in sluice.yaml",
-	propose.OtherProject:    "from another project",
-	propose.OutsideWindow:   "outside the dates",
-	propose.Forgotten:       "forgotten",
-	propose.HasLog:          "captured but also logged",
-	propose.SubagentLog:     "from a subagent",
-	propose.HeadlessRun:     "run headless",
-	propose.CopiedSession:   "forked with nothing new",
-}
-
-func (a *app) printSkipped(skipped []propose.Skipped) {
-	counts := map[propose.SkipReason]int{}
-	for _, s := range skipped {
-		counts[s.Reason]++
-	}
-	var parts []string
-	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		noun := "session"
-		if reason == propose.Unreadable || reason == propose.NotALog || reason == propose.SubagentLog {
-			noun = "file"
-		}
-		parts = append(parts, count(counts[reason], noun)+" "+skipNames[reason])
-	}
-	a.printItem("Skipped", parts...)
-	if counts[propose.NoAnchors] > 0 {
-		a.printItem("", "To file turns with no anchors under a checkout, pass --repo DIR.")
-	}
-}
-
-func (a *app) printBlocked(blocked []propose.Blocked) {
-	sessions := map[string]bool{}
-	for _, b := range blocked {
-		sessions[b.SessionID] = true
-	}
-	if len(sessions) == 0 {
-		return
-	}
-	a.printf("%s  %s with a possible credential; --redact masks it\n", a.paint(a.stdout, red, "Blocked"), count(len(sessions), "session"))
-	for _, b := range blocked[:min(len(blocked), shownBlocked)] {
-		var found []string
-		for _, f := range b.Findings[:min(len(b.Findings), shownBlocked)] {
-			found = append(found, fmt.Sprintf("%s on line %d", oneLine(f.Pattern), f.Lines[0]))
-		}
-		a.printf("  %s: %s\n", a.path(b.Source), strings.Join(found, ", "))
-	}
-	if more := len(blocked) - shownBlocked; more > 0 {
-		a.printf("  and %d more, which --json lists\n", more)
-	}
-}
-
-// printItem prints a label and a list, folded between its parts.
-func (a *app) printItem(label string, parts ...string) {
-	const labelWidth, width = 8, 80
-	line := fmt.Sprintf("%-*s", labelWidth, label)
-	for i, part := range parts {
-		if i < len(parts)-1 {
-			part += ","
-		}
-		if i > 0 && len(line)+1+len(part) > width {
-			a.printf("%s\n", line)
-			line = strings.Repeat(" ", labelWidth)
-		}
-		line += " " + part
-	}
-	if len(parts) > 0 {
-		a.printf("%s\n", line)
-	}
 }
 
 func (a *app) printTopRules(list propose.RuleList) {

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/sluice/sluice/propose"
+)
+
+// repositoryRow is a line of the table of repositories.
+type repositoryRow struct {
+	name                           string
+	sessions, said, replies, fresh int
+	agents                         []string
+}
+
+func (row *repositoryRow) add(other repositoryRow) {
+	row.sessions, row.said = row.sessions+other.sessions, row.said+other.said
+	row.replies, row.fresh = row.replies+other.replies, row.fresh+other.fresh
+	row.agents = slices.Compact(slices.Sorted(slices.Values(append(row.agents, other.agents...))))
+}
+
+func (a *app) printRepositories(candidates []propose.Candidate) {
+	byName := map[string]repositoryRow{}
+	for _, c := range candidates {
+		agent := c.Agent
+		if !c.Verified {
+			agent = "unverified captures"
+		}
+		row := byName[c.Repository]
+		row.name = oneLine(c.Repository)
+		row.add(repositoryRow{"", 1, c.HumanTurns, c.Turns - c.HumanTurns, c.NewTurns, []string{agent}})
+		byName[c.Repository] = row
+	}
+	rows := slices.SortedFunc(maps.Values(byName), func(x, y repositoryRow) int {
+		return cmp.Or(y.sessions-x.sessions, y.said-x.said, strings.Compare(x.name, y.name))
+	})
+	if len(rows) == 0 {
+		return
+	}
+	if len(rows) > shownRepositories+1 {
+		rest := repositoryRow{name: strconv.Itoa(len(rows)-shownRepositories) + " more"}
+		for _, row := range rows[shownRepositories:] {
+			rest.add(row)
+		}
+		rows = append(rows[:shownRepositories], rest)
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "\nrepository\tsessions\tyours\treplies\tnew\tagents\n")
+	for _, row := range rows {
+		fmt.Fprintf(table, "%s\t%8d\t%5d\t%7d\t%3d\t%s\n", row.name, row.sessions, row.said, row.replies, row.fresh, strings.Join(row.agents, ", "))
+	}
+	_ = table.Flush() // as for any write to the terminal
+	a.printf("\n")
+}
+
+// dropNames words the reasons for a drop, with those that are about user messages first.
+var dropNames = [][2]string{
+	{"user_subagent_prompt", "subagent prompt"},
+	{"user_generated_context", "generated message"},
+	{"user_picked_choice", "picked choice"},
+	{"user_command", "bare command"},
+	{"user_unsent", "unsent message"},
+	{"user_empty", "empty prompt"},
+	{"user_unknown_shape", "unknown-shaped message"},
+	{"assistant_subagent", "subagent reply"},
+	{"assistant_tool_nested", "nested reply"},
+	{"assistant_generated", "stock reply"},
+	{"assistant_empty", "empty reply"},
+	{"headless_run", "headless message"},
+	{"repeated_event", "copy"},
+	{"no_anchors", "unanchored turn"},
+	{"excluded_repository", "excluded turn"},
+	{"other_project", "other-project turn"},
+	{"forgotten", "forgotten turn"},
+	{"over_limit", "oversized turn"},
+	{"unparsable_line", "damaged line"},
+	{"non_conversational_event", "tool or system event"},
+}
+
+func (a *app) printDropped(r *propose.Report) {
+	said, others := 0, 0
+	for _, c := range r.Candidates {
+		said += c.HumanTurns
+	}
+	var dropped []string
+	for _, names := range dropNames {
+		if n := r.Dropped[names[0]]; n > 0 {
+			dropped = append(dropped, count(n, names[1]))
+			if strings.HasPrefix(names[0], "user_") {
+				others += n
+			}
+		}
+	}
+	if said > 0 {
+		a.printItem("Kept", fmt.Sprintf("%d of %s as a person's own words", said, count(said+others, "user message")))
+	}
+	a.printItem("Dropped", dropped...)
+}
+
+// skipNames words the reasons to skip a session.
+var skipNames = map[propose.SkipReason]string{
+	propose.Unreadable:      "unreadable",
+	propose.NotALog:         "empty or not a log",
+	propose.UnsafeSessionID: "with an unsafe session id",
+	propose.NoTurns:         "with no conversation",
+	propose.NoAnchors:       "with no anchors",
+	propose.Excluded:        "excluded in sluice.yaml",
+	propose.OtherProject:    "from another project",
+	propose.OutsideWindow:   "outside the dates",
+	propose.Forgotten:       "forgotten",
+	propose.HasLog:          "captured but also logged",
+	propose.SubagentLog:     "from a subagent",
+	propose.HeadlessRun:     "run headless",
+	propose.CopiedSession:   "forked with nothing new",
+}
+
+func (a *app) printSkipped(skipped []propose.Skipped) {
+	counts := map[propose.SkipReason]int{}
+	for _, s := range skipped {
+		counts[s.Reason]++
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		noun := "session"
+		if reason == propose.Unreadable || reason == propose.NotALog || reason == propose.SubagentLog {
+			noun = "file"
+		}
+		parts = append(parts, count(counts[reason], noun)+" "+skipNames[reason])
+	}
+	a.printItem("Skipped", parts...)
+	if counts[propose.NoAnchors] > 0 {
+		a.printItem("", "To file turns with no anchors under a checkout, pass --repo DIR.")
+	}
+}
+
+func (a *app) printBlocked(blocked []propose.Blocked) {
+	sessions := map[string]bool{}
+	for _, b := range blocked {
+		sessions[b.SessionID] = true
+	}
+	if len(sessions) == 0 {
+		return
+	}
+	a.printf("%s  %s with a possible credential; --redact masks it\n", a.paint(a.stdout, red, "Blocked"), count(len(sessions), "session"))
+	for _, b := range blocked[:min(len(blocked), shownBlocked)] {
+		var found []string
+		for _, f := range b.Findings[:min(len(b.Findings), shownBlocked)] {
+			found = append(found, fmt.Sprintf("%s on line %d", oneLine(f.Pattern), f.Lines[0]))
+		}
+		a.printf("  %s: %s\n", a.path(b.Source), strings.Join(found, ", "))
+	}
+	if more := len(blocked) - shownBlocked; more > 0 {
+		a.printf("  and %d more, which --json lists\n", more)
+	}
+}
+
+// printItem prints a label and a list, folded between its parts.
+func (a *app) printItem(label string, parts ...string) {
+	const labelWidth, width = 8, 80
+	line := fmt.Sprintf("%-*s", labelWidth, label)
+	for i, part := range parts {
+		if i < len(parts)-1 {
+			part += ","
+		}
+		if i > 0 && len(line)+1+len(part) > width {
+			a.printf("%s\n", line)
+			line = strings.Repeat(" ", labelWidth)
+		}
+		line += " " + part
+	}
+	if len(parts) > 0 {
+		a.printf("%s\n", line)
+	}
+}
