@@ -42,7 +42,7 @@ type claudeRecord struct {
 }
 
 func (d *claudeDecoder) chatter(head string) bool {
-	switch gjson.Get(head, "type").Str {
+	switch typeOf(head) {
 	case "", "user", "assistant", "attachment", "queue-operation":
 		return false
 	}

@@ -29,11 +29,12 @@ func isOldestHeader(object gjson.Result) bool {
 type codexDecoder struct {
 	out *emitter
 	// started is the session's own start, and session the marks of all its events.
-	started   time.Time
-	hasMeta   bool
-	session   Marks
-	source    string
-	paginated bool
+	started time.Time
+	hasMeta bool
+	session Marks
+	source  string
+	// enveloped and paginated tell the layouts apart.
+	enveloped, paginated bool
 	// own is where the session started, parent where the session it forks did,
 	// and current what was last emitted.
 	own, parent, current Place
@@ -59,7 +60,7 @@ func newCodexDecoder(out *emitter) decoder {
 }
 
 func (d *codexDecoder) chatter(head string) bool {
-	switch gjson.Get(head, "type").Str {
+	switch typeOf(head) {
 	case "compacted":
 		return true
 	case "event_msg", "response_item":
@@ -77,13 +78,17 @@ func (d *codexDecoder) chatter(head string) bool {
 func (d *codexDecoder) decode(record gjson.Result) {
 	kind, payload := record.Get("type").Str, record.Get("payload")
 	if !payload.IsObject() {
-		if !d.hasMeta && isOldestHeader(record) {
+		switch {
+		case d.enveloped:
+			// What looks like a record of the oldest layout is the payload of a torn one.
+		case !d.hasMeta && isOldestHeader(record):
 			d.meta(record)
-		} else {
+		default:
 			d.item(record, 0)
 		}
 		return
 	}
+	d.enveloped = true
 	d.out.clock(record.Get("timestamp"))
 	switch kind {
 	case "session_meta":
@@ -185,59 +190,4 @@ func (d *codexDecoder) say(kind Kind, text string, marks Marks) {
 	e := d.event(kind)
 	e.Text, e.Marks = text, e.Marks|marks
 	d.out.emit(e)
-}
-
-// notice reads an event_msg, which is what the terminal was shown.
-func (d *codexDecoder) notice(payload gjson.Result) {
-	message := payload.Get("message")
-	switch kind := payload.Get("type").Str; kind {
-	case "task_started", "turn_started":
-		d.beginTurn(payload)
-	case "entered_review_mode", "exited_review_mode":
-		d.reviewing = kind == "entered_review_mode"
-	case "turn_aborted":
-		d.reviewing = false
-	case "user_message":
-		context := payload.Get("kind").Str
-		d.say(User, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
-	case "agent_message":
-		d.say(Assistant, own(message), 0)
-	case "item_completed":
-		d.beginTurn(payload)
-		d.completed(payload.Get("item"))
-	}
-}
-
-// completed reads an item of the paginated layout.
-func (d *codexDecoder) completed(item gjson.Result) {
-	if d.hasMeta && !d.paginated {
-		return
-	}
-	switch kind := item.Get("type").Str; kind {
-	case "UserMessage":
-		d.say(User, codexText(item), Malformed.when(!item.Get("content").IsArray()))
-	case "AgentMessage":
-		d.say(Assistant, codexText(item), 0)
-	case "EnteredReviewMode", "ExitedReviewMode":
-		d.reviewing = kind == "EnteredReviewMode"
-	case "CommandExecution":
-		if item.Get("status").Str != "declined" && item.Get("source").Str != "unified_exec_interaction" {
-			d.out.command(d.event(Command), commandLine(item.Get("command")))
-		}
-	case "FileChange":
-		for file := range item.Get("changes").Keys() {
-			d.out.edits(d.event(Edit), own(file))
-		}
-	}
-}
-
-// codexText joins the text blocks of a message.
-func codexText(message gjson.Result) string {
-	var texts []string
-	for _, block := range message.Get("content").Array() {
-		if text := block.Get("text"); text.Type == gjson.String {
-			texts = append(texts, own(text))
-		}
-	}
-	return strings.Join(texts, "\n\n")
 }

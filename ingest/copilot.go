@@ -34,7 +34,7 @@ type copilotRecord struct {
 }
 
 func (d *copilotDecoder) chatter(head string) bool {
-	switch gjson.Get(head, "type").Str {
+	switch typeOf(head) {
 	case "", "user.message", "assistant.message", "session.start", "session.resume", "session.context_changed",
 		"session.mode_changed", "tool.execution_start", "tool.user_requested", "human_response.recorded":
 		return false

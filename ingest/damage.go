@@ -86,8 +86,11 @@ func nextOpener(text string, from int) int {
 }
 
 func isOpener(text string) bool {
-	for _, opener := range openers {
-		if len(text) >= len(opener) && text[2] == opener[2] && text[:len(opener)] == opener {
+	if len(text) < len(`{"id"`) {
+		return false
+	}
+	for i := range openers {
+		if opener := openers[i]; text[2] == opener[2] && text[3] == opener[3] && strings.HasPrefix(text, opener) {
 			return true
 		}
 	}

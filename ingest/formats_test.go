@@ -92,6 +92,11 @@ func TestCodexAnswers(t *testing.T) {
 	wantTexts(t, typed(events), User, "keep it small")
 }
 
+func TestCodexTornEnvelope(t *testing.T) {
+	torn := `{"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"context"}]}`
+	wantTexts(t, mustRead(t, codexMeta, torn), User)
+}
+
 func TestCodexGitFactsStayWithTheirFolder(t *testing.T) {
 	context := func(dir string) string { return `{"type":"turn_context","payload":{"cwd":"` + dir + `"}}` + "\n" }
 	var got []Place

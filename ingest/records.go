@@ -28,12 +28,16 @@ type logFormat struct {
 	// format of a file, and a record from a fragment in a damaged line.
 	owns func(object gjson.Result) bool
 	open func(*emitter) decoder
+	// unread are keys with long strings that the decoder never looks at.
+	unread []string
 }
 
 var logFormats = []logFormat{
-	{Copilot, isCopilotRecord, newCopilotDecoder},
-	{Codex, isCodexRecord, newCodexDecoder},
-	{Claude, isClaudeRecord, newClaudeDecoder},
+	{Copilot, isCopilotRecord, newCopilotDecoder, []string{"reasoningOpaque", "reasoningText", "encryptedContent", "file_text", "old_str", "new_str"}},
+	{Codex, isCodexRecord, newCodexDecoder, []string{"stdout", "aggregated_output", "formatted_output", "image_url", "encrypted_content"}},
+	{Claude, isClaudeRecord, newClaudeDecoder, []string{
+		"thinking", "signature", "data", "base64", "stdout", "originalFile", "oldString", "newString", "old_string", "new_string",
+	}},
 }
 
 // recordReader feeds a log's lines to the decoder of its format.
@@ -41,6 +45,7 @@ type recordReader struct {
 	out     *emitter
 	format  logFormat
 	decoder decoder
+	skimmed []byte
 }
 
 func readRecords(lines *lineReader, out *emitter, patience int) error {
@@ -96,12 +101,23 @@ func (r *recordReader) read(l line) {
 		}
 	case closed && l.text[0] == '{' && r.isChatter(l.text) && nextOpener(l.text, 1) < 0:
 		r.out.emit(Event{})
-	case wellFormed(l.text):
-		r.decode(gjson.Parse(l.text))
 	default:
+		if record := r.skim(l.text); wellFormed(record) {
+			r.decode(gjson.Parse(record))
+			return
+		}
 		cause := whyMalformed(l)
 		r.out.damage(cause + recoveredNote(r.recover(l.text)))
 	}
+}
+
+// skim leaves a very long record alone, so that it is not held twice.
+func (r *recordReader) skim(record string) string {
+	if len(record) < worthSkimming || len(record) > firstBuffer {
+		return record
+	}
+	r.skimmed = skim(r.skimmed[:0], record, r.format.unread)
+	return view(r.skimmed)
 }
 
 func (r *recordReader) decode(record gjson.Result) {

@@ -77,12 +77,11 @@ func newSession(readings []*reading) *session {
 
 // identify gives every item its id, and returns each item once.
 func (s *session) identify(readings []*reading, now time.Time) []*item {
-	var items []*item
-	seen := map[string]*item{}
+	items := make([]*item, 0, len(readings[0].items))
+	seen := make(map[string]*item, cap(items))
 	for _, r := range readings {
 		var places [ingest.Refused]int
-		for i := range r.items {
-			it := &r.items[i]
+		for _, it := range r.items {
 			places[it.kind]++
 			it.id = s.itemID(it, places[it.kind], seen)
 			if seen[it.id] != nil {

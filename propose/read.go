@@ -37,7 +37,7 @@ type reading struct {
 
 	sessionID, producer string
 	start               time.Time
-	items               []item
+	items               []*item
 	dropped             tally
 	warnings            []Warning
 
@@ -149,11 +149,12 @@ func (r *reading) take(e *ingest.Event) {
 func (r *reading) judge(e *ingest.Event) {
 	e.Text = redact.Clean(e.Text)
 	verdict := attribution.Judge(*e)
-	it := item{kind: e.Kind, eventID: e.ID, call: e.Call, text: verdict.Text, time: e.Time, line: e.Line, facts: r.facts, from: r}
 	switch {
-	case verdict.Dropped == "" && len(it.text) <= maxTurn:
-		r.items = append(r.items, it)
-	case !it.isTurn():
+	case verdict.Dropped == "" && len(verdict.Text) <= maxTurn:
+		r.items = append(r.items, &item{
+			kind: e.Kind, eventID: e.ID, call: e.Call, text: verdict.Text, time: e.Time, line: e.Line, facts: r.facts, from: r,
+		})
+	case e.Kind != ingest.User && e.Kind != ingest.Assistant:
 		// Its record is counted as non-conversational.
 	case verdict.Dropped == "":
 		r.dropped[dropOverLimit]++
@@ -170,7 +171,7 @@ func (r *reading) judge(e *ingest.Event) {
 // refusal is never far behind the call.
 func (r *reading) withdraw(call string) {
 	recent := max(0, len(r.items)-256)
-	kept := slices.DeleteFunc(r.items[recent:], func(it item) bool { return call != "" && it.call == call })
+	kept := slices.DeleteFunc(r.items[recent:], func(it *item) bool { return call != "" && it.call == call })
 	r.items = r.items[:recent+len(kept)]
 }
 
@@ -254,9 +255,9 @@ func (r *reading) warnOfChange() {
 			Line: r.firstUnknown, Message: fmt.Sprintf("%d user message(s) of an unknown shape were left out", n) + suspicion,
 		})
 	}
-	reply := slices.IndexFunc(r.items, func(it item) bool { return it.kind == ingest.Assistant })
+	reply := slices.IndexFunc(r.items, func(it *item) bool { return it.kind == ingest.Assistant })
 	asked := r.dropped[string(attribution.UserCommand)] > 0 ||
-		slices.ContainsFunc(r.items, func(it item) bool { return it.kind == ingest.User })
+		slices.ContainsFunc(r.items, func(it *item) bool { return it.kind == ingest.User })
 	if reply >= 0 && !asked && r.format != ingest.Capture {
 		r.warnings = append(r.warnings, Warning{Line: r.items[reply].line, Message: "the log has replies but no human turn" + suspicion})
 	}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 )
@@ -130,17 +130,16 @@ var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "(", `\(`
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-var (
-	plainScalar = regexp.MustCompile(`^[\pL\pN~/._]([\pL\pN\pM ~/._@+…()-]*[\pL\pN\pM~/._…)-])?$`)
-	oldBoolean  = regexp.MustCompile(`^(?i:y|n|yes|no|on|off)$`)
-)
-
 // scalar leaves a value bare, as context-kit does, unless YAML would then read
 // it as something other than that string.
 func scalar(value string) string {
 	node := yaml.Node{Kind: yaml.ScalarNode, Value: value}
-	if plainScalar.MatchString(value) && !oldBoolean.MatchString(value) && node.ShortTag() == "!!str" {
-		return value
+	special := strings.ContainsFunc(value, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune(" ~/._@+…()-", r)
+	})
+	oldBoolean := slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(value))
+	if special || oldBoolean || strings.IndexAny(value, " @+-") == 0 || strings.HasSuffix(value, " ") || node.ShortTag() != "!!str" {
+		return strconv.Quote(value)
 	}
-	return strconv.Quote(value)
+	return value
 }

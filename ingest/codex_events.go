@@ -1,0 +1,62 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// notice reads an event_msg, which is what the terminal was shown.
+func (d *codexDecoder) notice(payload gjson.Result) {
+	message := payload.Get("message")
+	switch kind := payload.Get("type").Str; kind {
+	case "task_started", "turn_started":
+		d.beginTurn(payload)
+	case "entered_review_mode", "exited_review_mode":
+		d.reviewing = kind == "entered_review_mode"
+	case "turn_aborted":
+		d.reviewing = false
+	case "user_message":
+		context := payload.Get("kind").Str
+		d.say(User, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
+	case "agent_message":
+		d.say(Assistant, own(message), 0)
+	case "item_completed":
+		d.beginTurn(payload)
+		d.completed(payload.Get("item"))
+	}
+}
+
+// completed reads an item of the paginated layout.
+func (d *codexDecoder) completed(item gjson.Result) {
+	if d.hasMeta && !d.paginated {
+		return
+	}
+	switch kind := item.Get("type").Str; kind {
+	case "UserMessage":
+		d.say(User, codexText(item), Malformed.when(!item.Get("content").IsArray()))
+	case "AgentMessage":
+		d.say(Assistant, codexText(item), 0)
+	case "EnteredReviewMode", "ExitedReviewMode":
+		d.reviewing = kind == "EnteredReviewMode"
+	case "CommandExecution":
+		if item.Get("status").Str != "declined" && item.Get("source").Str != "unified_exec_interaction" {
+			d.out.command(d.event(Command), commandLine(item.Get("command")))
+		}
+	case "FileChange":
+		for file := range item.Get("changes").Keys() {
+			d.out.edits(d.event(Edit), own(file))
+		}
+	}
+}
+
+// codexText joins the text blocks of a message.
+func codexText(message gjson.Result) string {
+	var texts []string
+	for _, block := range message.Get("content").Array() {
+		if text := block.Get("text"); text.Type == gjson.String {
+			texts = append(texts, own(text))
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
