@@ -105,6 +105,7 @@ func TestCheckScansStoreFilesByField(t *testing.T) {
 	m.write(store.SecretRulesFile, "[[rules]]\nid = 'hex'\nregex = '^[0-9a-f-]{12,}$'\n")
 	clean := m.mine("5a1c0de0-0000-4000-8000-00000000000a", "Use pnpm.")
 	m.decide(rules.Approve, clean.observation)
+	m.mine("pasted", "Why does my log say this?\n"+copilotLog)
 	m.check()
 
 	leaky := m.mine("leaky", "# Use this:\n<"+secret+">")

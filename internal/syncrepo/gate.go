@@ -70,6 +70,11 @@ func (g *gate) judgeAnew(name string, c content) []Problem {
 }
 
 func (g *gate) examine(name string, c content) ([]Problem, error) {
+	in, own := store.Inspect(name, c.data)
+	if own && in.Problem == nil && c.err == nil {
+		// Its name is made from its fields, and a log's lines in it are only a quote.
+		return g.scanFields(in.Fields)
+	}
 	if hasLogName(name) || ingest.IsLog(head(c.data)) {
 		return []Problem{{Kind: RawLog, Message: "a raw log, which nothing has redacted"}}, nil
 	}
@@ -78,11 +83,6 @@ func (g *gate) examine(name string, c content) ([]Problem, error) {
 	}
 	if format := compression(c.data); format != "" {
 		return nil, fmt.Errorf("it is compressed (%s)", format)
-	}
-	in, own := store.Inspect(name, c.data)
-	if own && in.Problem == nil {
-		// A sound file's name is made from its fields.
-		return g.scanFields(in.Fields)
 	}
 	problems, err := g.scanWhole(c.data)
 	if err == nil && name == store.SecretRulesFile {

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// reflogAction marks sluice's own rebases in the reflog. That tells one which a
-// killed run left from one in which a person is resolving conflicts.
-const reflogAction = "sluice sync"
+// reflogAction, with the branch after it, marks sluice's own rebases in the reflog.
+// That tells one which a killed run left from one in which a person is resolving conflicts.
+const reflogAction = "sluice sync of "
 
 // rebased is the result of a rebase.
 type rebased struct {
@@ -26,7 +26,7 @@ func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
 	}
 	// Store files are so alike that git would take one that was forgotten and one
 	// that was added for a rename, and find a conflict where there is none.
-	g := r.with("GIT_REFLOG_ACTION="+reflogAction).setting("merge.directoryRenames=false", "rerere.enabled=false", "rebase.updateRefs=false")
+	g := r.with("GIT_REFLOG_ACTION="+reflogAction+r.branch).setting("merge.directoryRenames=false", "rerere.enabled=false", "rebase.updateRefs=false")
 	err := g.do(ctx, "rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash", "--strategy-option=find-renames=100%", onto)
 	var result rebased
 	for err != nil {
@@ -71,5 +71,5 @@ func (r *repository) fold(ctx context.Context, out outgoing) error {
 	if err != nil {
 		return err
 	}
-	return r.do(ctx, "update-ref", "-m", reflogAction, "HEAD", folded, out.commits[0])
+	return r.do(ctx, "update-ref", "-m", reflogAction+r.branch, "HEAD", folded, out.commits[0])
 }

@@ -3,7 +3,6 @@ package syncrepo
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,27 +11,27 @@ import (
 // undoKilledRebase returns to the branch, which a rebase moves only when it ends.
 // Files that were written since stay; one that a person edited since stops it.
 func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
-	state := filepath.Join(gitDir, "rebase-merge")
-	if !exists(state) {
+	underWay := exists(filepath.Join(gitDir, "rebase-merge"))
+	// Nobody is at work in a rebase that has yet to leave its branch, or is back on it.
+	branch, attached := strings.CutPrefix(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	ours := attached && underWay
+	if !attached {
+		// Git may have dropped the rebase's state and still failed to return.
+		branch, ours = strings.CutPrefix(r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--"), reflogAction)
+		branch, _, _ = strings.Cut(branch, " ")
+	}
+	if !ours {
 		return false, nil
 	}
-	// Nobody is at work in a rebase that has yet to leave its branch, or is back on it.
-	ref := r.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
-	if ref == "" && strings.HasPrefix(r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--"), reflogAction) {
-		headName, _ := os.ReadFile(filepath.Join(state, "head-name"))
-		ref = strings.TrimSpace(string(headName))
-	}
-	branch, named := strings.CutPrefix(ref, "refs/heads/")
 	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
-	edited := slices.ContainsFunc(status, func(entry string) bool { return entry[1] == 'M' })
-	if err != nil || !named || edited {
+	if err != nil || slices.ContainsFunc(status, func(entry string) bool { return entry[1] == 'M' }) {
 		return false, err
 	}
 	// Unlike `rebase --abort`, this replaces the store files that a run since has written again.
-	if err := r.do(ctx, "checkout", "--quiet", "--force", branch, "--"); err != nil {
-		return false, err
+	if err = r.do(ctx, "checkout", "--quiet", "--force", branch, "--"); err == nil && underWay {
+		err = r.do(ctx, "rebase", "--quit")
 	}
-	return true, r.do(ctx, "rebase", "--quit")
+	return err == nil, err
 }
 
 // dropTornFiles deletes what git was checking out when it was killed: an untracked
