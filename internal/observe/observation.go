@@ -49,7 +49,8 @@ type Observation struct {
 	// Weak marks a quote that could as well be a one-off instruction. It counts
 	// only when another session says the same.
 	Weak bool `yaml:"weak,omitempty"`
-	// General marks a rule that was said to hold in every repository.
+	// General marks a rule that was said to hold in every repository, or that is
+	// filed under the store's own.
 	General bool `yaml:"general,omitempty"`
 	// Expires is the last day (YYYY-MM-DD) of a passing fact.
 	Expires string `yaml:"expires,omitempty"`

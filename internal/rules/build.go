@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -35,7 +34,7 @@ func (g *group) judge(in Input, r *Rule) {
 	r.Members = g.ids()
 	r.ID = r.Members[0]
 	r.Sessions, r.Repositories = countSessions(r.Evidence), repositories(r.Evidence)
-	r.Scope = scope(r, in.StoreRepository)
+	r.Scope = scope(r)
 	r.History, r.Standing, r.Status = g.history, g.standing, verdict(g.standing)
 	if a := g.approval(); a != nil {
 		r.Text, r.Scope = cmp.Or(oneLine(a.Text), r.Text), cmp.Or(a.Scope, r.Scope)
@@ -77,9 +76,9 @@ func (g *group) approval() *Decision {
 	return nil
 }
 
-func scope(r *Rule, storeRepository string) string {
+func scope(r *Rule) string {
 	general := slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return o.General })
-	if general || len(r.Repositories) != 1 || r.Repositories[0] == "" || strings.EqualFold(r.Repositories[0], storeRepository) {
+	if general || len(r.Repositories) != 1 || r.Repositories[0] == "" {
 		return Personal
 	}
 	return r.Repositories[0]

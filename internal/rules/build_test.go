@@ -56,15 +56,19 @@ func TestEchoesCountOnce(t *testing.T) {
 }
 
 func TestScope(t *testing.T) {
-	set := Build(Input{StoreRepository: "me/store", Observations: observations{
+	set := Build(Input{Observations: observations{
 		said("one", 1, "sign your tags"),
 		said("general", 1, "never force push", func(o *observe.Observation) { o.General = true }),
-		said("store", 1, "use British spelling", in("me/store")),
 	}})
-	for id, want := range map[string]string{"one": "acme/api", "general": Personal, "store": Personal} {
+	for id, want := range map[string]string{"one": "acme/api", "general": Personal} {
 		equal(t, id, find(t, set, id).Scope, want)
 	}
 	equal(t, "target", find(t, set, "one").Target, Instructions)
+}
+
+func TestARepeatedWordingIsPreferred(t *testing.T) {
+	set := build(observations{said("a", 1, "Use pnpm, not npm."), said("b", 2, "always use pnpm, never npm"), said("c", 3, "use pnpm, not npm")})
+	equal(t, "text", set[0].Text, "Use pnpm, not npm.")
 }
 
 func TestHomes(t *testing.T) {

@@ -8,11 +8,27 @@ import (
 )
 
 // clearest returns the observation that reads best as a rule, the earliest of
-// equals, and its clarity. It must name the rule's own last day, or none.
+// equals, and the best clarity of any. It must name the rule's own last day, or none.
 func clearest(evidence []observe.Observation, expires string) (best *observe.Observation, most float64) {
+	// Words that a person comes back to are the ones they would recognize.
+	const favourite = 1.5
+	seen, top := map[string]*observe.Observation{}, 0.0
 	for i := range evidence {
-		if c := clarity(&evidence[i]); c > most && evidence[i].Expires == expires {
-			best, most = &evidence[i], c
+		o := &evidence[i]
+		if o.Expires != expires {
+			continue
+		}
+		c := clarity(o)
+		most = max(most, c)
+		if len(evidence) > 2 {
+			wording := strings.ToLower(strings.TrimRight(o.Quote, ".!"))
+			if first := seen[wording]; first != nil {
+				o, c = first, c*favourite
+			}
+			seen[wording] = o
+		}
+		if c > top {
+			best, top = o, c
 		}
 	}
 	return best, most

@@ -100,6 +100,4 @@ type Input struct {
 	Decisions []Decision
 	// Today is the local date, as YYYY-MM-DD.
 	Today string
-	// StoreRepository is the store's own repository, if it is one.
-	StoreRepository string
 }
