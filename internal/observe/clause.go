@@ -18,6 +18,10 @@ type clause struct {
 	lead class
 	// explained: a statement just before it names what its "it" or "them" is.
 	explained bool
+	// dictated: it is what a rule that the person asks for is to say.
+	dictated bool
+	// asked: it ends with a question mark.
+	asked bool
 	setting
 }
 
@@ -31,10 +35,15 @@ type setting struct {
 	expires string
 	// lasting: the expiry is a span of days that the statement holds for.
 	lasting bool
-	long    bool
+	// size is the turn's length in bytes.
+	size int
+	// around holds the classes of the sentence, and earlier those of the turn before it.
+	around, earlier class
 	// introduces: the sentence ends with a colon, and its point is in what follows.
 	introduces bool
 }
+
+func (c *clause) isIn(mood string) bool { return c.mood != nil && c.mood.name == mood }
 
 func (c *clause) has(classes class) bool { return c.all&classes != 0 }
 
@@ -91,6 +100,7 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 			buf = append(buf, clause{
 				tokens: s[frame:end], from: frame, main: start - frame, head: start - frame + head,
 				mood: m, lead: lead, setting: in,
+				dictated: in.recorded && s[:frame].classes()&ruleWord != 0 && frame > 0 && oneOf(s[frame-1].text, "that", "to", ":") && asksToRecord(s[:frame]),
 			})
 			frame, lead = -1, 0
 		}
@@ -136,6 +146,8 @@ func nextCut(s tokens, start int, recorded bool) int {
 			return i
 		case !framed && !recorded && !t.is(deicticWord|forbidWord):
 		case t.text == "that" && before.is(recordWord), recorded && before.is(recordWord|ruleWord|reportWord) && (t.text == "that" || t.text == "to"):
+			return i
+		case recorded && t.text == "that" && asksToRecord(s[start:i]):
 			return i
 		case recorded && before.is(reportWord) && s.at(i-2).is(ruleWord):
 			return i

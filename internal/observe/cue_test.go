@@ -27,7 +27,7 @@ func TestMoodsRecogniseTheirExamples(t *testing.T) {
 }
 
 func TestCuesHoldOfTheirExamplesOnly(t *testing.T) {
-	for _, q := range cues {
+	for _, q := range slices.Concat(reachCues, ruleCues, taskCues) {
 		holds := func(c clause) bool { return c.mood != nil && q.holds(&c) }
 		example := q.example
 		if q.name == "buried" {
@@ -36,7 +36,7 @@ func TestCuesHoldOfTheirExamplesOnly(t *testing.T) {
 		if q.reason == "" || !slices.ContainsFunc(clausesOf(example), holds) {
 			t.Errorf("cue %s needs a reason, and must hold of %q", q.name, q.example)
 		}
-		if neutral := "tell someone"; slices.ContainsFunc(clausesOf(neutral), holds) {
+		if neutral := "tell someone"; q.name != "terse" && slices.ContainsFunc(clausesOf(neutral), holds) {
 			t.Errorf("cue %s holds of %q", q.name, neutral)
 		}
 	}

@@ -6,10 +6,11 @@ var grammar = []wordList{
 	{fillerWord, `ok okay yes yeah yep yup nope nah please pls plz just also and but so then now well hey oh ah hmm ugh
 		btw fyi actually again right alright great good cool thanks sorry wait seriously really definitely simply
 		kindly plus finally first lastly important importantly note ps nb instead oops anyway dude
-		never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_want_you_to i'd_like_you_to i_would_like_you_to
+		go_ahead never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_want_you_to i'd_like_you_to i_would_like_you_to
 		i_need_you_to i_said i_mean i_meant`},
 	{fillerWord | remindWord, `keep_in_mind bear_in_mind as_i_said like_i_said i_told_you i_told_you_to i've_told_you
-		i_keep_telling_you once_again for_the_last_time reminder as_a_reminder as_usual`},
+		i_keep_telling_you once_again for_the_last_time reminder as_a_reminder as_usual i_remind_you be_aware
+		as_i_mentioned i_already_told_you i've_said for_the_record`},
 	{remindWord, `remember don't_forget do_not_forget`},
 	{fillerWord | politeWord, `can_you could_you would_you can_u can_we could_we`},
 	{verdictWord, `allowed forbidden banned prohibited mandatory preferred discouraged unacceptable off_limits off-limits`},
@@ -43,21 +44,21 @@ var grammar = []wordList{
 		it's_important its_important it_is_important`},
 	{preferWord, `prefer prefers rather hate dislike favor favour`},
 	{wishWord, `want wanna like expect need`},
-	{decideWord, `decided agreed standardized standardised standardize standardise settled_on`},
+	{decideWord, `decided agreed standardized standardised standardize standardise settled_on switched_to`},
 	{alwaysWord, `always never ever at_all_times in_all_cases at_all_costs under_no_circumstances no_exceptions without_exception
 		no_matter_what never_forget`},
 	{standingWord, `from_now_on from_now from_here_on from_here_on_out from_this_point_on going_forward moving_forward
 		in_future in_the_future for_the_future for_future_reference henceforth next_time as_a_rule as_a_general_rule
 		rule_of_thumb in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
 		as_always usually normally typically the_rule_is our_rule_is my_rule_is the_convention_is our_convention_is
-		the_policy_is our_policy_is ever_again in_future_sessions`},
+		the_policy_is our_policy_is ever_again in_future_sessions until_further_notice from_this_moment_on from_this_point_forward from_now_onwards in_subsequent_sessions`},
 	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout
 		all_the_code all_code all_our_code all_places across_the_board the_whole_codebase the_entire_codebase`},
 	{everyWord, `things_like_this things_like_that stuff_like_this stuff_like_that this_kind_of this_sort_of this_type_of
 		that_kind_of that_sort_of these_kinds_of`},
 	{occasionWord, `when before after if unless while once prior_to except`},
 	{occasionWord | recurringWord, `whenever wherever every_time each_time any_time anytime everytime where_possible
-		when_possible where_appropriate where_applicable where_we_can where_you_can as_much_as_possible as_you_go periodically
+		when_possible where_appropriate where_applicable where_we_can where_you_can wherever_possible whenever_possible as_much_as_possible as_you_go periodically
 		 regularly routinely when_in_doubt`},
 	{contrastWord, `not instead instead_of rather_than over in_favor_of in_favour_of in_place_of`},
 	{fleetingWord, `for_now right_now yet this_time just_this_once for_the_moment at_the_moment temporarily currently

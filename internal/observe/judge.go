@@ -1,89 +1,76 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 )
 
-// judge returns a clause's points and its cue, given the tokens before it in
-// the sentence. What can be no rule at all gets none.
-func judge(c *clause, before tokens) (points int, name string) {
-	switch {
-	case c.mood == nil && !c.listed && !c.lasting && !c.has(standingWord) && c.lead&remindWord == 0, len(c.tokens) < 2:
-		return 0, ""
-	case (before.classes()|c.tokens[:c.head].classes())&reportWord != 0 && !c.recorded:
-		return 0, ""
-	case c.mood == nil:
-		return judgeFact(c)
-	case !couldLast(c):
-		return 0, ""
-	}
-	return weigh(c)
+// verdict is a clause's points, and the name of the cue that gives it the most
+// reach or, failing that, of its mood.
+type verdict struct {
+	points int
+	cue    string
 }
 
-// judgeFact admits a plain statement only where the person marked it as lasting.
-func judgeFact(c *clause) (int, string) {
-	switch {
-	case c.at(c.main).is(askingWord|auxiliaryWord|anaphorWord|deicticWord|reasonWord) || c.has(iWord):
-	case c.listed:
-		return strongPoints, "listed"
-	case c.lasting && c.has(calendarWord) && c.has(auxiliaryWord|weWord) && !c.has(productWord) && !isNarrated(c):
-		return strongPoints, "until"
-	case c.lead&remindWord != 0 && c.has(toolWord|styleWord) && !isNarrated(c):
-		return strongPoints, "reminder"
-	case oneOf(c.at(0).text, "from now on", "going forward"), c.at(0).is(standingWord) && strings.HasSuffix(c.at(0).text, " is"):
-		return strongPoints, "standing"
+// weigh adds up the cues that hold, and names the first.
+func weigh(c *clause, cues []cue) (v verdict) {
+	for i := range cues {
+		if q := &cues[i]; q.holds(c) {
+			v.points, v.cue = v.points+q.points, cmp.Or(v.cue, q.name)
+		}
 	}
-	return 0, ""
+	return v
 }
 
-// couldLast keeps out what cannot be read as a rule by itself, such as "never do
-// that", and routine orders such as "run the tests", which people repeat more
-// than any rule.
-func couldLast(c *clause) bool {
-	verb := c.at(c.verb)
+// judge weighs a clause, given the tokens before it in the sentence. The points
+// of one that falls short of weakPoints are not exact.
+func judge(c *clause, before tokens) (v verdict) {
+	if !couldBeRule(c, before) {
+		return v
+	}
+	v = weigh(c, reachCues)
+	if c.mood != nil {
+		// People repeat "run the tests" more than any rule, so no subject is enough.
+		if v.points == 0 && (c.mood.routine || isErrand(c)) {
+			return v
+		}
+		v.points, v.cue = v.points+c.mood.points, cmp.Or(v.cue, c.mood.name)
+	}
+	if v.points += weigh(c, ruleCues).points; v.points >= weakPoints {
+		v.points += weigh(c, taskCues).points
+	}
+	return v
+}
+
+// couldBeRule keeps out what no evidence can make a rule: others' words, and
+// words that say nothing by themselves, such as "never do that".
+func couldBeRule(c *clause, before tokens) bool {
 	switch {
-	case !hasContent(c.tokens[c.verb:], "do", "doing"):
+	case c.mood == nil && !isMarkedFact(c), len(c.tokens) < 2:
 		return false
-	case c.recorded && c.head == c.main && verb.is(recordWord) && asksToRecord(c.tokens):
-		return false // The request to write a rule down is not the rule.
-	case saysItLasts(c):
-		return true
-	case c.at(c.head).is(modalWord) && oneOf(verb.text, "pass", "work", "fail", "see", "able", "fixed", "ready"):
-		return namesOccasion(c) // An expected outcome, unless it is a gate: "lint must pass before you commit".
-	case !concernsWork(c), lacksObject(c):
+	case c.recorded:
+		// The request to write a rule down is not the rule.
+		if c.head == c.main && c.at(c.verb).is(recordWord) && asksToRecord(c.tokens) {
+			return false
+		}
+	case (before.classes()|c.tokens[:c.head].classes())&reportWord != 0:
 		return false
-	case c.mood.name == orderMood:
-		return namesOccasion(c) || coversCodebase(c) || isManner(c)
 	}
-	return true
+	return hasContent(c.tokens[c.verb:], "do", "doing") && !isBare(c)
 }
 
-func saysItLasts(c *clause) bool {
-	return c.has(alwaysWord|standingWord) || c.at(0).is(recurringWord) || c.listed || c.general || c.lasting ||
-		c.mood.kind == Retraction || c.lead&remindWord != 0 && c.mood.name != orderMood
+// isMarkedFact reports whether the person marked a plain statement as one to keep.
+func isMarkedFact(c *clause) bool {
+	marked := c.listed || c.lasting && c.has(auxiliaryWord|weWord) || c.lead&remindWord != 0 || c.dictated || c.at(0).is(standingWord)
+	return marked && !c.at(c.main).is(askingWord|auxiliaryWord|anaphorWord|deicticWord|reasonWord) && !c.has(iWord)
 }
 
-func concernsWork(c *clause) bool {
-	return c.has(workWord|ruleWord|preferWord) || c.recorded || isUse(c.at(c.verb)) || coversCodebase(c) ||
-		isForbidden(c) && (namesOccasion(c) || c.subject().classes()&personWord != 0 && isGeneric(c))
-}
-
-// lacksObject recognises "don't commit" and "don't edit any files", which set the
+// isBare recognises "don't commit" and "don't edit any files", which set the
 // terms of one turn.
-func lacksObject(c *clause) bool {
-	bare := c.head == c.main || c.mood.name == orderMood || c.mood.name == practiceMood && !isForbidden(c)
-	return bare && !c.has(conductWord|occasionWord) &&
-		!hasContent(c.tokens[c.verb+1:], "files", "file", "code", "changes", "edit", "modify", "change", "push", "new")
-}
-
-// isManner reports whether a plain order says how to work rather than what to do.
-func isManner(c *clause) bool {
-	if c.at(c.main).is(ensureWord) {
-		return c.has(styleWord|conductWord) || c.at(c.main+1).text == "to" && (isGeneric(c) || c.at(c.main).is(remindWord))
-	}
-	verb := c.at(c.verb)
-	return !verb.is(taskVerb) && (c.has(contrastWord) || c.has(styleWord) && isGeneric(c) || verb.text == "be" && c.has(conductWord))
+func isBare(c *clause) bool {
+	return c.verb < len(c.tokens) && (c.subject().classes()&personWord != 0 || c.head == c.main || c.isIn(orderMood)) &&
+		!c.has(conductWord|styleWord|occasionWord|alwaysWord|standingWord|retractWord|calendarWord) &&
+		!hasContent(c.tokens[c.verb+1:], "files", "file", "code", "changes", "commands", "edit", "modify", "change", "write", "run", "push", "new")
 }
 
 // hasContent reports whether there is a word other than function words and those given.
@@ -101,18 +88,6 @@ func kindOf(c *clause) Kind {
 	return c.mood.kind
 }
 
-func isNarrated(c *clause) bool {
-	for _, t := range c.tokens {
-		if t.is(preferWord) {
-			break // "I'd rather you didn't" is no story.
-		}
-		if t.is(auxiliaryWord) && t.is(pastForm) {
-			return true
-		}
-	}
-	return false
-}
-
 // isQuestion reports whether a sentence asks, rather than politely orders as
 // "could you always sign commits?" does.
 func isQuestion(s sentence) bool {
@@ -121,5 +96,5 @@ func isQuestion(s sentence) bool {
 	if polite {
 		return first.text != "stop" && !first.is(alwaysWord) && s.classes()&(standingWord|recurringWord) == 0
 	}
-	return first.is(askingWord) || s.question && !first.is(forbidWord|alwaysWord|standingWord)
+	return first.is(askingWord) || first.is(modalWord) || s.question && (first.is(auxiliaryWord|occasionWord) || first.text == "do")
 }

@@ -53,11 +53,13 @@ const (
 	taskVerb
 	mannerVerb
 	mentalVerb
-	craftWord
+	processWord
+	codeWord
 	styleWord
 	toolWord
 	conductWord
 	guardedWord
+	screenWord
 	productWord
 	projectWord
 
@@ -74,6 +76,7 @@ const (
 )
 
 const (
+	craftWord  = processWord | codeWord
 	workWord   = craftWord | styleWord | toolWord | conductWord
 	personWord = youWord | weWord | iWord
 )
@@ -91,6 +94,8 @@ type entry struct {
 type phrase struct {
 	text  string
 	class class
+	// hint ends the last word but one, and rules out most places at a glance.
+	hint byte
 }
 
 // wordList gives a class to words. An underscore joins the words of a phrase.
@@ -113,7 +118,7 @@ var english = sync.OnceValue(func() lexicon {
 		for text := range strings.FieldsSeq(list.words) {
 			first, _, _ := strings.Cut(text, "_")
 			lex.add(text, list.class|inflection(text)|inflection(first)&gerundForm)
-			if topic := list.class & (workWord | productWord); topic != 0 && !strings.Contains(text, "_") {
+			if topic := list.class & (workWord | screenWord | productWord); topic != 0 && !strings.Contains(text, "_") {
 				lex.addInflections(text, topic)
 			}
 		}
@@ -153,7 +158,7 @@ func (lex lexicon) add(text string, c class) {
 		last.phrases[i].class |= c
 		return
 	}
-	last.phrases = append(last.phrases, phrase{text, c})
+	last.phrases = append(last.phrases, phrase{text, c, text[strings.LastIndexByte(text, ' ')-1]})
 	slices.SortStableFunc(last.phrases, func(a, b phrase) int { return cmp.Compare(len(b.text), len(a.text)) })
 }
 

@@ -10,6 +10,8 @@ type mood struct {
 	kind   Kind
 	// points is how far the shape alone goes towards a rule.
 	points int
+	// routine marks the shapes of everyday requests, which count only with a cue of reach.
+	routine bool
 	// find returns the place of the clause's verb, or -1.
 	find     func(tokens) int
 	examples []string
@@ -25,42 +27,52 @@ const (
 // moods are tried in order.
 var moods = []mood{
 	{
-		name: "retraction", kind: Retraction, points: 4, find: findRetraction,
+		name: "retraction", kind: Retraction, points: 10, find: findRetraction,
 		reason:   "It takes back something that was said before.",
 		examples: []string{"forget what I said about squashing", "we no longer use yarn", "you can push to main again"},
 	},
 	{
-		name: "prohibition", kind: Constraint, points: 2, find: findProhibition,
+		name: "prohibition", kind: Constraint, points: 7, find: findProhibition,
 		reason:   "What is forbidden stays forbidden, while an order is done once it is carried out.",
 		examples: []string{"dont mock the database", "stop adding banners", "no wildcard imports"},
 	},
 	{
-		name: "preference", kind: Preference, points: 2, find: findPreference,
+		name: "taste", kind: Preference, points: 5, find: findTaste,
 		reason:   "A person's tastes outlast the task.",
-		examples: []string{"I prefer small commits", "i don't want you to touch migrations"},
+		examples: []string{"I prefer small commits", "i don't like long functions"},
 	},
 	{
-		name: practiceMood, kind: Decision, points: 2, find: findPractice,
+		name: "refusal", kind: Preference, points: 5, find: findRefusal,
+		reason:   "What a person does not want, they go on not wanting.",
+		examples: []string{"i don't want you to touch migrations", "we never want flaky tests"},
+	},
+	{
+		name: "wish", kind: Preference, points: 1, routine: true, find: findWish,
+		reason:   "\"I want\" is how most tasks are asked for.",
+		examples: []string{"I want a dark mode", "we need a cache"},
+	},
+	{
+		name: practiceMood, kind: Decision, points: 5, find: findPractice,
 		reason:   "The plain present with \"we\" or the project as its subject tells a custom.",
 		examples: []string{"we use tabs", "this repo follows semver", "we decided on Postgres"},
 	},
 	{
-		name: "manner", kind: Preference, points: 2, find: findManner,
+		name: "manner", kind: Preference, points: 4, find: findManner,
 		reason:   "The verb says how to work, not what to make.",
 		examples: []string{"keep commits small", "only use named exports"},
 	},
 	{
-		name: orderMood, kind: Preference, points: 1, find: orderVerb,
+		name: orderMood, kind: Preference, points: 2, routine: true, find: orderVerb,
 		reason:   "An order is a task unless something else gives it reach.",
 		examples: []string{"run the linter", "always vendor dependencies", "remember to bump the version"},
 	},
 	{
-		name: obligationMood, kind: Constraint, points: 1, find: findObligation,
+		name: obligationMood, kind: Constraint, points: 4, find: findObligation,
 		reason:   "\"Should\" and \"must\" state rules, but specify features far more often.",
 		examples: []string{"migrations must be reversible", "you should sign commits", "fixtures always go in testdata"},
 	},
 	{
-		name: "shorthand", kind: Preference, points: 2, find: findShorthand,
+		name: "shorthand", kind: Preference, points: 6, find: findShorthand,
 		reason:   "A choice between two things needs no verb.",
 		examples: []string{"spaces not tabs", "absolute imports only"},
 	},
@@ -87,13 +99,13 @@ func headIf(found bool, head int) int {
 
 // canBeOrder reports whether a word that follows "always" or "don't" can be a
 // verb in the imperative, which "fails", "worked" and "know" cannot.
-func canBeOrder(t token) bool {
+func canBeOrder(t *token) bool {
 	const not = functionWord | pluralForm | gerundForm | pastForm | numberForm | maskForm
 	return t.text != "" && !t.is(mentalVerb) && (t.is(verbWord|preferWord|ensureWord) || !t.is(not))
 }
 
 // waives recognises "don't worry about" some convention, which lifts it.
-func waives(ts tokens, verb token) bool {
+func waives(ts tokens, verb *token) bool {
 	return oneOf(verb.text, "worry", "care", "bother") && ts.classes()&styleWord != 0
 }
 
@@ -106,7 +118,7 @@ func findRetraction(ts tokens) int {
 			}
 		}
 	case first.is(youWord) && (second.text == "can" || second.text == "may"):
-		return headIf(len(ts) > 3 && ts[len(ts)-1].text == "again" && canBeOrder(ts[2]) && !ts[2].is(taskVerb), 2)
+		return headIf(len(ts) > 3 && ts[len(ts)-1].text == "again" && canBeOrder(&ts[2]) && !ts[2].is(taskVerb), 2)
 	case first.is(weWord|youWord) && ts.classes()&retractWord != 0:
 		verb := ts.skip(1, negativeWord|auxiliaryWord)
 		return headIf(verb > 1 && !ts.at(verb).is(mentalVerb|pastForm) && (!ts.at(verb).is(modalWord) || ts.classes()&definiteWord == 0), verb)
@@ -145,18 +157,33 @@ func bansNoun(ts tokens) bool {
 	return all&(styleWord|toolWord|conductWord|alwaysWord) != 0 || all&craftWord != 0 && (ts.at(2).is(pluralForm) || all&calendarWord != 0)
 }
 
-func findPreference(ts tokens) int {
-	if !ts[0].is(iWord | weWord) {
+// speakersVerb returns the place of the verb that follows "I" or "we", or -1.
+func speakersVerb(ts tokens) int {
+	// "id" is "I'd" without its apostrophe.
+	if first := ts.at(0); !first.is(iWord|weWord) && first.text != "id" || first.text == "let's" {
 		return -1
 	}
 	i := 1
-	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "would" || t.text == "much" || t.text == "strongly"; t = ts.at(i) {
+	for ts.at(i).is(negativeWord|alwaysWord|fillerWord|standingWord) || oneOf(ts.at(i).text, "would", "much", "strongly", "only", "are", "will") {
 		i++
 	}
-	// A bare "I want…" is how a task is asked for.
-	reaching := ts[:i].classes()&negativeWord != 0 || ts.classes()&(alwaysWord|standingWord|recurringWord) != 0 ||
-		ts.at(i+1).is(everyWord) || ts[0].text == "i" && i == 1 && ts.at(i).text == "like"
-	return headIf(i+1 < len(ts) && (ts.at(i).is(preferWord) || ts.at(i).is(wishWord) && reaching || ts.at(i).text == "want" && ts[0].is(weWord)), i)
+	return headIf(i+1 < len(ts), i)
+}
+
+func findTaste(ts tokens) int {
+	i := speakersVerb(ts)
+	// "I'd like" is a wish.
+	return headIf(ts.at(i).is(preferWord) || ts.at(i).text == "like" && ts[0].text == "i" && ts.at(1).text != "would", i)
+}
+
+func findRefusal(ts tokens) int {
+	i := findWish(ts)
+	return headIf(i > 0 && ts[:i].classes()&negativeWord != 0, i)
+}
+
+func findWish(ts tokens) int {
+	i := speakersVerb(ts)
+	return headIf(ts.at(i).is(wishWord), i)
 }
 
 func findPractice(ts tokens) int {
@@ -167,23 +194,17 @@ func findPractice(ts tokens) int {
 		return headIf(ts.at(2).text == "uses" || ts.at(2).text == "follows" || ts.at(2).text == "requires", 2)
 	case first.text == "our" && ts.classes()&ruleWord != 0:
 		return ts.index(auxiliaryWord)
-	case !first.is(weWord|iWord) || first.text == "let's":
+	}
+	i := speakersVerb(ts)
+	if i < 0 || oneOf(ts[i-1].text, "can't", "won't") && !isUse(&ts[i]) {
 		return -1
 	}
-	i := 1
-	for t := ts.at(i); t.is(negativeWord|alwaysWord|fillerWord|standingWord) || t.text == "only" || t.text == "are"; t = ts.at(i) {
-		i++
-	}
-	if inability := oneOf(ts[i-1].text, "can't", "won't"); inability && ts.at(i).text != "use" {
-		return -1
-	}
-	verb, habitual := ts.at(i), ts[:i].classes()&(alwaysWord|standingWord) != 0
+	verb, lead := &ts[i], ts[:i].classes()
 	if ts[0].is(iWord) {
-		return headIf(ts[0].text == "i" && (habitual && verb.is(mannerVerb) || verb.text == "use"), i)
+		return headIf(verb.text == "use" || lead&(alwaysWord|standingWord) != 0 && verb.is(mannerVerb), i)
 	}
-	return headIf(verb.is(decideWord|mannerVerb|forbidWord) || verb.text == "using" && !ts.at(i+1).is(functionWord) ||
-		verb.text == "on" && ts.at(i+1).is(toolWord) || verb.text == "support" && i > 1 || verb.is(verbWord) && verb.is(workWord) && (!verb.is(taskVerb) || ts.classes()&toolWord != 0) ||
-		ts[0].text == "we" && i > 1 && ts[:i].classes()&(alwaysWord|negativeWord) != 0 && (canBeOrder(verb) || waives(ts, verb)), i)
+	return headIf(verb.is(decideWord|mannerVerb|forbidWord) || verb.text == "using" || verb.text == "on" && ts[i+1].is(toolWord) ||
+		verb.is(verbWord) && verb.is(workWord) || lead&(alwaysWord|negativeWord) != 0 && (canBeOrder(verb) || waives(ts, verb)), i)
 }
 
 // orderVerb returns the place of an imperative's verb, or -1.
@@ -208,8 +229,11 @@ func orderVerb(ts tokens) int {
 
 func findManner(ts tokens) int {
 	i := orderVerb(ts)
+	if ts.at(i).text == "be" && ts.classes()&conductWord != 0 {
+		return i
+	}
 	// "Keep going" and "keep fixing" only say to carry on.
-	return headIf(ts.at(i).is(mannerVerb) && (ts[i].text != "keep" || !ts.at(i+1).is(gerundForm) || isUse(ts[i+1])), i)
+	return headIf(ts.at(i).is(mannerVerb) && (ts[i].text != "keep" || !ts.at(i+1).is(gerundForm) || isUse(&ts[i+1])), i)
 }
 
 func findObligation(ts tokens) int {
@@ -220,7 +244,8 @@ func findObligation(ts tokens) int {
 		case t.is(modalWord), t.text == "can't" && ts[0].is(youWord) && next.text == "use":
 			return i
 		case t.is(auxiliaryWord | askingWord):
-			return headIf(ts.at(ts.skip(i+1, negativeWord|alwaysWord)).is(verdictWord), i)
+			verb := ts.at(ts.skip(i+1, negativeWord|alwaysWord))
+			return headIf(verb.is(verdictWord) || next.is(alwaysWord) && verb.is(pastForm), i)
 		case oneOf(t.text, "need", "needs", "require", "requires", "gets"):
 			return headIf(ts[0].is(everyWord), i)
 		case t.text == "go", t.text == "goes", t.text == "live", t.text == "lives", t.text == "belong", t.text == "belongs":

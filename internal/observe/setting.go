@@ -22,6 +22,7 @@ func settingOf(s tokens, now time.Time, in setting) setting {
 			}
 		}
 	}
+	in.around = s.classes()
 	in.general = in.general || all&(projectWord|ruleWord) != 0 && isGeneral(s)
 	in.recorded = in.recorded || all&(ruleWord|remindWord) != 0 && (asksToRecord(s) || citesRule(s))
 	return in
@@ -56,7 +57,7 @@ func asksToRecord(s tokens) bool {
 	const reach = 6
 	for i, t := range s {
 		if t.is(ruleWord) && s[max(0, i-reach):i].classes()&recordWord != 0 && (!t.is(pluralForm) || s[:i].classes()&(deicticWord|anaphorWord) != 0) &&
-			!s.at(i-1).is(toolWord|productWord) ||
+			!s.at(i-1).is(toolWord|screenWord|productWord) ||
 			t.text == "remember" && oneOf(s.at(i+1).text, "this", "that") && !s.at(i-1).is(iWord|negativeWord) {
 			return true
 		}
@@ -78,17 +79,24 @@ func declaration(s tokens) int {
 	if colon < 1 {
 		return 0
 	}
-	last := s[colon-1]
+	last := &s[colon-1]
 	if oneOf(last.text, "this", "that") {
 		last = s.at(colon - 2)
 	}
 	named := oneOf(last.text, "rule", "rules", "convention", "conventions", "guidelines", "policy", "preference", "preferences") &&
 		(colon == 1 || oneOf(s[colon-2].text, "new", "house", "ground", "my", "our", "some", "few", "a", "one", "general", "global",
 			"standing", "team", "project", "repo", "coding", "code", "style", "important", "golden", "hard", "these", "personal"))
-	if named || last.is(standingWord) || last.text == "remember" && s[:colon].classes()&iWord == 0 {
+	if named || (last.is(standingWord) || last.text == "remember") && s[:colon].classes()&(iWord|hedgeWord) == 0 {
 		return colon + 1
 	}
 	return 0
+}
+
+// announcesRules looks in a list's lead-in for "from now on" or "follow these rules".
+func announcesRules(s tokens) bool {
+	rules := s.index(ruleWord)
+	return s.at(s.skip(0, fillerWord|pauseForm)).is(standingWord) ||
+		rules > 0 && s[rules-1].is(deicticWord) && s[:rules].classes()&(mannerVerb|recordWord) != 0
 }
 
 func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }

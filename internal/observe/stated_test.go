@@ -112,7 +112,7 @@ always use [redacted:api-key]`) {
 }
 
 func TestPossibleOneOffsAreWeak(t *testing.T) {
-	for _, text := range []string{"keep the changelog current", "don't mock the scheduler class", "we don't need backward compatibility"} {
+	for _, text := range []string{"keep the changelog current", "don't restart the worker process", "we don't need backward compatibility"} {
 		if found := said(text); len(found) != 1 || !found[0].Weak {
 			t.Errorf("%s: got %+v", text, found)
 		}
@@ -241,7 +241,7 @@ func TestTemplateFingerprintsLongTurnsWhateverTheirSpacing(t *testing.T) {
 func TestAFullTurnKeepsStrongRulesOverWeakOnes(t *testing.T) {
 	var text strings.Builder
 	for i := range 2 * maxPerTurn {
-		fmt.Fprintf(&text, "keep the %c changelog current\n", 'b'+i)
+		fmt.Fprintf(&text, "don't commit the %c script\n", 'b'+i)
 	}
 	found := said(text.String() + "never force push")
 	if len(found) != maxPerTurn || found[maxPerTurn-1].Quote != "never force push" {

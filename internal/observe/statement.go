@@ -9,8 +9,8 @@ import (
 const (
 	// maxPerTurn keeps a pasted handbook from flooding the store.
 	maxPerTurn = 12
-	// longTurn is the length from which a turn is taken for a specification.
-	longTurn = 1500
+	// A turn of under shortTurn bytes is a remark, and one over longTurn a specification.
+	shortTurn, longTurn = 120, 400
 )
 
 // statementReader finds the rules in turns, reusing its memory from one to the next.
@@ -19,6 +19,8 @@ type statementReader struct {
 	found []Observation
 	// recorded: somewhere in the turn, the person asks for a rule to be written down.
 	recorded bool
+	// earlier holds the classes of the sentences read so far.
+	earlier class
 	// tokens holds the sentence being read and ahead the one after it.
 	tokens, ahead [maxTokens]token
 	clauses       []clause
@@ -27,8 +29,8 @@ type statementReader struct {
 // read returns a turn's rules, valid until the next call, with only what the
 // text decides filled in.
 func (r *statementReader) read(turn string, now time.Time) []Observation {
-	r.now, r.found, r.recorded = now, r.found[:0], false
-	plain := setting{long: len(turn) > longTurn}
+	r.now, r.found, r.recorded, r.earlier = now, r.found[:0], false, 0
+	plain := setting{size: len(turn)}
 	list, items := plain, 0
 	for line := range prose(turn) {
 		// A lead-in reaches to the end of the list or paragraph under it.
@@ -41,7 +43,7 @@ func (r *statementReader) read(turn string, now time.Time) []Observation {
 		}
 	}
 	for i := range r.found {
-		r.found[i].Weak = r.found[i].Weak && (!r.recorded || plain.long)
+		r.found[i].Weak = r.found[i].Weak && !r.recorded
 	}
 	return r.found
 }
@@ -56,10 +58,11 @@ func (r *statementReader) readLine(line string, in setting) (items setting, lead
 			return items, leads
 		}
 		here := settingOf(s.tokens, r.now, in)
+		here.earlier, r.earlier = r.earlier, r.earlier|here.around
 		n := declaration(s.tokens)
 		if leads = s.at(len(s.tokens)-1).text == ":" && (n == 0 || n == len(s.tokens)); leads {
 			items = here
-			items.listed = n > 0 || s.at(s.skip(0, fillerWord|pauseForm)).is(standingWord)
+			items.listed = n > 0 || announcesRules(s.tokens)
 			here.introduces = true
 		}
 		switch {
@@ -103,17 +106,20 @@ func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
 		return
 	}
 	r.clauses = clauses(r.clauses[:0], s.tokens, in)
+	if n := len(r.clauses); n > 0 {
+		r.clauses[n-1].asked = s.question && !in.recorded
+	}
 	for i := 0; i < len(r.clauses); i++ {
 		c := &r.clauses[i]
-		points, name := judge(c, s.tokens[:c.from])
-		if points < weakPoints {
+		v := judge(c, s.tokens[:c.from])
+		if v.points < weakPoints {
 			continue
 		}
 		first := i
 		for i+1 < len(r.clauses) && finishes(&r.clauses[i+1], &r.clauses[i]) {
 			i++
-			if p, n := judge(&r.clauses[i], s.tokens[:r.clauses[i].from]); p > points {
-				points, name = p, n
+			if other := judge(&r.clauses[i], s.tokens[:r.clauses[i].from]); other.points > v.points {
+				v = other
 			}
 		}
 		if first > 0 && opens(&r.clauses[first-1], c) {
@@ -128,7 +134,7 @@ func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
 			end = s.end
 		}
 		if quote := balanced(z.line, start, end); len(quote) <= maxQuote && !carriesMask(c.tokens) {
-			r.add(Observation{Kind: kindOf(c), Quote: quote, Cue: name, Weak: points < strongPoints}, in)
+			r.add(Observation{Kind: kindOf(c), Quote: quote, Cue: v.cue, Weak: v.points < strongPoints}, in)
 		}
 	}
 }

@@ -10,7 +10,7 @@ const (
 	// maxTokens bounds a sentence. What runs on for longer is not a rule.
 	maxTokens = 96
 	// maxWord is longer than any word in the lexicon.
-	maxWord = 24
+	maxWord = 32
 )
 
 // token is a word, a phrase, a pause or an opaque span, with its place in the line.
@@ -22,16 +22,19 @@ type token struct {
 	start, end int
 }
 
-func (t token) is(c class) bool { return t.class&c != 0 }
+func (t *token) is(c class) bool { return t.class&c != 0 }
 
 // tokens is a run of tokens that can be read past either end.
 type tokens []token
 
-func (ts tokens) at(i int) token {
-	if i < 0 || i >= len(ts) {
-		return token{}
+// nothing stands past either end of a run of tokens. It is never written to.
+var nothing token
+
+func (ts tokens) at(i int) *token {
+	if uint(i) >= uint(len(ts)) {
+		return &nothing
 	}
-	return ts[i]
+	return &ts[i]
 }
 
 // skip returns the first place from i whose token has none of the classes.
@@ -50,6 +53,16 @@ func (ts tokens) index(c class) int {
 		}
 	}
 	return -1
+}
+
+// count returns how many tokens have one of the classes.
+func (ts tokens) count(c class) (n int) {
+	for i := range ts {
+		if ts[i].is(c) {
+			n++
+		}
+	}
+	return n
 }
 
 func (ts tokens) classes() (all class) {
@@ -110,7 +123,9 @@ func (z *tokenizer) next(buf tokens) (sentence, bool) {
 			t.text = z.line[start:z.pos]
 		}
 		if t.end = z.pos; t.text != "" && len(s.tokens) < maxTokens {
-			s.tokens = joinPhrase(append(s.tokens, t), phrases)
+			if s.tokens = append(s.tokens, t); phrases != nil {
+				s.tokens = joinPhrase(s.tokens, phrases)
+			}
 		}
 	}
 	s.end = len(z.line)
@@ -144,17 +159,21 @@ func (z *tokenizer) word(start int) (token, []phrase) {
 	var lower [maxWord]byte
 	var shape class
 	n := 0
-	for z.pos = start; z.pos < len(z.line); n++ {
-		c := z.line[z.pos]
+	line, pos := z.line, start
+	for ; pos < len(line) && line[pos] != ' '; n++ {
+		c := line[pos]
 		if 'a' <= c && c <= 'z' {
-			z.pos++
-		} else if c == ' ' {
-			break
-		} else if c = z.unusual(start, &shape); c == 0 {
-			break
+			pos++
+		} else {
+			z.pos = pos
+			c = z.unusual(start, &shape)
+			if pos = z.pos; c == 0 {
+				break
+			}
 		}
-		lower[n%maxWord] = c
+		lower[uint(n)%maxWord] = c
 	}
+	z.pos = pos
 	t := token{text: z.line[start:z.pos], class: shape, start: start}
 	if n <= maxWord {
 		if e := z.lex[string(lower[:n])]; e != nil {
@@ -251,8 +270,12 @@ var closingQuote = map[rune]string{'"': `"`, '“': "”", '«': "»", '\'': "'"
 // joinPhrase makes one token of the last few, if they spell one of the phrases.
 // Shorter phrases among them were joined already, so the texts are compared.
 func joinPhrase(ts tokens, phrases []phrase) tokens {
+	before := ts.at(len(ts) - 2).text
 	for i := range phrases {
 		p := &phrases[i]
+		if before == "" || before[len(before)-1] != p.hint {
+			continue
+		}
 		rest := p.text
 		for first := len(ts) - 1; first >= 0 && strings.HasSuffix(rest, ts[first].text); first-- {
 			if rest = rest[:len(rest)-len(ts[first].text)]; rest == "" {
