@@ -11,8 +11,6 @@ import (
 	"github.com/sluice/sluice/internal/review"
 )
 
-func init() { verbs = append(verbs, (*app).addCommand) }
-
 type addOptions struct {
 	decideOptions
 	from string

@@ -9,8 +9,6 @@ import (
 	"github.com/sluice/sluice/internal/rules"
 )
 
-func init() { verbs = append(verbs, (*app).approveCommand) }
-
 func (a *app) approveCommand() *cobra.Command {
 	var opts decideOptions
 	cmd := &cobra.Command{

@@ -11,8 +11,6 @@ import (
 	"github.com/sluice/sluice/internal/syncrepo"
 )
 
-func init() { verbs = append(verbs, (*app).checkCommand) }
-
 type checkOptions struct {
 	json bool
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/sluice/sluice/internal/syncrepo"
 )
 
-func init() { verbs = append(verbs, (*app).forgetCommand) }
-
 type forgetOptions struct {
 	json bool
 }

@@ -16,8 +16,6 @@ import (
 	"github.com/sluice/sluice/internal/syncrepo"
 )
 
-func init() { verbs = append(verbs, (*app).initCommand) }
-
 type initOptions struct {
 	source, ref string
 	json        bool

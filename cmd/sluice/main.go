@@ -107,11 +107,11 @@ Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 		&cobra.Group{ID: groupDecide, Title: "Decide and publish:"},
 		&cobra.Group{ID: groupShare, Title: "Share a store:"},
 	)
-	for _, verb := range verbs {
-		root.AddCommand(verb(a))
-	}
+	cobra.EnableCommandSorting = false // the order below is the order of use
+	root.AddCommand(
+		a.proposeCommand(), a.rulesCommand(), a.fromSessionCommand(),
+		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.publishCommand(), a.traceCommand(),
+		a.initCommand(), a.checkCommand(), a.syncCommand(), a.forgetCommand(),
+	)
 	return root
 }
-
-// verbs builds the commands. Each verb's file adds its own.
-var verbs []func(*app) *cobra.Command

@@ -16,8 +16,6 @@ import (
 	"github.com/sluice/sluice/propose"
 )
 
-func init() { verbs = append(verbs, (*app).proposeCommand) }
-
 type proposeOptions struct {
 	propose.Options
 	since, until string

@@ -17,8 +17,6 @@ import (
 	"github.com/sluice/sluice/propose"
 )
 
-func init() { verbs = append(verbs, (*app).fromSessionCommand) }
-
 type fromSessionOptions struct {
 	path, repo, project, provider string
 	write, redact                 bool

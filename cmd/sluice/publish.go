@@ -15,8 +15,6 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-func init() { verbs = append(verbs, (*app).publishCommand) }
-
 type publishOptions struct {
 	kind               publish.Kind
 	path, scope        string

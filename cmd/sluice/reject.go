@@ -7,8 +7,6 @@ import (
 	"github.com/sluice/sluice/internal/rules"
 )
 
-func init() { verbs = append(verbs, (*app).rejectCommand) }
-
 func (a *app) rejectCommand() *cobra.Command {
 	var opts decideOptions
 	cmd := &cobra.Command{

@@ -7,8 +7,6 @@ import (
 	"github.com/sluice/sluice/internal/rules"
 )
 
-func init() { verbs = append(verbs, (*app).retireCommand) }
-
 func (a *app) retireCommand() *cobra.Command {
 	var opts decideOptions
 	cmd := &cobra.Command{

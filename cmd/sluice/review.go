@@ -13,8 +13,6 @@ import (
 	"github.com/sluice/sluice/internal/rules"
 )
 
-func init() { verbs = append(verbs, (*app).reviewCommand) }
-
 type reviewOptions struct {
 	export, apply string
 	minSessions   int

@@ -11,8 +11,6 @@ import (
 	"github.com/sluice/sluice/propose"
 )
 
-func init() { verbs = append(verbs, (*app).rulesCommand) }
-
 type rulesOptions struct {
 	propose.RuleOptions
 	since          string

@@ -12,8 +12,6 @@ import (
 	"github.com/sluice/sluice/internal/syncrepo"
 )
 
-func init() { verbs = append(verbs, (*app).syncCommand) }
-
 type syncOptions struct {
 	json bool
 }

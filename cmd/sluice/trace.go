@@ -13,8 +13,6 @@ import (
 	"github.com/sluice/sluice/internal/rules"
 )
 
-func init() { verbs = append(verbs, (*app).traceCommand) }
-
 type traceOptions struct {
 	id         string
 	json, full bool

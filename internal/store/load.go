@@ -74,8 +74,8 @@ func (s Store) SessionFiles(sessionID string) []string {
 	candidates, _ := s.list(CandidatesDir, ".md")
 	signals, _ := s.list(ObservationsDir, ".yaml")
 	return slices.DeleteFunc(slices.Concat(candidates, signals), func(name string) bool {
-		base := path.Base(name)
-		return base[:max(0, strings.LastIndexByte(base, '-'))] != sessionID
+		id, _ := SessionOf(name)
+		return id != sessionID
 	})
 }
 

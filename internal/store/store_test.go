@@ -55,8 +55,11 @@ func wantReleasedContent(t *testing.T, s Store) {
 	}
 	candidates, problems, err := s.Candidates()
 	got := fmt.Sprint(len(candidates), len(contents.Signals), len(contents.Decisions), len(contents.Tombstones), problems, contents.Problems, err)
-	if want := "5 3 3 1 [] [] <nil>"; got != want {
+	if want := "5 5 3 1 [] [] <nil>"; got != want {
 		t.Fatalf("got %s, want %s", got, want)
+	}
+	if publications, problems, err := s.Publications(); len(publications) != 1 || len(problems) > 0 || err != nil {
+		t.Errorf("got %v, %v, %v", publications, problems, err)
 	}
 	var decided []string
 	for _, r := range contents.Rules(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
