@@ -162,8 +162,8 @@ func nextCut(s tokens, start int, recorded bool) int {
 			return i
 		case framed && t.is(personWord) && i > start+1 && (s.at(i+1).is(modalWord|alwaysWord|wishWord|preferWord) || before.is(projectWord)):
 			return i
-		case framed && i > start+1 && (!before.is(functionWord) || before.text == "please") &&
-			(t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) || t.is(verbWord) && s.at(i+1).is(definiteWord)):
+		case framed && i > start+1 && (!before.is(functionWord) || before.is(fillerWord)) &&
+			(t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) || t.is(verbWord) && (s.at(i+1).is(definiteWord) || s.at(i+1).text == "your")):
 			return i
 		}
 	}

@@ -28,7 +28,7 @@ var taskCues = []cue{
 	{
 		name: "asked", points: -3, example: "we use tabs?",
 		reason: "The person is asking.",
-		test:   func(c *clause) bool { return c.asked },
+		test:   func(c *clause) bool { return c.asked && c.lead&politeWord == 0 },
 	},
 	{
 		name: "narrated", points: -3, words: pastForm, test: isNarrated, example: "don't use what we had",
@@ -123,7 +123,7 @@ var taskCues = []cue{
 
 // isErrand knows that in "tests go in spec/" the verb orders nothing.
 func isErrand(c *clause) bool {
-	if c.isIn(obligationMood) && c.verb == c.head {
+	if c.isIn(obligationMood) && c.subject().classes()&personWord == 0 {
 		return false
 	}
 	return c.at(c.verb).is(taskVerb) && !c.has(alwaysWord|standingWord|recurringWord) && !isForbidden(c)

@@ -6,11 +6,11 @@ var grammar = []wordList{
 	{fillerWord, `ok okay yes yeah yep yup nope nah please pls plz just also and but so then now well hey oh ah hmm ugh
 		btw fyi actually again right alright great good cool thanks sorry wait seriously really definitely simply
 		kindly plus finally first lastly important importantly note ps nb instead oops anyway dude
-		go_ahead never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_want_you_to i'd_like_you_to i_would_like_you_to
+		go_ahead try_to never_mind nevermind by_the_way of_course thank_you one_more_thing note_that i_want_you_to i'd_like_you_to i_would_like_you_to
 		i_need_you_to i_said i_mean i_meant`},
 	{fillerWord | remindWord, `keep_in_mind bear_in_mind as_i_said like_i_said i_told_you i_told_you_to i've_told_you
 		i_keep_telling_you once_again for_the_last_time reminder as_a_reminder as_usual i_remind_you be_aware
-		as_i_mentioned i_already_told_you i've_said for_the_record`},
+		as_i_mentioned i_already_told_you i've_said for_the_record how_many_times_do_i_have_to_tell_you`},
 	{remindWord, `remember don't_forget do_not_forget`},
 	{fillerWord | politeWord, `can_you could_you would_you can_u can_we could_we`},
 	{verdictWord, `allowed forbidden banned prohibited mandatory preferred discouraged unacceptable off_limits off-limits`},
@@ -34,11 +34,11 @@ var grammar = []wordList{
 		forgot should_have_been should've`},
 	{pastForm, `found done built sent written broken gone`},
 	{modalWord, `should must shall ought_to need_to needs_to have_to has_to gotta are_supposed_to is_supposed_to
-		shouldn't mustn't may_not are_not_allowed_to`},
+		shouldn't mustn't may_not are_not_allowed_to are_not_supposed_to`},
 	{negativeWord, `no not never don't do_not doesn't shouldn't mustn't may_not can't won't no_longer no_more
-		are_not_allowed_to`},
+		are_not_allowed_to are_not_supposed_to`},
 	{forbidWord, `never don't do_not avoid refrain_from under_no_circumstances try_not_to try_to_avoid stay_away_from
-		you're_not_allowed_to`},
+		you're_not_allowed_to you're_not_supposed_to`},
 	{forbidWord | waiveWord, `no_need_to there's_no_need_to you_don't_need_to you_don't_have_to`},
 	{ensureWord, `make_sure be_sure ensure remember don't_forget do_not_forget never_forget be_careful take_care
 		it's_important its_important it_is_important`},
@@ -49,7 +49,7 @@ var grammar = []wordList{
 		no_matter_what never_forget`},
 	{standingWord, `from_now_on from_now from_here_on from_here_on_out from_this_point_on going_forward moving_forward
 		in_future in_the_future for_the_future for_future_reference henceforth next_time as_a_rule as_a_general_rule
-		rule_of_thumb in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
+		rule_of_thumb the_rule_of_thumb_is in_general generally by_convention as_a_convention as_a_habit as_a_policy as_a_principle
 		as_always usually normally typically the_rule_is our_rule_is my_rule_is the_convention_is our_convention_is
 		the_policy_is our_policy_is ever_again in_future_sessions until_further_notice from_this_moment_on from_this_point_forward from_now_onwards in_subsequent_sessions`},
 	{everyWord, `every each all any everything anywhere everywhere consistently exclusively throughout

@@ -31,7 +31,7 @@ func judge(c *clause, before tokens) (v verdict) {
 	v = weigh(c, reachCues)
 	if c.mood != nil {
 		// People repeat "run the tests" more than any rule, so no subject is enough.
-		if v.points == 0 && (c.mood.routine || isErrand(c)) {
+		if v.points == 0 && (c.mood.routine && !c.at(c.verb).is(mannerVerb) || isErrand(c)) {
 			return v
 		}
 		v.points, v.cue = v.points+c.mood.points, cmp.Or(v.cue, c.mood.name)
@@ -68,8 +68,8 @@ func isMarkedFact(c *clause) bool {
 // isBare recognises "don't commit" and "don't edit any files", which set the
 // terms of one turn.
 func isBare(c *clause) bool {
-	return c.verb < len(c.tokens) && (c.subject().classes()&personWord != 0 || c.head == c.main || c.isIn(orderMood)) &&
-		!c.has(conductWord|styleWord|occasionWord|alwaysWord|standingWord|retractWord|calendarWord) &&
+	return c.verb < len(c.tokens) && (c.subject().classes()&(iWord|weWord) != 0 || c.head == c.main || c.isIn(orderMood)) &&
+		!c.has(conductWord|styleWord|toolWord|occasionWord|alwaysWord|standingWord|retractWord|calendarWord) &&
 		!hasContent(c.tokens[c.verb+1:], "files", "file", "code", "changes", "commands", "edit", "modify", "change", "write", "run", "push", "new")
 }
 
@@ -94,7 +94,7 @@ func isQuestion(s sentence) bool {
 	i := s.skip(0, fillerWord|pauseForm)
 	first, polite := s.at(i), s.tokens[:i].classes()&politeWord != 0
 	if polite {
-		return first.text != "stop" && !first.is(alwaysWord) && s.classes()&(standingWord|recurringWord) == 0
+		return first.text != "stop" && first.text != "not" && !first.is(alwaysWord|forbidWord) && s.classes()&(standingWord|recurringWord) == 0
 	}
-	return first.is(askingWord) || first.is(modalWord) || s.question && (first.is(auxiliaryWord|occasionWord) || first.text == "do")
+	return first.is(askingWord|modalWord) || s.question && (first.is(auxiliaryWord|occasionWord) || first.text == "do")
 }

@@ -3,7 +3,7 @@ package observe
 import "slices"
 
 // mood is a grammatical shape that can carry a rule. A clause with none, such
-// as a bug report or a story, is never one.
+// as a bug report or a story, is one only if the person marks it so.
 type mood struct {
 	name   string
 	reason string
@@ -17,7 +17,7 @@ type mood struct {
 	examples []string
 }
 
-// The moods that some cues single out.
+// The moods that cues single out.
 const (
 	orderMood      = "order"
 	obligationMood = "obligation"
@@ -137,7 +137,7 @@ func findProhibition(ts tokens) int {
 		return headIf(next.is(gerundForm), i)
 	case first.text == "no", first.text == "no more":
 		return headIf(bansNoun(ts), i)
-	case first.text == "don't", first.text == "do not", first.text == "never", first.text == "not" && i > 0:
+	case first.text == "don't", first.text == "do not", first.text == "never", first.text == "not" && (i > 0 || next.is(verbWord) && !next.is(workWord)):
 		return headIf(canBeOrder(next) || waives(ts, next), i)
 	}
 	return headIf(first.is(forbidWord) && next.text != "", i)

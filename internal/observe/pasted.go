@@ -40,7 +40,9 @@ func isOutput(line string) bool {
 
 // isDiagnostic recognises a compiler's or a linter's code, such as "TS2322".
 func isDiagnostic(word string) bool {
-	word = strings.TrimSuffix(word, ":")
+	if word = strings.TrimSuffix(word, ":"); word == "" || word[len(word)-1] > '9' {
+		return false
+	}
 	letters := strings.TrimRight(word, "0123456789")
 	return letters != "" && len(word)-len(letters) >= 3 && strings.TrimFunc(letters, unicode.IsUpper) == ""
 }

@@ -117,6 +117,9 @@ func closes(line, closer string) bool {
 }
 
 func cutBullet(line string) (text string, found bool) {
+	if line != "" && 'a' <= line[0]|0x20 && line[0]|0x20 <= 'z' {
+		return line, false
+	}
 	marker, rest, _ := strings.Cut(line[:min(len(line), 5)], " ")
 	switch digits := strings.TrimLeft(marker, "0123456789"); {
 	case len(marker)+len(rest) == min(len(line), 5):

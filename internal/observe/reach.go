@@ -94,7 +94,8 @@ func coversCodebase(c *clause) bool {
 	for i, t := range c.tokens {
 		switch before := c.at(i - 1).text; {
 		case t.is(projectWord):
-			if before == "this" || before == "our" {
+			// In "run the tests for this project" it only says where.
+			if (before == "this" || before == "our") && (c.mood == nil || !c.mood.routine || i < c.main) {
 				return true
 			}
 		case !t.is(everyWord):

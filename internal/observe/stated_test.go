@@ -57,7 +57,15 @@ our convention is to prefix private fields
 migrations are generated, don't write them by hand
 no need to rebuild after every change
 for any UI work use the shared components
-main is frozen until Friday`) {
+main is frozen until Friday
+we use pnpm here, not npm
+Money is always stored as integer cents, never floats.
+I don't want silent fallbacks
+id prefer named exports over default ones
+after each task commit your work
+you're not supposed to modify generated code
+new migrations should go in db/next
+respond in Portuguese`) {
 		text = strings.TrimSpace(text)
 		if found := said(text); len(found) != 1 || found[0].Weak || found[0].Quote != text {
 			t.Errorf("%s\n\tgot %+v", text, found)
@@ -87,6 +95,14 @@ let's use sqlite for this
 I want to add a dark mode
 you can try again
 never do that again
+we need to fix some merge conflicts
+we don't need to commit
+run pnpm build
+run the linter for this project
+squash commits and push
+follow the instructions in the doc
+go ahead and update the rule
+don't change the parser
 never mind
 the button should always be visible
 users should never see a stack trace
@@ -134,6 +150,10 @@ func TestQuotesLeaveOutWhatSurroundsTheRule(t *testing.T) {
 		"add a rule that migrations must be reversible":                {"migrations must be reversible"},
 		"doesn't AGENTS.md say to run the linter before pushing?":      {"run the linter before pushing"},
 		"keep in mind that the backend runs in docker":                 {"the backend runs in docker"},
+		"can you avoid using inline styles?":                           {"avoid using inline styles"},
+		"I don't want stubs in e2e tests, why is one there?":           {"I don't want stubs in e2e tests"},
+		"write a rule for agents to ensure that tags are signed":       {"tags are signed"},
+		"Follow these rules:\n1. small commits\n2. draft PRs":          {"small commits", "draft PRs"},
 		"Always sign tags. Always sign tags.":                          {"Always sign tags."},
 		"House rules:\n- squash on merge\n- node 22 only\n\nfix CI":    {"squash on merge", "node 22 only"},
 		"Remember:\n\n1. small commits\n2. draft PRs\n\nNow add login": {"small commits", "draft PRs"},

@@ -42,8 +42,11 @@ func (r *statementReader) read(turn string, now time.Time) []Observation {
 			list, items = in, 0
 		}
 	}
-	for i := range r.found {
-		r.found[i].Weak = r.found[i].Weak && !r.recorded
+	if r.recorded && len(turn) <= longTurn {
+		// "Put that in AGENTS.md" may come after the rule.
+		for i := range r.found {
+			r.found[i].Weak = false
+		}
 	}
 	return r.found
 }

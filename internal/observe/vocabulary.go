@@ -8,12 +8,14 @@ var vocabulary = []wordList{
 		continue convert create debug delete deploy do drop enable disable execute explain explore extract figure find finish
 		fix generate get give go help implement improve inspect install integrate investigate let list look make merge migrate
 		move open proceed read redo refactor remove rename replace rerun research resolve resume revert review rewrite search
-		see set show simplify start summarise summarize switch take try undo update upgrade verify`},
+		see set show simplify start summarise summarize switch take try undo update upgrade verify
+		follow_the_instructions follow_the_plan follow_the_steps`},
 	// Verbs that say how work is to be done, whatever the work is.
-	{verbWord | mannerVerb, `use ask_me ask_first prefer favor favour follow stick keep treat name prefix suffix indent format
-		store put place wrap pin default_to adhere rely organize organise group sort reuse speak reply_in respond_in answer_in
-		target sign squash annotate spell prioritize prioritise minimize minimise`},
-	{verbWord, `ask be write say amend answer reply respond append apply assume branch bump call catch cite commit confirm
+	{verbWord | mannerVerb, `use ask_me ask_first prefer favor favour follow stick keep treat name prefix suffix indent
+		store put place wrap pin default_to adhere rely reuse speak reply_in respond_in answer_in
+		target sign spell prioritize prioritise minimize minimise`},
+	{verbWord, `annotate format group organize organise sort squash
+		ask be write say amend answer reply respond append apply assume branch bump call catch cite commit confirm
 		consult declare define delegate describe document edit end export handle hardcode ignore import include inject label
 		leave limit link lint log maintain mark mention mock modify notify pass pipe preserve provide pull push raise rebase
 		rebuild record refer reference report respect restart return run save send separate skip split stage stash stay stop
@@ -60,7 +62,7 @@ var vocabulary = []wordList{
 	{conductWord, `ask say ask_me ask_first confirm confirmation permission approval approve apologize apologise assume
 		assumption guess yourself answers replies explanations summaries over-engineer overengineer over-engineering
 		overcomplicate concise brief succinct terse verbose flattery preamble sycophantic honest lie tell_me telling_me
-		warn_me let_me_know check_with_me on_your_own make_up autonomously proactively`},
+		warn_me let_me_know check_with_me on_your_own make_up autonomously proactively reply_in respond_in answer_in`},
 	// What people fence off.
 	{guardedWord, `main master trunk production prod vendor vendored generated lockfile migrations secrets credentials history`},
 
