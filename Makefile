@@ -37,7 +37,7 @@ bench:
 
 fuzz:
 	for target in $$(go test -list '^Fuzz' ./ingest | grep '^Fuzz'); do \
-		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./ingest || exit 1; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./ingest || exit 1; \
 	done
 
 # git makes the archives, so that no tar or zip program is needed.

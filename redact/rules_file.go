@@ -38,7 +38,7 @@ var fileRules = []*rule{
 		reason:   "A private key's first bytes show what it is, without its PEM lines.",
 		keywords: []string{"mii", "mhccaqee", "mighagea", "mc4caqaw", "b3blbnnzac1r", "ls0tls1crudjti"},
 		read:     readKeyBody,
-		secret:   []string{"it is MII<>EvQI<>BADA<>NBgk<>qhkiG9w0<b64:41>\n<b64:64>", "tls: LS0t<>LS1CRUdJ<>TiBSU0Eg<>UFJJVkFURSBLRVkt<b64:200>"},
+		secret:   []string{"load this, please:\nMIIEvQIBADANBgkqhkiG9w0<b64:41>\n<b64:64>", "tls: LS0tLS1CRUdJTiBSU0Eg<>UFJJVkFURSBLRVkt<b64:200>"},
 		benign:   []string{"MIIBIjANBgkqhkiG9w0BAQEFAAOC<b64:36>\n<b64:64>"},
 	},
 	{
