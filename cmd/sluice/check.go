@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -120,6 +121,8 @@ func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
 		return "git's index holds an earlier version; unstage it with `" + checkGit(s, "reset") + "`"
 	case p.Kind == syncrepo.Credential && p.Session != "":
 		return "`" + a.command("forget", p.Session) + "` deletes that session's files; revoke the credential if it was ever pushed"
+	case p.Kind == syncrepo.Credential && strings.HasPrefix(p.File, store.LedgerDir+"/"):
+		return "a ledger file cannot be edited: delete it and decide again, and revoke the credential if it was ever pushed"
 	case p.Kind == syncrepo.Credential:
 		return "remove the credential, and revoke it if it was ever pushed; a false alarm can be allowed in " + store.SecretRulesFile
 	case p.Kind.Private():

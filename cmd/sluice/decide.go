@@ -29,9 +29,16 @@ func (a *app) decideDesk(ctx context.Context) (*review.Desk, error) {
 	}
 	return &review.Desk{
 		Store: s, Scanner: scanner, By: a.person(ctx, s), Now: a.now, Waiting: a.waiting,
-		Warn: func(p store.Problem) { a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message) },
+		Warn: func(p store.Problem) { a.warnLeftOut(s, p) },
 	}, nil
 }
+
+// warnLeftOut names a store file that could not be used.
+func (a *app) warnLeftOut(s store.Store, p store.Problem) {
+	a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message)
+}
+
+const ledgerHint = "restore that file from git or a backup, or delete it to drop its decision"
 
 // decideOptions are the flags of a verb that decides.
 type decideOptions struct {
@@ -127,7 +134,7 @@ func (a *app) decideRefusal(file string, err error) error {
 	}
 	switch {
 	case errors.Is(err, review.ErrLedger):
-		a.hintf("restore that file from git or a backup, or delete it to drop its decision")
+		a.hintf(ledgerHint)
 	case errors.Is(err, review.ErrStale):
 		a.hintf("nothing was recorded; clear those decisions in the file, or make them with `sluice approve` or `sluice reject`")
 	case file != "":

@@ -130,10 +130,11 @@ func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forget
 			a.hintf("approved rules keep their wording in the ledger; `%s` takes them back", a.command(append([]string{"retire"}, f.Approved...)...))
 		}
 	}
-	if changed && syncrepo.RequireRepository(s) == nil {
+	shared := syncrepo.RequireRepository(s) == nil
+	if changed && shared {
 		a.hintf("`%s` takes this to the other machines", a.command("sync"))
 	}
-	if deleted {
+	if deleted && shared {
 		a.hintf("git's history still holds whatever was pushed; docs/sync.md says how to remove it")
 	}
 	if opts.json {

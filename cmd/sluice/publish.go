@@ -117,7 +117,7 @@ func (a *app) publish(ctx context.Context, opts publishOptions) error {
 	}
 	if problem, found := contents.LedgerProblem(); found {
 		return withHint(fmt.Errorf("nothing can be published while a ledger file is unreadable: %s", s.Path(problem.Name)),
-			"restore that file from git or a backup, or delete it to drop its decision")
+			ledgerHint)
 	}
 	p.Force = opts.force
 	plan, err := a.publishPlan(ctx, p, opts)
@@ -165,7 +165,7 @@ func (a *app) publisher(s store.Store) (*publish.Publisher, *store.Contents, err
 		return nil, nil, err
 	}
 	for _, p := range problems {
-		a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message)
+		a.warnLeftOut(s, p)
 	}
 	return &publish.Publisher{
 		Store: s, Rules: contents.Rules(a.now()), Decisions: contents.Decisions, Publications: publications,

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,13 +97,9 @@ func (a *app) publishMemoryCommand(args []string) string {
 	return a.safe(strings.Join(words, " "))
 }
 
-// publishLabel shortens a path that lies under the working directory.
+// publishLabel spells a path for a diff or a summary.
 func (a *app) publishLabel(path string) string {
-	dir, _ := os.Getwd() // without one, the path stays whole
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-		path = rel
-	}
-	return a.safe(filepath.ToSlash(path))
+	return a.safe(filepath.ToSlash(a.path(path)))
 }
 
 func (a *app) publishReport(p *publish.Publisher, result publishJSON, opts publishOptions) error {

@@ -65,10 +65,10 @@ func (p *Publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approv
 		if r.Status == rules.Disputed {
 			plan.skip(r.ID, NeedsPerson, "it is disputed: approve or reject it again")
 		}
-		approval, ok := standingApproval(r)
-		if r.Status != rules.Approved || !ok {
+		if r.Status != rules.Approved {
 			continue
 		}
+		approval := *r.Approval()
 		clean, err := p.scan(plan, r.ID, r.Text, r.Scope, r.Expires, approval.By)
 		if err != nil {
 			return nil, err
@@ -81,15 +81,6 @@ func (p *Publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approv
 		return cmp.Or(a.History[0].At.Compare(b.History[0].At), cmp.Compare(a.ID, b.ID))
 	})
 	return chosen, nil
-}
-
-func standingApproval(r rules.Rule) (rules.Decision, bool) {
-	for _, d := range slices.Backward(r.Standing) {
-		if d.Action == rules.Approve {
-			return d, true
-		}
-	}
-	return rules.Decision{}, false
 }
 
 // scan holds a rule back if a field of it has a credential. The store's secret

@@ -11,12 +11,12 @@ import (
 // approve fills in what an approval approves: the rule as it stands, or as typed.
 // It leaves the target empty where an edit has outdated it.
 func approve(d *rules.Decision, r rules.Rule, typed Typed) {
-	d.Text, d.Scope = cmp.Or(typed[Text], r.Text), cmp.Or(typed[Scope], r.Scope)
+	d.Text, d.Scope, d.Habit = cmp.Or(typed[Text], r.Text), cmp.Or(typed[Scope], r.Scope), r.Habit
 	if d.Expires = cmp.Or(typed[Expires], r.Expires); d.Expires == Never {
 		d.Expires = ""
 	}
 	moved := (d.Scope == rules.Personal) != (r.Scope == rules.Personal)
-	retimed := (d.Expires == "") != (r.Expires == "") && (r.Target == rules.Active || !hasApproval(r))
+	retimed := (d.Expires == "") != (r.Expires == "") && (r.Target == rules.Active || r.Approval() == nil)
 	if d.Target = rules.Target(typed[Target]); d.Target == "" && !moved && !retimed {
 		d.Target = r.Target
 	}

@@ -87,7 +87,7 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 		p.steps = append(p.steps, s)
 	case Past(s.Decision.Expires, p.now):
 		p.refuse(request, Expires, fmt.Errorf("the last day of rule %s is in the past; %w", r.ID, ErrExpired))
-	case req.Action == rules.Retire && r.Status != rules.Retired && !hasApproval(r):
+	case req.Action == rules.Retire && r.Status != rules.Retired && r.Approval() == nil:
 		p.refuse(request, "", fmt.Errorf("rule %s is %s, and %w", r.ID, r.Status, ErrNotApproved))
 	default:
 		p.steps = append(p.steps, s)
@@ -103,15 +103,11 @@ func (p *plan) decision(r rules.Rule, action rules.Action) rules.Decision {
 	return d
 }
 
-func hasApproval(r rules.Rule) bool {
-	return slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return d.Action == rules.Approve })
-}
-
 // standsSo reports whether d would only repeat what is in force.
 func standsSo(r rules.Rule, d rules.Decision) bool {
 	other := func(s rules.Decision) bool { return s.Action != d.Action }
 	sameReason := func(s rules.Decision) bool { return d.Reason == "" || s.Reason == d.Reason }
-	if slices.ContainsFunc(r.Standing, other) || !slices.ContainsFunc(r.Standing, sameReason) {
+	if r.Status == rules.Disputed || slices.ContainsFunc(r.Standing, other) || !slices.ContainsFunc(r.Standing, sameReason) {
 		return false
 	}
 	return d.Action != rules.Approve || d.Text == r.Text && d.Scope == r.Scope && d.Target == r.Target && d.Expires == r.Expires

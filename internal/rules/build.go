@@ -3,9 +3,11 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/rules/meaning"
 )
 
 // Build merges, judges and ranks.
@@ -13,7 +15,9 @@ func Build(in Input) Set {
 	l := readLedger(in.Decisions)
 	members, byID := gather(in, l.decisions)
 	decided := decidedGroups(&l, members, byID)
-	stated := mergeStated(&l, decided, members)
+	// The reader is made on first use, since most weeks bring nothing to merge.
+	reader := sync.OnceValue(meaning.NewReader)
+	stated := mergeStated(&l, decided, members, reader)
 	habits := mergeHabits(&l, decided, members)
 	collect(members)
 
@@ -25,6 +29,7 @@ func Build(in Input) Set {
 	for _, g := range groups {
 		g.noteConflicts()
 	}
+	disputeOpposites(groups, reader)
 	return rank(groups)
 }
 
@@ -48,6 +53,9 @@ func (g *group) judge(in Input, r *Rule) {
 	}
 	if (r.Status == Pending || r.Status == Approved) && r.Expires != "" && r.Expires < in.Today {
 		r.Status = Expired
+	}
+	if r.Status == Approved && r.Scope != Personal && len(r.Repositories) > 1 {
+		r.Why += " It is approved for " + r.Scope + " only."
 	}
 	g.rule = r
 }
@@ -84,16 +92,16 @@ func scope(r *Rule) string {
 	return r.Repositories[0]
 }
 
+// overlap says whether two scopes can apply in the same place.
+func overlap(a, b string) bool { return a == b || a == Personal || b == Personal }
+
 // noteConflicts names the opposite rules that could apply in the same place.
 func (g *group) noteConflicts() {
 	r := g.rule
 	later := true
 	for _, o := range g.opposites {
 		other := o.rule
-		if other == nil || !r.showable() || !other.showable() {
-			continue
-		}
-		if r.Scope != other.Scope && r.Scope != Personal && other.Scope != Personal {
+		if other == nil || !r.showable() || !other.showable() || !overlap(r.Scope, other.Scope) {
 			continue
 		}
 		r.Conflicts = append(r.Conflicts, other.ID)

@@ -36,6 +36,8 @@ type Decision struct {
 	Scope   string `yaml:"scope,omitempty"`
 	Target  Target `yaml:"target,omitempty"`
 	Expires string `yaml:"expires,omitempty"`
+	// Habit keeps an approved habit one, once its sessions are forgotten.
+	Habit Order `yaml:"habit,omitempty"`
 
 	Reason string `yaml:"reason,omitempty"`
 	// Replaces lists the decisions that this one knew of. Clocks settle nothing.

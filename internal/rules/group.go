@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"slices"
-
-	"github.com/sluice/sluice/internal/observe"
-)
+import "slices"
 
 // group is the makings of one rule.
 type group struct {
@@ -100,10 +96,6 @@ func collect(members []member) {
 			m.group.members = append(m.group.members, m)
 		}
 	}
-}
-
-func (g *group) isHabit() bool {
-	return len(g.members) > 0 && g.members[0].Kind == observe.Habit
 }
 
 // ids lists the members, and the cited observations that are gone. The first is

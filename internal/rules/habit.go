@@ -17,18 +17,33 @@ const (
 	never = math.MaxInt
 )
 
-// order is two steps, as they ran.
-type order struct{ first, then observe.Step }
+// Order is a habit's two steps, as they ran.
+type Order struct {
+	First observe.Step `yaml:"first"`
+	Then  observe.Step `yaml:"then"`
+}
 
 // telling marks the orders that people choose on purpose. The rest may be chance.
-func (o order) telling() bool { return o.then.IsGate() || o.first.Narrows(o.then) }
+func (o Order) telling() bool { return o.Then.IsGate() || o.First.Narrows(o.Then) }
 
-func (g *group) order() order { return order{g.members[0].First, g.members[0].Then} }
+// order is zero unless the group is a habit. An approval remembers it after the
+// sessions are forgotten.
+func (g *group) order() Order {
+	if len(g.members) > 0 {
+		return Order{g.members[0].First, g.members[0].Then}
+	}
+	if a := g.approval(); a != nil {
+		return a.Habit
+	}
+	return Order{}
+}
+
+func (g *group) isHabit() bool { return g.order() != Order{} }
 
 // mergeHabits returns one group for each order, decided ones included.
 func mergeHabits(l *ledger, decided []*group, members []member) []*group {
 	var groups []*group
-	byOrder := map[order]*group{}
+	byOrder := map[Order]*group{}
 	for _, g := range decided {
 		if !g.isHabit() {
 			continue
@@ -37,7 +52,7 @@ func mergeHabits(l *ledger, decided []*group, members []member) []*group {
 		switch twin := byOrder[key]; {
 		case twin == nil:
 			byOrder[key] = g
-		case mayFuse(g, twin, true):
+		case mayFuse(g, twin, true, true):
 			twin.absorb(g, l)
 			continue
 		}
@@ -45,7 +60,7 @@ func mergeHabits(l *ledger, decided []*group, members []member) []*group {
 	}
 	for i := range members {
 		if m := &members[i]; m.group == nil && m.Kind == observe.Habit {
-			key := order{m.First, m.Then}
+			key := Order{m.First, m.Then}
 			if byOrder[key] == nil {
 				byOrder[key] = &group{}
 				groups = append(groups, byOrder[key])
@@ -59,29 +74,29 @@ func mergeHabits(l *ledger, decided []*group, members []member) []*group {
 // judgeHabits gives each order its rule, weighing it against its reverse.
 func judgeHabits(in Input, groups []*group) {
 	seen := make([][]observe.Observation, len(groups))
-	byOrder := map[order]int{}
+	byOrder := map[Order]int{}
 	taken := map[observe.Step]census{}
 	for i, g := range slices.Backward(groups) {
 		key := g.order()
 		seen[i], byOrder[key] = evidence(g.members), i
-		taken[key.first] = taken[key.first].add(seen[i])
-		taken[key.then] = taken[key.then].add(seen[i])
+		taken[key.First] = taken[key.First].add(seen[i])
+		taken[key.Then] = taken[key.Then].add(seen[i])
 	}
 	conditions := make([]condition, len(groups))
 	for i, g := range groups {
 		key := g.order()
 		var against []observe.Observation
-		reverse, reversed := byOrder[order{key.then, key.first}]
+		reverse, reversed := byOrder[Order{key.Then, key.First}]
 		if reversed {
 			against = seen[reverse]
 		}
-		c, t := findCondition(census{}.add(seen[i]), census{}.add(against), taken[key.then])
+		c, t := findCondition(census{}.add(seen[i]), census{}.add(against), taken[key.Then])
 		r := habitRule(key, c, seen[i], against)
 		r.score = t.strength()
 		if key.telling() || c.docsOnly {
 			r.score *= 2
 		}
-		if !t.holds() || !key.first.Leads(key.then) {
+		if !t.holds() || !key.First.Leads(key.Then) {
 			r.needs = never
 		}
 		g.judge(in, r)
@@ -93,13 +108,13 @@ func judgeHabits(in Input, groups []*group) {
 	thinHabits(groups)
 }
 
-func habitRule(key order, c condition, with, against []observe.Observation) *Rule {
-	r := &Rule{Kind: Habit, Evidence: c.filter(with), Counterexamples: against, needs: habitSessions}
+func habitRule(key Order, c condition, with, against []observe.Observation) *Rule {
+	r := &Rule{Kind: Habit, Habit: key, Evidence: c.filter(with), Counterexamples: against, needs: habitSessions}
 	if len(r.Evidence) == 0 {
 		r.Why = evidenceGone
 		return r
 	}
-	first, then := key.first.Phrases(), key.then.Phrases()
+	first, then := key.First.Phrases(), key.Then.Phrases()
 	sessions, contrary := countSessions(r.Evidence), countSessions(c.filter(against))
 	r.Text = strings.ToUpper(first.Do[:1]) + first.Do[1:] + " before " + then.Doing + "."
 	where := plural(sessions, "session")
@@ -134,11 +149,11 @@ func thinHabits(groups []*group) {
 	place := 0.0
 	for _, g := range live {
 		key, r := g.order(), g.rule
-		if slices.ContainsFunc(stronger[key.first], g.echoes) || slices.ContainsFunc(stronger[key.then], g.echoes) {
+		if slices.ContainsFunc(stronger[key.First], g.echoes) || slices.ContainsFunc(stronger[key.Then], g.echoes) {
 			r.needs = never
 			continue
 		}
-		stronger[key.first], stronger[key.then] = append(stronger[key.first], g), append(stronger[key.then], g)
+		stronger[key.First], stronger[key.Then] = append(stronger[key.First], g), append(stronger[key.Then], g)
 		if !r.decided() {
 			place++
 			r.score *= 1.5 / place
@@ -154,7 +169,7 @@ func (g *group) echoes(stronger *group) bool {
 	case g.rule.Scope != stronger.rule.Scope && stronger.rule.Scope != Personal:
 		return false
 	case a.telling():
-		return a.first == b.first && a.then.IsGate() && b.then.IsGate()
+		return a.First == b.First && a.Then.IsGate() && b.Then.IsGate()
 	}
-	return a.then == b.then || a.first == b.first && !b.telling()
+	return a.Then == b.Then || a.First == b.First && !b.telling()
 }

@@ -78,7 +78,7 @@ func TestTwoMachinesDecideOneRule(t *testing.T) {
 	}{
 		{"Never force push.", Reject, "1 disputed"},
 		{"no force pushing on any branch", Approve, "1 approved"},
-		{"no force pushing on any branch", Reject, "2 approved"},
+		{"no force pushing on any branch", Reject, "1 disputed"},
 	} {
 		set := build(observations{said("a", 1, "never force push branches"), said("b", 2, strings.Replace(test.quote, "push.", "push branches.", 1))},
 			decide("1", Approve, []string{"a"}), decide("2", test.action, []string{"b"}))

@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules/meaning"
@@ -24,16 +21,23 @@ type wording struct {
 // evidence cannot fuse two rules, and leaves earlier groups as they were.
 type merger struct {
 	ledger *ledger
-	// reader is made on first use, since most weeks bring nothing to merge.
 	reader func() *meaning.Reader
 	index  index
 	byKey  map[uint64]*group
-	groups []*group
+	// approved tells apart the rules that were approved in the same words for different scopes.
+	approved map[scoped]*group
+	groups   []*group
+}
+
+// scoped is a sentence's key within a scope.
+type scoped struct {
+	key   uint64
+	scope string
 }
 
 // mergeStated returns the groups of all that was said, decided ones included.
-func mergeStated(l *ledger, decided []*group, members []member) []*group {
-	m := merger{ledger: l, reader: sync.OnceValue(meaning.NewReader), byKey: make(map[uint64]*group, len(members))}
+func mergeStated(l *ledger, decided []*group, members []member, reader func() *meaning.Reader) []*group {
+	m := merger{ledger: l, reader: reader, byKey: make(map[uint64]*group, len(members)), approved: map[scoped]*group{}}
 	for _, g := range decided {
 		if !g.isHabit() {
 			m.placeDecided(g)
@@ -48,7 +52,7 @@ func mergeStated(l *ledger, decided []*group, members []member) []*group {
 	}
 	for i, s := range sentences {
 		if s != nil {
-			members[i].group = m.place(s, members[i].Time)
+			members[i].group = m.place(s, &members[i])
 		}
 	}
 	return m.groups
@@ -62,10 +66,12 @@ func (m *merger) read(o *member) *meaning.Sentence {
 }
 
 // place returns the group for a statement, which may be a new one.
-func (m *merger) place(s *meaning.Sentence, said time.Time) *group {
-	open := func(g *group) bool { return !g.endedBefore(said) }
-	if g := m.byKey[s.Key]; g != nil && open(g) {
-		return g
+func (m *merger) place(s *meaning.Sentence, o *member) *group {
+	open := func(g *group) bool { return !ended(lastApproval(g.standing), o.Time) }
+	for _, g := range [...]*group{m.approved[scoped{s.Key, o.Anchor.Repository}], m.byKey[s.Key]} {
+		if g != nil && open(g) {
+			return g
+		}
 	}
 	g, opposites := m.search(s, open)
 	if g == nil {
@@ -75,67 +81,6 @@ func (m *merger) place(s *meaning.Sentence, said time.Time) *group {
 	m.add(g, s, opposites)
 	m.byKey[s.Key] = g
 	return g
-}
-
-// endedBefore says whether the rule was approved until a day before t. What is
-// said after that is a new rule, which would never be seen inside the expired one.
-func (g *group) endedBefore(t time.Time) bool {
-	a := lastApproval(g.standing)
-	return a != nil && a.Expires != "" && isAfter(t, a.Expires)
-}
-
-// placeDecided indexes a decided group. It joins another only where two machines
-// each decided what one machine would have shown as a single rule.
-func (m *merger) placeDecided(g *group) {
-	sentences := m.decidedSentences(g)
-	home := g
-	for i, s := range sentences {
-		twin, opposites := m.search(s, func(other *group) bool { return i == 0 && mayFuse(g, other, m.byKey[s.Key] == other) })
-		if twin != nil {
-			twin.absorb(g, m.ledger)
-			home = twin
-		}
-		if known := m.byKey[s.Key]; known != home {
-			m.add(home, s, opposites)
-			m.byKey[s.Key] = cmp.Or(known, home)
-		}
-	}
-	if home == g {
-		m.groups = append(m.groups, g)
-	}
-}
-
-// decidedSentences reads the approved text, then the quotes. It leaves out a
-// quote that the person turned into its opposite when approving it.
-func (m *merger) decidedSentences(g *group) []*meaning.Sentence {
-	var sentences []*meaning.Sentence
-	approval := g.approval()
-	reworded := approval != nil && approval.Text != ""
-	if reworded {
-		sentences = append(sentences, m.reader().Read(approval.Text))
-	}
-	for _, o := range g.members {
-		s := m.read(o)
-		if reworded {
-			if relation, _ := meaning.Compare(sentences[0], s); relation == meaning.Opposite {
-				continue
-			}
-		}
-		sentences = append(sentences, s)
-	}
-	return sentences
-}
-
-// mayFuse says whether two decided groups that mean the same can be one rule.
-// Likeness alone never starts a dispute, and never costs an approval its scope or its term.
-func mayFuse(a, b *group, identical bool) bool {
-	x, y := lastApproval(a.standing), lastApproval(b.standing)
-	added := func(m *member) bool { return m.added }
-	byHand := slices.ContainsFunc(a.members, added) || slices.ContainsFunc(b.members, added)
-	if x != nil && y != nil {
-		return x.Scope == y.Scope && x.Expires == y.Expires && (identical || !byHand)
-	}
-	return !byHand && (identical || x == nil && y == nil)
 }
 
 // search returns the allowed group that best matches s, and the groups that oppose it.

@@ -60,6 +60,8 @@ type Rule struct {
 	Members []string
 	Text    string
 	Kind    Kind
+	// Habit is zero for a stated rule.
+	Habit Order
 	// Scope is Personal or a repository.
 	Scope  string
 	Target Target
@@ -89,6 +91,9 @@ type Rule struct {
 	// score orders rules of one status, highest first.
 	score float64
 }
+
+// Approval returns the approval in force that words the rule, or nil.
+func (r *Rule) Approval() *Decision { return lastApproval(r.Standing) }
 
 // Input is everything that rules depend on.
 type Input struct {
