@@ -102,6 +102,8 @@ func (p *planner) session(s *session) (j job, err error) {
 		}
 		if len(p.report.Candidates) == first {
 			fresh.Dropped = dropped
+		} else {
+			entry.Dropped = tally{}.reported()
 		}
 		if len(fresh.Turns) > 0 {
 			j.candidates = append(j.candidates, plannedCandidate{fresh, len(p.report.Candidates)})
@@ -138,7 +140,7 @@ func (p *planner) owner(turnID string) string {
 func (p *planner) share(s *session, sh *share) (entry Candidate, fresh store.Candidate, copies int) {
 	entry = Candidate{
 		SessionID: s.ID, Agent: s.Agent, Verified: s.Verified, Source: s.Source, SourceHash: s.SourceHash,
-		Status: Unchanged, Dropped: tally{}.reported(),
+		Status: Unchanged,
 	}
 	fresh = store.Candidate{
 		SessionID: s.ID, Agent: s.Agent, Producer: s.Producer, Verified: s.Verified, ObservedAt: s.Start, ExtractedAt: p.Now,

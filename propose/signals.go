@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -79,5 +80,18 @@ func (s *session) nextSignals(repository string, found []observe.Observation, cu
 			next.Observations = append(next.Observations, o)
 		}
 	}
-	return next, changed || !store.SameObservations(before, next.Observations)
+	return next, changed || !sameObservations(before, next.Observations)
+}
+
+// sameObservations reports whether a and b hold the same, in any order.
+func sameObservations(a, b []observe.Observation) bool {
+	set := func(list []observe.Observation) map[observe.Observation]bool {
+		members := make(map[observe.Observation]bool, len(list))
+		for _, o := range list {
+			o.Time = o.Time.UTC()
+			members[o] = true
+		}
+		return members
+	}
+	return maps.Equal(set(a), set(b))
 }

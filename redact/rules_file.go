@@ -38,8 +38,11 @@ var fileRules = []*rule{
 		reason:   "A private key's first bytes show what it is, without its PEM lines.",
 		keywords: []string{"mii", "mhccaqee", "mighagea", "mc4caqaw", "b3blbnnzac1r", "ls0tls1crudjti"},
 		read:     readKeyBody,
-		secret:   []string{"load this, please:\nMIIEvQIBADANBgkqhkiG9w0<b64:41>\n<b64:64>", "tls: LS0tLS1CRUdJTiBSU0Eg<>UFJJVkFURSBLRVkt<b64:200>"},
-		benign:   []string{"MIIBIjANBgkqhkiG9w0BAQEFAAOC<b64:36>\n<b64:64>"},
+		secret: []string{
+			"tls: LS0tLS1CRUdJTiBSU0Eg<>UFJJVkFURSBLRVkt<b64:200>",
+			"it is MIIEvQIBADANBgkqhkiG9w0<b64:41>\n<b64:64>",
+		},
+		benign: []string{"MIIBIjANBgkqhkiG9w0BAQEFAAOC<b64:36>\n<b64:64>"},
 	},
 	{
 		name:     "json-web-key",

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -67,19 +65,4 @@ func (s Signals) validate() error {
 		}
 	}
 	return nil
-}
-
-// SameObservations reports whether a and b would be stored alike, in any order.
-func SameObservations(a, b []observe.Observation) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	encode := func(list []observe.Observation) ([]byte, error) {
-		return encodeYAML(slices.SortedStableFunc(slices.Values(list), func(x, y observe.Observation) int {
-			return bytes.Compare([]byte(x.ID), []byte(y.ID))
-		}))
-	}
-	left, errA := encode(a)
-	right, errB := encode(b)
-	return errA == nil && errB == nil && bytes.Equal(left, right)
 }
