@@ -123,7 +123,7 @@ func holds(publications []store.Publication, file string) bool {
 func (p *Publisher) recordState(plan *Plan, old record) []string {
 	r, _ := p.rule(old.ID)
 	freshness, reason := "revoked", "no longer published by sluice"
-	switch i := slices.IndexFunc(plan.Rules, func(kept store.PublishedRule) bool { return kept.ID == r.ID }); {
+	switch i := slices.IndexFunc(plan.Rules, func(kept store.PublishedRule) bool { return slices.Contains(r.Members, kept.ID) }); {
 	case i >= 0:
 		freshness, reason = "superseded", "replaced by "+record{PublishedRule: plan.Rules[i]}.id()
 	case r.Status == rules.Superseded:

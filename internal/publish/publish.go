@@ -69,6 +69,8 @@ func (p *Publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approv
 			continue
 		}
 		approval := *r.Approval()
+		// Older evidence can rename a rule and then be forgotten. The ledger keeps this id.
+		r.ID = approval.Observations[0]
 		clean, err := p.scan(plan, r.ID, r.Text, r.Scope, r.Expires, approval.By)
 		if err != nil {
 			return nil, err

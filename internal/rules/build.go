@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -93,7 +94,7 @@ func scope(r *Rule) string {
 }
 
 // overlap says whether two scopes can apply in the same place.
-func overlap(a, b string) bool { return a == b || a == Personal || b == Personal }
+func overlap(a, b string) bool { return strings.EqualFold(a, b) || a == Personal || b == Personal }
 
 // noteConflicts names the opposite rules that could apply in the same place.
 func (g *group) noteConflicts() {

@@ -170,3 +170,9 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestCaseMakesNoSecondRepository(t *testing.T) {
+	set := build(observations{said("a", 1, "always squash"), said("b", 2, "always squash", in("Acme/API")), said("c", 3, "never squash", in("ACME/api"))})
+	r := find(t, set, "a")
+	equal(t, "rule", fmt.Sprint(r.Scope, r.Repositories, r.Conflicts), "acme/api[acme/api] [c]")
+}

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -58,23 +59,28 @@ func evidence(members []*member) []observe.Observation {
 	return kept
 }
 
-// distinct returns the values that field takes, sorted.
-func distinct(observations []observe.Observation, field func(*observe.Observation) string) []string {
-	values := make([]string, len(observations))
-	for i := range observations {
-		values[i] = field(&observations[i])
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
-}
-
 func countSessions(observations []observe.Observation) int {
 	if len(observations) < 2 {
 		return len(observations)
 	}
-	return len(distinct(observations, func(o *observe.Observation) string { return o.SessionID }))
+	ids := make([]string, len(observations))
+	for i := range observations {
+		ids[i] = observations[i].SessionID
+	}
+	slices.Sort(ids)
+	return len(slices.Compact(ids))
 }
 
+// repositories names each one once, sorted, as it was first spelled. Hosts ignore
+// case, so two clones of one repository may differ in it.
 func repositories(observations []observe.Observation) []string {
-	return distinct(observations, func(o *observe.Observation) string { return o.Anchor.Repository })
+	var names []string
+	for i := range observations {
+		name := observations[i].Anchor.Repository
+		if !slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
