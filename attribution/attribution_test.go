@@ -84,7 +84,7 @@ var examples = map[string][]example{
 		{text: "<command-message>fix</command-message><command-args>only the fees</command-args>", kept: "only the fees"},
 		{text: "<command-name>/goal</command-name><command-args>green tests</command-args>", kept: "green tests"},
 		{text: "<user-memory-input>use tabs</user-memory-input>", kept: "use tabs"},
-		{text: "/v1/charges fails", marks: ingest.Queued, kept: "/v1/charges fails"},
+		{text: "/tmp is full", marks: ingest.Queued, kept: "/tmp is full"},
 	},
 	"claude-unknown-wrapper": {{text: "<new-notice>x</new-notice>"}},
 	"codex-unknown-source":   {{text: "x", source: "automation"}},
@@ -143,8 +143,12 @@ var anyFormat = rapid.SampledFrom([]ingest.Format{ingest.Copilot, ingest.Capture
 func TestAPersonWhoQuotesATagIsStillAPerson(t *testing.T) {
 	tags := rapid.SampledFrom([]string{"skill-context", "system_notification", "task-notification", "environment_context", "bash-stdout"})
 	rapid.Check(t, func(t *rapid.T) {
-		text := fmt.Sprintf(rapid.SampledFrom([]string{"why <%[1]s>?", "<%[1]s> is in the UI", "I see <%[1]s>x</%[1]s>"}).Draw(t, "form"), tags.Draw(t, "tag"))
-		if got := Judge(ingest.Event{Kind: ingest.User, Format: anyFormat.Draw(t, "format"), Text: text}); got.Text != text {
+		text := fmt.Sprintf(rapid.SampledFrom([]string{"why <%[1]s>?", "<%[1]s> is in the UI", "<%[1]s>a</%[1]s> and <%[1]s>b</%[1]s>, why?", "I see <%[1]s>x</%[1]s>"}).Draw(t, "form"), tags.Draw(t, "tag"))
+		e := ingest.Event{Kind: ingest.User, Format: anyFormat.Draw(t, "format"), Text: text}
+		if e.Format == ingest.Claude {
+			e.Source = "typed"
+		}
+		if got := Judge(e); got.Text != text {
 			t.Fatalf("%q: got %+v", text, got)
 		}
 	})

@@ -2,6 +2,7 @@ package attribution
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sluice/sluice/ingest"
@@ -34,16 +35,16 @@ var claudeRules = []rule{
 	{
 		name: "claude-notice", why: "It is a command's output, a notification or a teammate's message.",
 		formats: claude, kinds: users, reason: UserGeneratedContext,
-		drops: opensElement("local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr",
-			"task-notification", "agent-notification", "bash-notification", "teammate-message", "user-prompt-submit-hook"),
+		drops: func(m message) bool {
+			return wrappedIn(claudeNotices...)(m) || m.source == "" && opensElement(claudeNotices...)(m)
+		},
 	},
 	{
 		name: "claude-stock-text", why: "It is an interruption, a plan's hand-off, a summary or other stock text with no flag.",
 		formats: claude, kinds: users, reason: UserGeneratedContext,
-		drops: startsWith("[Request interrupted by user", "Implement the following plan:",
-			"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
-			"Base directory for this skill:", "Stop hook feedback:", "Operation stopped by hook:",
-			"Unknown skill: ", "Unknown slash command: ", "[Image: "),
+		drops: func(m message) bool {
+			return strings.HasPrefix(m.text, "[Request interrupted by user") || m.source == "" && hasAnyPrefix(m.text, claudeStockText)
+		},
 	},
 	{
 		name: "claude-command", why: "It is a shell escape, a built-in command, or a command with no arguments.",
@@ -60,7 +61,24 @@ var claudeRules = []rule{
 	},
 }
 
-var claudeContext = []string{"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction"}
+// A message with a source has by now been marked as typed, so how it opens proves nothing.
+var (
+	claudeContext = []string{"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction"}
+	claudeNotices = []string{
+		"local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr",
+		"task-notification", "agent-notification", "bash-notification", "teammate-message", "user-prompt-submit-hook",
+	}
+	claudeStockText = []string{
+		"Implement the following plan:", "This session is being continued from a previous conversation",
+		"Caveat: The messages below were generated", "Base directory for this skill:", "Stop hook feedback:",
+		"Operation stopped by hook:", "Unknown skill: ", "Unknown slash command: ", "[Image: ",
+	}
+	// claudeBuiltIns are the built-in commands that take arguments.
+	claudeBuiltIns = []string{
+		"/add-dir", "/branch", "/btw", "/clear", "/color", "/compact", "/config", "/copy", "/effort", "/export", "/fast", "/feedback",
+		"/fork", "/ide", "/mcp", "/model", "/output-style", "/permissions", "/plugin", "/rename", "/resume", "/theme",
+	}
+)
 
 func withoutClaudeContext(m message) string {
 	text := withoutElements(m.text, claudeContext)
@@ -81,7 +99,7 @@ func isClaudeCommand(m message) bool {
 	}
 	// Outside the queue, a command with arguments has its wrapper.
 	name := slashCommand.FindString(m.text)
-	return name != "" && (name == m.text || m.marks.Has(ingest.Queued))
+	return name != "" && (name == m.text || m.marks.Has(ingest.Queued) && slices.Contains(claudeBuiltIns, strings.TrimSpace(name)))
 }
 
 func commandArguments(m message) string {

@@ -15,15 +15,15 @@ var codexRules = []rule{
 	{
 		name: "codex-context", why: "It is context, a skill's body, a notice or a shell escape, sent in the user's role.",
 		formats: codex, kinds: users, reason: UserGeneratedContext,
-		drops: opensElement("user_instructions", "environment_context", "turn_aborted", "user_shell_command", "skill",
+		drops: wrappedIn("user_instructions", "environment_context", "turn_aborted", "user_shell_command", "skill",
 			"subagent_notification", "hook_prompt", "user_action", "goal_context", "codex_internal_context", "recommended_plugins"),
 	},
 	{
 		name: "codex-stock-text", why: "It is AGENTS.md, or a plan's hand-off that was picked from a menu.",
 		formats: codex, kinds: users, reason: UserGeneratedContext,
 		drops: func(m message) bool {
-			return m.text == "Implement the plan." ||
-				hasAnyPrefix(m.text, []string{"# AGENTS.md instructions", "A previous agent produced the plan below"})
+			return m.text == "Implement the plan." || strings.HasPrefix(m.text, "A previous agent produced the plan below") ||
+				strings.HasPrefix(m.text, "# AGENTS.md instructions") && strings.Contains(m.text, "<INSTRUCTIONS>")
 		},
 	},
 	{

@@ -103,7 +103,7 @@ func closingIndex(text, closer string) int {
 		return -1
 	}
 	rest := text[first+len(closer):]
-	if rest == "" || rest[0] == '\n' || rest[0] == '<' {
+	if rest == "" || rest[0] == '\n' || rest[0] == '<' || strings.Contains(rest, "<"+closer[2:len(closer)-1]) {
 		return first
 	}
 	if strings.HasSuffix(text, closer) {

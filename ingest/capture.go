@@ -81,11 +81,12 @@ func (c capture) complete(lastLine int) error {
 var rule = strings.Repeat("─", 60)
 
 var (
-	rawPrompt = regexp.MustCompile(`(?m)^prompt:[ \t]*\n`)
-	ruleLine  = regexp.MustCompile(`(?m)^─{60}[ \t]*$`)
+	rawPrompt    = regexp.MustCompile(`(?m)^prompt:[ \t]*\n`)
+	ruleLine     = regexp.MustCompile(`(?m)^─{60}[ \t]*$`)
+	ruleAndBlank = regexp.MustCompile(`(?m)^─{60}[ \t]*\n[ \t]*$`)
 	// What the Markdown and text forms may append is not part of the response.
 	markdownAppendix = regexp.MustCompile(`\n\s*---\s*\n## All Messages\s`)
-	textAppendix     = regexp.MustCompile(`(?m)^(─{60}[ \t]*|─+ ?\w[\w ]* ?─+[ \t]*|All Messages:?)$`)
+	textAppendix     = ruleLine
 	frontMatterEnd   = regexp.MustCompile(`(?m)^---[ \t]*$`)
 )
 
@@ -93,7 +94,12 @@ var (
 func parseCapture(text string) (capture, error) {
 	if start := strings.Index(text, "\nprompt:"); start >= 0 && strings.Contains(text, rule) {
 		if at := rawPrompt.FindStringIndex(text[start:min(len(text), start+80)]); at != nil && at[0] == 1 {
-			if end := ruleLine.FindStringIndex(text[start+at[1]:]); end != nil {
+			// A prompt can hold such a line too, but the form's own has a blank line after it.
+			end := ruleAndBlank.FindStringIndex(text[start+at[1]:])
+			if end == nil {
+				end = ruleLine.FindStringIndex(text[start+at[1]:])
+			}
+			if end != nil {
 				return parseTextCapture(text, start+at[1], start+at[1]+end[0], start+at[1]+end[1])
 			}
 		}

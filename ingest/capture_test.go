@@ -26,6 +26,11 @@ func TestCaptureForms(t *testing.T) {
 	}
 }
 
+func TestCaptureTextIsKeptAsTyped(t *testing.T) {
+	wantTexts(t, mustRead(t, captureHead, "prompt: |2-\n      if a:\n          b\nresponse: ok\n"), User, "if a:\n        b")
+	wantTexts(t, mustRead(t, captureHead, "prompt:\na\n", rule, "\nb\n", rule, "\n\nok"), User, "a\n"+rule+"\nb")
+}
+
 func TestCaptureTools(t *testing.T) {
 	for _, text := range recorded(t, "captures/25-tools", "captures/29-capture-all") {
 		wantTexts(t, mustRead(t, text), Command, "go test ./... -run 'TestRefund'", "make lint")

@@ -78,7 +78,10 @@ func parseYAMLCapture(text string) (capture, error) {
 // scalar returns the section's value as text.
 func (s section) scalar() (string, error) {
 	if strings.HasPrefix(s.rest, "|") {
-		return dedent(s.body), nil
+		if strings.Contains(s.rest[:min(len(s.rest), 3)], "2") {
+			return dedent(s.body, 2), nil
+		}
+		return dedent(s.body, len(s.body)), nil
 	}
 	// The extension quotes as JSON does, half a surrogate pair and all.
 	if strings.HasPrefix(s.rest, `"`) && gjson.Valid(s.rest) && strings.TrimSpace(s.body) == "" {
@@ -93,9 +96,8 @@ func (s section) scalar() (string, error) {
 	return document.Value.Value, nil
 }
 
-// dedent removes the indentation that all of a block's lines share.
-func dedent(block string) string {
-	indent := len(block)
+// dedent removes the indentation that all of a block's lines share, up to indent spaces.
+func dedent(block string, indent int) string {
 	for row := range strings.Lines(block) {
 		if strings.TrimSpace(row) != "" {
 			indent = min(indent, leadingSpaces(row))
@@ -114,8 +116,8 @@ func leadingSpaces(row string) int { return len(row) - len(strings.TrimLeft(row,
 func (s section) items() iter.Seq[section] {
 	return func(yield func(section) bool) {
 		line := s.line
-		for i, item := range strings.Split("\n"+dedent(s.body), "\n-") {
-			if i > 0 && !yield(section{body: dedent(" " + item), line: line}) {
+		for i, item := range strings.Split("\n"+dedent(s.body, len(s.body)), "\n-") {
+			if i > 0 && !yield(section{body: dedent(" "+item, len(item)), line: line}) {
 				return
 			}
 			line += strings.Count(item, "\n") + 1

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -137,11 +136,7 @@ func (d *claudeDecoder) enter(r claudeRecord) {
 
 // event starts the event of one of a record's blocks.
 func (r claudeRecord) event(kind Kind, block int) Event {
-	e := Event{Kind: kind, ID: own(r.uuid), Marks: r.marks, Source: r.source}
-	if block > 0 && e.ID != "" {
-		e.ID += "#" + strconv.Itoa(block)
-	}
-	return e
+	return Event{Kind: kind, ID: partID(own(r.uuid), block), Marks: r.marks, Source: r.source}
 }
 
 // blocks returns a message's content, which is one string or a list of blocks.

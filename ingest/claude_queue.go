@@ -14,6 +14,8 @@ type claudeQueue struct {
 	removed []Event
 	// dequeued says that the next prompt comes from the queue.
 	dequeued bool
+	// overtaker is the last prompt that was taken to have left before an older notification.
+	overtaker string
 }
 
 // maxQueue bounds the work of searching the queue. Nobody types that far ahead.
@@ -34,6 +36,9 @@ func (q *claudeQueue) apply(r claudeRecord, out *emitter) {
 	case "remove":
 		if e, ok := q.take(joinedText(r.content)); ok {
 			q.removed = append(q.removed, e)
+			if len(q.waiting) > 0 && q.waiting[0].Line < e.Line {
+				q.overtaker = strings.TrimSpace(e.Text)
+			}
 		}
 	case "popAll":
 		unsent(&q.waiting, out)
@@ -66,14 +71,20 @@ func (q *claudeQueue) recorded(text string) {
 	}
 }
 
-// prompted notes a user record. One that did not come from the queue was typed
-// at an idle prompt, so whatever still waits was lost with an earlier process.
-func (q *claudeQueue) prompted(text string, out *emitter) {
-	if i := indexOfText(q.removed, text); i >= 0 {
+// prompted notes a user record, and reports whether its text was emitted already.
+// One that did not come from the queue was typed at an idle prompt, so whatever
+// still waits was lost with an earlier process.
+func (q *claudeQueue) prompted(text string, out *emitter) (repeated bool) {
+	switch i := indexOfText(q.removed, text); {
+	case i >= 0:
 		q.removed = slices.Delete(q.removed, i, i+1)
-	} else if !q.dequeued && !strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "[Request interrupted") {
+	case q.dequeued:
+		repeated = q.overtaker != "" && q.overtaker == strings.TrimSpace(text)
+	case !strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "[Request interrupted"):
 		unsent(&q.waiting, out)
 	}
+	q.overtaker = ""
+	return repeated
 }
 
 // deliver emits the removed messages, once the agent's next step shows that no

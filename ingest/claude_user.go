@@ -23,7 +23,7 @@ func (d *claudeDecoder) user(r claudeRecord) {
 				d.out.command(e, command)
 			}
 			if !afterResult && r.marks&(Meta|Subagent|Summary) == 0 {
-				d.queue.prompted(text, d.out)
+				e.Marks |= Copy.when(d.queue.prompted(text, d.out))
 			}
 			e.Text = text
 			d.out.emit(e)
@@ -40,8 +40,8 @@ func (d *claudeDecoder) user(r claudeRecord) {
 // toolResult emits what the user typed into a tool's result, and nothing else of it.
 func (d *claudeDecoder) toolResult(e Event, block, details gjson.Result) {
 	if !block.Get("is_error").Bool() {
-		// Only an AskUserQuestion result is worth a second look, and it opens with its questions.
-		if strings.Contains(details.Raw[:min(len(details.Raw), 32)], `"questions"`) || len(details.Raw) < 4096 {
+		// Only an AskUserQuestion result is worth a second look, and it opens with one of its two keys.
+		if head := details.Raw[:min(len(details.Raw), 4096)]; strings.Contains(head, `"questions"`) || strings.Contains(head, `"answers"`) {
 			d.answers(e, details)
 		}
 		return

@@ -38,10 +38,15 @@ type codexDecoder struct {
 	// own is where the session started, parent where the session it forks did,
 	// and current what was last emitted.
 	own, parent, current Place
+	dir                  string
 	forked               bool
+	parentMarks          Marks
 
-	turn      codexTurn
-	reviewing bool
+	// turn is the current one of turns. A command's item can arrive after its turn has ended.
+	turn  *codexTurn
+	turns map[string]*codexTurn
+	// reviewing lasts through a review, and reviewerAsked from the reviewer's prompt on.
+	reviewing, reviewerAsked bool
 	// questions are the request_user_input calls that await an answer.
 	questions map[string]bool
 }
@@ -56,7 +61,7 @@ type codexTurn struct {
 }
 
 func newCodexDecoder(out *emitter) decoder {
-	return &codexDecoder{out: out, questions: map[string]bool{}}
+	return &codexDecoder{out: out, turn: &codexTurn{}, turns: map[string]*codexTurn{}, questions: map[string]bool{}}
 }
 
 func (d *codexDecoder) chatter(head string) bool {
@@ -115,24 +120,33 @@ func (d *codexDecoder) meta(meta gjson.Result) {
 	}
 	if d.hasMeta {
 		if !d.forked {
+			d.parentMarks, _ = codexOrigin(meta)
 			d.parent, d.forked = place, true
 		}
 		return
 	}
 	d.hasMeta, d.own, d.paginated = true, place, meta.Get("history_mode").Str == "paginated"
-	source, thread := meta.Get("source"), meta.Get("thread_source")
-	switch {
-	case source.Get("subagent").Exists() || source.Get("internal").Exists() || thread.Str == "subagent":
-		d.session = Subagent
-	case source.Str == "exec" || source.Str == "mcp" || meta.Get("originator").Str == "codex_exec":
-		d.session = Headless
-	case thread.Str != "" && thread.Str != "user":
-		d.source = own(thread)
-	}
+	d.session, d.source = codexOrigin(meta)
 	d.out.clock(meta.Get("timestamp"))
 	d.started = d.out.time
 	d.out.emit(Event{Kind: Start, ID: own(meta.Get("id")), Source: "codex", Marks: d.session})
 	d.moveTo("")
+}
+
+// codexOrigin reads who started a session: marks, or else a source other than the user.
+func codexOrigin(meta gjson.Result) (Marks, string) {
+	switch source, thread := meta.Get("source"), meta.Get("thread_source"); {
+	case source.Get("subagent").Exists() || source.Get("internal").Exists() || thread.Str == "subagent":
+		return Subagent, ""
+	case source.Str == "exec" || source.Str == "mcp" || meta.Get("originator").Str == "codex_exec":
+		return Headless, ""
+	case thread.Str == "user":
+		return 0, ""
+	case source.IsObject():
+		return 0, "custom"
+	default:
+		return 0, own(thread)
+	}
 }
 
 func (d *codexDecoder) beginTurn(payload gjson.Result) {
@@ -141,25 +155,28 @@ func (d *codexDecoder) beginTurn(payload gjson.Result) {
 	if len(id.Str) < 16 || id.Str == d.turn.id {
 		return
 	}
-	d.turn = codexTurn{id: own(id)}
-	if at := time.Unix(payload.Get("started_at").Int(), 0); d.forked && at.Unix() > 0 && at.Unix() < d.started.Unix() {
-		d.turn.replayedFrom = at.UTC()
+	if d.turn = d.turns[id.Str]; d.turn == nil {
+		d.turn = &codexTurn{id: own(id)}
+		d.turns[d.turn.id] = d.turn
+		if at := payload.Get("started_at").Int(); d.forked && at > 0 && at < d.started.Unix() {
+			d.turn.replayedFrom = time.Unix(at, 0).UTC()
+		}
 	}
-	d.moveTo("")
+	d.moveTo(d.dir)
 }
 
 // moveTo emits the place of the current turn, if it changed. The git facts are
-// recorded once, so they hold only in or around the folder where that was.
+// recorded once, so they hold only in or below the folder where that was.
 func (d *codexDecoder) moveTo(dir string) {
 	place := d.own
 	if !d.turn.replayedFrom.IsZero() {
 		place = d.parent
 	}
-	if dir != "" && dir != place.Dir {
+	if d.dir = strings.Clone(dir); dir != "" && dir != place.Dir {
 		if !within(dir, place.Dir) {
 			place = Place{}
 		}
-		place.Dir = strings.Clone(dir)
+		place.Dir = d.dir
 	}
 	if place != d.current {
 		d.current = place
@@ -176,6 +193,7 @@ func within(dir, root string) bool {
 // event starts an event of the current turn.
 func (d *codexDecoder) event(kind Kind) Event {
 	e := Event{Kind: kind, Marks: d.session | Review.when(d.reviewing), Source: d.source, Time: d.turn.replayedFrom}
+	e.Marks |= d.parentMarks.when(!d.turn.replayedFrom.IsZero())
 	if d.turn.id != "" {
 		d.turn.counts[kind]++
 		e.ID = d.turn.id + "#" + strconv.Itoa(d.turn.counts[kind])
@@ -186,8 +204,12 @@ func (d *codexDecoder) event(kind Kind) Event {
 	return e
 }
 
-func (d *codexDecoder) say(kind Kind, text string, marks Marks) {
+// say emits a message. Its item's id, if it has one, is steadier than its place in the turn.
+func (d *codexDecoder) say(kind Kind, id gjson.Result, text string, marks Marks) {
 	e := d.event(kind)
-	e.Text, e.Marks = text, e.Marks|marks
+	if e.Text, e.Marks = text, e.Marks|marks; id.Str != "" && d.turn.id != "" {
+		e.ID = d.turn.id + "#" + id.Str
+	}
+	d.reviewerAsked = d.reviewing && (d.reviewerAsked || kind == User)
 	d.out.emit(e)
 }

@@ -11,16 +11,18 @@ func (d *codexDecoder) notice(payload gjson.Result) {
 	message := payload.Get("message")
 	switch kind := payload.Get("type").Str; kind {
 	case "task_started", "turn_started":
+		// A review that was killed never says that it ended.
+		d.reviewing = d.reviewing && !d.reviewerAsked
 		d.beginTurn(payload)
 	case "entered_review_mode", "exited_review_mode":
-		d.reviewing = kind == "entered_review_mode"
-	case "turn_aborted":
+		d.reviewing, d.reviewerAsked = kind == "entered_review_mode", false
+	case "turn_aborted", "task_complete", "turn_complete":
 		d.reviewing = false
 	case "user_message":
 		context := payload.Get("kind").Str
-		d.say(User, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
+		d.say(User, gjson.Result{}, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
 	case "agent_message":
-		d.say(Assistant, own(message), 0)
+		d.say(Assistant, gjson.Result{}, own(message), 0)
 	case "item_completed":
 		d.beginTurn(payload)
 		d.completed(payload.Get("item"))
@@ -34,11 +36,11 @@ func (d *codexDecoder) completed(item gjson.Result) {
 	}
 	switch kind := item.Get("type").Str; kind {
 	case "UserMessage":
-		d.say(User, codexText(item), Malformed.when(!item.Get("content").IsArray()))
+		d.say(User, item.Get("id"), codexText(item), Malformed.when(!item.Get("content").IsArray()))
 	case "AgentMessage":
-		d.say(Assistant, codexText(item), 0)
+		d.say(Assistant, item.Get("id"), codexText(item), 0)
 	case "EnteredReviewMode", "ExitedReviewMode":
-		d.reviewing = kind == "EnteredReviewMode"
+		d.reviewing, d.reviewerAsked = kind == "EnteredReviewMode", false
 	case "CommandExecution":
 		if item.Get("status").Str != "declined" && item.Get("source").Str != "unified_exec_interaction" {
 			d.out.command(d.event(Command), commandLine(item.Get("command")))

@@ -29,7 +29,7 @@ func (d *codexDecoder) item(item gjson.Result, marks Marks) {
 func (d *codexDecoder) modelMessage(item gjson.Result, marks Marks) {
 	role := item.Get("role").Str
 	if role == "assistant" && marks == 0 {
-		d.say(Assistant, codexText(item), 0)
+		d.say(Assistant, gjson.Result{}, codexText(item), 0)
 	}
 	if role != "user" {
 		return
@@ -42,10 +42,13 @@ func (d *codexDecoder) modelMessage(item gjson.Result, marks Marks) {
 		d.out.emit(Event{Kind: User, Text: text, Marks: d.session | Copy})
 		return
 	}
-	if dir, ok := between(text, "<cwd>", "</cwd>"); ok && strings.HasPrefix(text, "<environment_context>") {
-		d.moveTo(dir)
+	// Context can share an item with what was typed.
+	for _, block := range item.Get("content.#.text").Array() {
+		if dir, ok := between(block.Str, "<cwd>", "</cwd>"); ok && strings.HasPrefix(block.Str, "<environment_context>") {
+			d.moveTo(dir)
+		}
+		d.say(User, gjson.Result{}, own(block), 0)
 	}
-	d.say(User, text, 0)
 }
 
 func (d *codexDecoder) toolEvent(kind Kind, item gjson.Result) Event {
@@ -88,7 +91,7 @@ func (d *codexDecoder) output(item gjson.Result) {
 			}
 		}
 	}
-	d.out.answer(d.event(User), nil, notes...)
+	d.out.answer(d.event(User), choices{}, notes...)
 }
 
 // commandLine turns an argv, or a string, into a command line.

@@ -18,7 +18,11 @@ type copilotDecoder struct {
 	started bool
 	// stopReasons are what agentStop hooks will send as the user's next messages.
 	stopReasons []string
-	autopilot   bool
+	// spokeSinceStop says that the next agentStop hook belongs to a new stop.
+	spokeSinceStop bool
+	// lastReasonID tells a reason that was written twice.
+	lastReasonID string
+	autopilot    bool
 	// questions are the ask_user and exit_plan_mode calls that await a result.
 	questions map[string]*copilotQuestion
 }
@@ -67,19 +71,21 @@ func (d *copilotDecoder) decode(record gjson.Result) {
 	case "session.start":
 		d.start(r)
 	case "session.resume":
+		d.autopilot = false
 		d.moved(r, r.data.Get("context"))
 	case "session.context_changed":
 		d.moved(r, r.data)
 	case "session.mode_changed":
 		d.autopilot = r.data.Get("newMode").Str == "autopilot"
 	case "hook.end":
-		if reason := r.data.Get("output.reason"); r.data.Get("hookType").Str == "agentStop" && reason.Str != "" {
-			d.stopReasons = append(d.stopReasons, strings.TrimSpace(own(reason)))
+		if r.data.Get("hookType").Str == "agentStop" {
+			d.stopHook(own(r.data.Get("output.reason")))
 		}
 	case "user.message":
 		d.prompt(r)
 	case "assistant.message":
 		e, _ := d.message(Assistant, r)
+		d.spokeSinceStop = true
 		d.out.emit(e)
 	case "tool.execution_start", "tool.user_requested":
 		d.toolCall(r)
@@ -91,6 +97,16 @@ func (d *copilotDecoder) decode(record gjson.Result) {
 }
 
 func (d *copilotDecoder) finish() {}
+
+func (d *copilotDecoder) stopHook(reason string) {
+	const maxHooks = 32
+	if d.spokeSinceStop || len(d.stopReasons) == maxHooks {
+		d.stopReasons, d.spokeSinceStop = nil, false
+	}
+	if reason != "" {
+		d.stopReasons = append(d.stopReasons, strings.TrimSpace(reason))
+	}
+}
 
 func (d *copilotDecoder) start(r copilotRecord) {
 	if !d.started {
@@ -150,8 +166,9 @@ func (d *copilotDecoder) prompt(r copilotRecord) {
 	if i := slices.Index(d.stopReasons, text); i >= 0 {
 		// A person's queued message may come first, so the reason waits for its own.
 		d.stopReasons = slices.Delete(d.stopReasons, i, i+1)
-		e.Marks |= HookReason
+		e.Marks, d.lastReasonID = e.Marks|HookReason, e.ID
 	}
+	e.Marks |= HookReason.when(e.ID != "" && e.ID == d.lastReasonID)
 	const relay = "<cross_session_message"
 	e.Marks |= Expanded.when(sent != "" && !strings.Contains(sent, text)) |
 		Relayed.when(strings.Count(sent, relay) > strings.Count(text, relay))

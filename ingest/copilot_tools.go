@@ -107,7 +107,7 @@ func (d *copilotDecoder) answered(e Event, q *copilotQuestion, result string) {
 		e.Marks |= Autopilot.when(d.autopilot)
 		d.out.answer(e, q.offered, text)
 	case strings.HasPrefix(result, "User selected:"):
-		d.out.answer(e, nil)
+		d.out.answer(e, choices{})
 	default:
 		e.Marks |= Unattributed
 		d.out.emit(e)

@@ -53,7 +53,7 @@ func (o *emitter) clock(stamp gjson.Result) {
 
 // parseTime reads a timestamp, as UTC unless it says otherwise.
 func parseTime(text string) (time.Time, error) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
+	if t, err := time.Parse(time.RFC3339, text); err == nil && plausible(t) {
 		return t.UTC(), nil
 	}
 	const fix = "; write it as 2026-07-13T11:01:45Z"
@@ -65,13 +65,15 @@ func parseTime(text string) (time.Time, error) {
 	switch {
 	case errors.Is(err, dateparse.ErrAmbiguousMMDD):
 		return t, errors.New("the timestamp's day and month could be either way round" + fix)
-	case err != nil || t.Year() < 1970 || t.Year() > 9999:
+	case err != nil || !plausible(t):
 		return t, errors.New("the timestamp is not a date" + fix)
 	case offset == 0 && zone != "" && zone != "UTC" && zone != "GMT" && t.Location() != time.Local:
 		return t, errors.New("the timestamp's time zone is an abbreviation with no fixed meaning" + fix)
 	}
 	return t.UTC(), nil
 }
+
+func plausible(t time.Time) bool { return t.Year() >= 1970 && t.Year() < 9000 }
 
 // own returns a JSON string as a copy that outlives the reader's buffer.
 func own(value gjson.Result) string {

@@ -77,8 +77,9 @@ func TestCompressedLogs(t *testing.T) {
 	}
 	wantTexts(t, events, User, "kept")
 
-	if _, _, err := readFile(t, "log.jsonl.zst", packed[:len(packed)-9]); err == nil {
-		t.Error("a truncated archive was read without an error")
+	events, _, err = readFile(t, "log.jsonl.zst", packed+packed[:len(packed)-9])
+	if wantTexts(t, events, Damage, "the compressed log is cut short"); err != nil || len(ofKind(events, User)) != 1 {
+		t.Errorf("got %v, %v", events, err)
 	}
 	// A frame header that asks for a window of 1 GiB, then an empty last block.
 	if _, _, err := readFile(t, "log.jsonl.zst", "\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00"); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {

@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -47,8 +48,18 @@ func TestCopilotAnswers(t *testing.T) {
 	events := mustRead(t, copilotStart,
 		ask("User responded: No, use Valkey"), ask("User responded: No, Redis"), ask("Nobody is here."),
 		`{"type":"tool.execution_complete","data":{"toolCallId":"x","success":true,"result":{"content":"User responded: output"}}}`+"\n",
-		`{"type":"session.mode_changed","data":{"newMode":"autopilot"}}`+"\n", ask("User responded: decide alone"))
-	wantTexts(t, typed(events), User, "No, use Valkey")
+		`{"type":"session.mode_changed","data":{"newMode":"autopilot"}}`+"\n", ask("User responded: decide alone"),
+		`{"type":"session.resume","data":{}}`+"\n", ask("User responded: I am back"))
+	wantTexts(t, typed(events), User, "No, use Valkey", "I am back")
+}
+
+func TestCopilotStopHooks(t *testing.T) {
+	stop := func(reason string) string {
+		return `{"type":"hook.end","data":{"hookType":"agentStop","output":{"reason":"` + reason + `"}}}` + "\n"
+	}
+	const reply = `{"type":"assistant.message","data":{"content":"ok"}}` + "\n"
+	wantTexts(t, typed(mustRead(t, copilotStart, stop("lint"), copilotPrompt("lint"), copilotPrompt("lint"))), User)
+	wantTexts(t, typed(mustRead(t, copilotStart, stop("lint"), reply, stop(""), copilotPrompt("lint"))), User, "lint")
 }
 
 func claudeLine(fields string) string {
@@ -61,6 +72,8 @@ func TestClaudeAnswers(t *testing.T) {
 			`"toolUseResult":{"questions":[{"question":"Which?","options":[{"label":"npm"},{"label":"yarn"}]}],"answers":{"Which?":"` + text + `"}}`)
 	}
 	wantTexts(t, typed(mustRead(t, answer("npm"), answer("npm, yarn"), answer("pnpm, always"))), User, "pnpm, always")
+	multiple := strings.Replace(answer("npm, and bun"), `"options"`, `"multiSelect":true,"options"`, 1)
+	wantTexts(t, typed(mustRead(t, multiple, answer(`one","And?":"two`))), User, "and bun", "one", "two")
 }
 
 func TestClaudeQueue(t *testing.T) {
@@ -72,11 +85,12 @@ func TestClaudeQueue(t *testing.T) {
 	}
 	reply := claudeLine(`"type":"assistant","message":{"content":"ok"}`)
 	for name, test := range map[string]struct{ log, want []string }{
-		"two at once":       {[]string{queue("enqueue", "a"), queue("enqueue", "b"), queue("remove", ""), queue("remove", ""), reply}, []string{"a", "b"}},
-		"past a notice":     {[]string{queue("enqueue", "<task-notification>"), queue("enqueue", "a"), queue("remove", ""), reply}, []string{"a"}},
-		"recorded after":    {[]string{queue("enqueue", "a"), queue("remove", ""), prompt("a"), reply}, []string{"a"}},
-		"lost to a restart": {[]string{queue("enqueue", "a"), prompt("b"), reply, queue("enqueue", "c"), queue("remove", ""), reply}, []string{"b", "c"}},
-		"not yet delivered": {[]string{prompt("a"), queue("enqueue", "b"), queue("remove", "")}, []string{"a"}},
+		"two at once":         {[]string{queue("enqueue", "a"), queue("enqueue", "b"), queue("remove", ""), queue("remove", ""), reply}, []string{"a", "b"}},
+		"past a notice":       {[]string{queue("enqueue", "<task-notification>"), queue("enqueue", "a"), queue("remove", ""), reply}, []string{"a"}},
+		"a notice went first": {[]string{queue("enqueue", "<task-notification>"), queue("enqueue", "a"), queue("remove", ""), reply, queue("dequeue", ""), prompt("a")}, []string{"a"}},
+		"recorded after":      {[]string{queue("enqueue", "a"), queue("remove", ""), prompt("a"), reply}, []string{"a"}},
+		"lost to a restart":   {[]string{queue("enqueue", "a"), prompt("b"), reply, queue("enqueue", "c"), queue("remove", ""), reply}, []string{"b", "c"}},
+		"not yet delivered":   {[]string{prompt("a"), queue("enqueue", "b"), queue("remove", "")}, []string{"a"}},
 	} {
 		t.Run(name, func(t *testing.T) { wantTexts(t, typed(mustRead(t, test.log...)), User, test.want...) })
 	}
@@ -90,6 +104,42 @@ func TestCodexAnswers(t *testing.T) {
 		`{"type":"response_item","payload":{"type":"function_call_output","call_id":"c",`+
 			`"output":"{\"answers\":{\"q\":{\"answers\":[\"Redis\",\"user_note: keep it small\"]}}}"}}`+"\n")
 	wantTexts(t, typed(events), User, "keep it small")
+}
+
+func codexEvent(fields string) string { return `{"type":"event_msg","payload":{` + fields + "}}\n" }
+
+func codexTurnStart(name string) string {
+	return codexEvent(`"type":"task_started","turn_id":"0000000000000000` + name + `"`)
+}
+
+func codexPrompt(text string) string {
+	return codexEvent(`"type":"user_message","message":"` + text + `"`)
+}
+
+func TestCodexIDsSurviveALateItem(t *testing.T) {
+	late := codexEvent(`"type":"item_completed","turn_id":"0000000000000000a","item":{"type":"Plan"}`)
+	events := mustRead(t, codexMeta, codexTurnStart("a"), codexPrompt("1"), codexTurnStart("b"), codexPrompt("2"), late, codexPrompt("3"), codexTurnStart("b"), codexPrompt("4"))
+	ids := map[string]bool{}
+	for _, e := range ofKind(events, User) {
+		ids[e.ID] = true
+	}
+	if len(ids) != 4 {
+		t.Errorf("four prompts have the ids %v", ids)
+	}
+}
+
+func TestCodexKilledReviewEnds(t *testing.T) {
+	events := mustRead(t, codexMeta, codexEvent(`"type":"entered_review_mode"`), codexTurnStart("a"), codexPrompt("Review it."), codexTurnStart("b"), codexPrompt("typed"))
+	wantTexts(t, typed(events), User, "typed")
+}
+
+func TestCodexForkOfAScriptedRun(t *testing.T) {
+	events := mustRead(t,
+		`{"type":"session_meta","payload":{"id":"fork","source":"cli","timestamp":"2026-07-13T11:00:00Z"}}`+"\n",
+		`{"type":"session_meta","payload":{"id":"parent","source":"exec"}}`+"\n",
+		codexEvent(`"type":"task_started","turn_id":"0000000000000000a","started_at":1000`), codexPrompt("scripted"),
+		codexTurnStart("b"), codexPrompt("typed"))
+	wantTexts(t, typed(events), User, "typed")
 }
 
 func TestCodexTornEnvelope(t *testing.T) {

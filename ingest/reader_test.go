@@ -56,7 +56,8 @@ func TestTimestamps(t *testing.T) {
 		}
 	}
 	for text, cause := range map[string]string{
-		"03/07/2026 11:01:45": "either way round", "03.07.2026": "either way round", "soon": "not a date", "": "not a date",
+		"03/07/2026 11:01:45": "either way round", "03.07.2026": "either way round", "soon": "not a date", "9999-12-31T23:59:59-10:00": "not a date",
+		"":                        "not a date",
 		"2026-07-03 04:01:45 XYZ": "time zone",
 	} {
 		if _, err := parseTime(text); err == nil || !strings.Contains(err.Error(), cause) {

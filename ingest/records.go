@@ -67,6 +67,9 @@ func readRecords(lines *lineReader, out *emitter, patience int) error {
 		}
 	}
 	switch {
+	case errors.Is(lines.err, io.ErrUnexpectedEOF) && r.decoder != nil:
+		out.damage("the compressed log is cut short")
+		r.decoder.finish()
 	case lines.err != nil && !errors.Is(lines.err, io.EOF):
 		return lines.err
 	case r.decoder != nil:

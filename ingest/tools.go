@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -38,7 +39,11 @@ func (o *emitter) command(call Event, text string) {
 }
 
 // choices are the answers that the agent offered with a question.
-type choices []string
+type choices struct {
+	labels []string
+	// multiple says that an answer may open with picked labels and go on in the person's words.
+	multiple bool
+}
 
 // offeredIn gathers the choices in a question's arguments, however they are nested.
 func offeredIn(arguments gjson.Result) choices {
@@ -47,9 +52,10 @@ func offeredIn(arguments gjson.Result) choices {
 	walk = func(value gjson.Result, isChoice bool, depth int) {
 		switch {
 		case value.Type == gjson.String && isChoice:
-			offered = append(offered, strings.TrimSpace(own(value)))
+			offered.labels = append(offered.labels, strings.TrimSpace(own(value)))
 		case value.Type == gjson.JSON && depth < 10:
 			for key, inner := range value.All() {
+				offered.multiple = offered.multiple || key.Str == "multiSelect" && inner.Bool()
 				names := []string{"choices", "enum", "enumNames", "oneOf", "anyOf", "default", "label"}
 				walk(inner, isChoice || slices.Contains(names, key.Str), depth+1)
 			}
@@ -59,34 +65,47 @@ func offeredIn(arguments gjson.Result) choices {
 	return offered
 }
 
-// typed returns an answer, or "" if it is nothing but choices, which
-// a multiple choice joins with commas.
+// typed returns what is left of an answer without the picked labels, which a
+// multiple choice joins with commas.
 func (c choices) typed(answer string) string {
 	answer = strings.TrimSpace(answer)
-	for rest := answer; rest != ""; {
-		if slices.Contains(c, rest) {
-			return ""
+	rest := answer
+	for !slices.Contains(c.labels, rest) {
+		i := slices.IndexFunc(c.labels, func(label string) bool { return strings.HasPrefix(rest, label+", ") })
+		switch {
+		case i >= 0:
+			rest = rest[len(c.labels[i])+2:]
+		case c.multiple:
+			return rest
+		default:
+			// "No, use pnpm" opens with a label, but all of it was typed.
+			return answer
 		}
-		i := slices.IndexFunc(c, func(choice string) bool { return strings.HasPrefix(rest, choice+", ") })
-		if i < 0 {
-			break
-		}
-		rest = rest[len(c[i])+2:]
 	}
-	// "No, use pnpm" begins with a choice, but all of it was typed.
-	return answer
+	return ""
 }
 
-// answer emits the typed parts of an answer as one message. If there are none,
-// the message is marked as Offered.
-func (o *emitter) answer(e Event, offered choices, parts ...string) {
-	var typed []string
-	for _, part := range parts {
-		if text := offered.typed(part); text != "" {
-			typed = append(typed, text)
+// answer emits each of the answers that was typed or, if none was, one message marked as Offered.
+func (o *emitter) answer(e Event, offered choices, answers ...string) {
+	e.Kind, e.Marks = User, e.Marks|Answer
+	id, emitted := e.ID, 0
+	for _, answer := range answers {
+		if e.Text = strings.Clone(offered.typed(answer)); e.Text != "" {
+			e.ID = partID(id, emitted)
+			o.emit(e)
+			emitted++
 		}
 	}
-	e.Kind, e.Text = User, strings.Clone(strings.Join(typed, "\n"))
-	e.Marks |= Answer | Offered.when(len(typed) == 0)
-	o.emit(e)
+	if emitted == 0 {
+		e.Marks |= Offered
+		o.emit(e)
+	}
+}
+
+// partID names one of several events that come from a record with this id.
+func partID(id string, part int) string {
+	if part == 0 || id == "" {
+		return id
+	}
+	return id + "." + strconv.Itoa(part)
 }

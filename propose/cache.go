@@ -2,11 +2,11 @@ package propose
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -66,7 +66,6 @@ func (b *batch) openCache() *cache {
 	if b.CacheDir == "" {
 		return c
 	}
-	_, noGit := exec.LookPath("git")
 	fallback := ""
 	if a := b.resolver.Fallback; a != nil {
 		fallback = a.Repository
@@ -74,7 +73,7 @@ func (b *batch) openCache() *cache {
 	c.path = filepath.Join(b.CacheDir, hashID(b.Store)+".cache")
 	// Maps print in the order of their keys.
 	c.Key = hashID(fmt.Sprintf("%q %v", []string{b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome},
-		[]bool{b.Redact, b.ContextKit, noGit == nil}), fmt.Sprintf("%q", b.exclude), fmt.Sprint(b.stored.forgotten))
+		[]bool{b.Redact, b.ContextKit}), fmt.Sprintf("%q", b.exclude), fmt.Sprint(b.stored.forgotten))
 
 	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
 	sum, body, _ := bytes.Cut(data, []byte("\n"))
@@ -86,14 +85,14 @@ func (b *batch) openCache() *cache {
 }
 
 // split returns the sessions that the cache still answers for, and the files to read.
-func (c *cache) split(files []ingest.File, stored *index) (cached []*session, fresh []ingest.File) {
+func (c *cache) split(ctx context.Context, b *batch, files []ingest.File) (cached []*session, fresh []ingest.File) {
 	if c.path == "" {
 		return nil, files
 	}
 	current := make(map[fileStamp]ingest.File, len(files))
 	var newest time.Time
 	for _, file := range files {
-		if file.Err == nil {
+		if file.Err == nil && !b.tooOld(file) {
 			current[stampOf(file)] = file
 			if changed := changeTime(file.Info); changed.After(newest) && time.Until(changed) < clockTick {
 				newest = changed
@@ -105,7 +104,7 @@ func (c *cache) split(files []ingest.File, stored *index) (cached []*session, fr
 
 	known := map[string]bool{}
 	for _, e := range c.Entries {
-		if s := e.restore(current, stored); s != nil && c.reuse {
+		if s := e.restore(ctx, b, current); s != nil && c.reuse {
 			cached = append(cached, s)
 			for _, file := range s.files {
 				known[file.Path] = true
@@ -116,8 +115,8 @@ func (c *cache) split(files []ingest.File, stored *index) (cached []*session, fr
 }
 
 // restore returns the entry's session if its files are unchanged and the store still holds what it gave.
-func (e cacheEntry) restore(current map[fileStamp]ingest.File, stored *index) *session {
-	s := e.Session
+func (e cacheEntry) restore(ctx context.Context, b *batch, current map[fileStamp]ingest.File) *session {
+	s, stored := e.Session, b.stored
 	for _, stamp := range e.Files {
 		file, ok := current[stamp]
 		if !ok {
@@ -132,11 +131,8 @@ func (e cacheEntry) restore(current map[fileStamp]ingest.File, stored *index) *s
 			}
 		}
 	}
-	cameBack := slices.ContainsFunc(s.Missing, func(dir string) bool {
-		_, err := os.Stat(dir)
-		return err == nil
-	})
-	if cameBack || !slices.Equal(e.Signals, stored.signalNames(s.ID)) {
+	moved := slices.ContainsFunc(s.Folders, func(f folder) bool { return b.folderState(ctx, f.Path) != f.State })
+	if moved || !slices.Equal(e.Signals, stored.signalNames(s.ID)) {
 		return nil
 	}
 	s.cached = true

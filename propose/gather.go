@@ -18,7 +18,7 @@ import (
 // whole turns are let go. Only captures, and the rare session with several
 // logs, wait for a second pass.
 func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*session, error) {
-	cached, fresh := c.split(files, b.stored)
+	cached, fresh := c.split(ctx, b, files)
 	// The largest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(fresh, func(x, y ingest.File) int { return cmp.Compare(size(y), size(x)) })
 	progress := b.progress(fresh)
@@ -46,7 +46,8 @@ func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*s
 		return b.mine(ctx, b.readings(ctx, members), skip)
 	})
 	slices.SortFunc(sessions, func(x, y *session) int {
-		return cmp.Or(x.Start.Compare(y.Start), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
+		// A fork can start when its parent did, but then it goes on after it.
+		return cmp.Or(x.Start.Compare(y.Start), slices.Compare(x.Times, y.Times), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
 	})
 	return sessions, err
 }

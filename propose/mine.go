@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +23,7 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 		return cmp.Or(x.start.Compare(y.start), len(x.file.Path)-len(y.file.Path), strings.Compare(x.file.Path, y.file.Path))
 	})
 	s := newSession(readings)
-	items := s.identify(readings, b.Now)
+	items := s.identify(readings)
 	switch s.Skip = cmp.Or(s.Skip, skip); {
 	case s.Skip != "":
 	case b.stored.forgotten.Sessions[s.ID]:
@@ -42,7 +41,10 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 	if err != nil || s.Skip != "" {
 		return s, err
 	}
-	b.divide(s, items)
+	b.settle(s, items)
+	if b.divide(s, items); len(s.Shares) == 0 {
+		s.Skip = s.whyEmpty()
+	}
 	if !b.Redact {
 		if s.Blocked = found.blocking(s); s.Blocked != nil {
 			s.Shares = nil
@@ -73,64 +75,6 @@ func newSession(readings []*reading) *session {
 	}
 	s.Grouped = s.Skip == ""
 	return s
-}
-
-// identify gives every item its id, and returns each item once.
-func (s *session) identify(readings []*reading, now time.Time) []*item {
-	items := make([]*item, 0, len(readings[0].items))
-	seen := make(map[string]*item, cap(items))
-	for _, r := range readings {
-		var places [ingest.Refused]int
-		for _, it := range r.items {
-			places[it.kind]++
-			it.id = s.itemID(it, places[it.kind], seen)
-			if seen[it.id] != nil {
-				if it.isTurn() {
-					s.Dropped[dropRepeated]++
-				}
-				continue
-			}
-			seen[it.id] = it
-			items = append(items, it)
-			if it.time.IsZero() {
-				it.time = now.UTC()
-			}
-			if it.isTurn() {
-				s.Times = append(s.Times, it.time.UnixMilli())
-			}
-		}
-	}
-	if !s.Verified {
-		s.present = map[string]bool{}
-		for id := range seen {
-			s.present[id] = true
-		}
-	}
-	return items
-}
-
-// itemID never depends on the text, of which a hash would let a masked password be guessed.
-func (s *session) itemID(it *item, place int, seen map[string]*item) string {
-	if it.eventID != "" && it.kind != ingest.Edit {
-		return hashID(it.role(), it.eventID)
-	}
-	for ; ; place++ {
-		id := hashID(it.role(), s.ID, strconv.FormatInt(it.time.UnixMilli(), 10), strconv.Itoa(place))
-		// Captures of the same millisecond are different turns unless they say the same.
-		if other := seen[id]; other == nil || other.text == it.text {
-			return id
-		}
-	}
-}
-
-func hashID(parts ...string) string {
-	var buf [160]byte
-	joined := buf[:0]
-	for _, part := range parts {
-		joined = append(append(joined, part...), 0)
-	}
-	sum := sha256.Sum256(joined)
-	return hex.EncodeToString(sum[:8])
 }
 
 // whyEmpty names the reason why a session has no turn left.

@@ -1,10 +1,7 @@
 package propose
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,9 +32,11 @@ func (b *batch) place(ctx context.Context, s *session, items []*item) {
 			it.left = dropForgotten
 		case !anchored:
 			it.left = dropNoAnchors
-			s.noteMissing(cmp.Or(facts.Root, facts.Dir))
 		case !b.inProject(it.anchor.Repository):
 			it.left = dropOtherProject
+		}
+		if it.left == dropNoAnchors || it.left != "" && facts.Repository+facts.Remote == "" {
+			b.noteFolder(ctx, s, facts.Folder())
 		}
 		if it.isTurn() {
 			if lastTurn, kept = it, kept || it.left == ""; it.left != "" {
@@ -64,11 +63,34 @@ func (b *batch) inProject(repository string) bool {
 	return b.Project == "" || strings.EqualFold(b.Project, repository)
 }
 
-func (s *session) noteMissing(dir string) {
-	if !filepath.IsAbs(dir) || strings.HasPrefix(filepath.ToSlash(dir), "//") || slices.Contains(s.Missing, dir) {
-		return
+func (b *batch) noteFolder(ctx context.Context, s *session, dir string) {
+	if dir != "" && !slices.ContainsFunc(s.Folders, func(f folder) bool { return f.Path == dir }) {
+		s.Folders = append(s.Folders, folder{dir, b.folderState(ctx, dir)})
 	}
-	if _, err := os.Stat(dir); err != nil {
-		s.Missing = append(s.Missing, dir)
+}
+
+// folderState changes when a folder becomes a checkout, gets its first commit or changes its remote.
+func (b *batch) folderState(ctx context.Context, dir string) string {
+	if c, ok := b.resolver.Checkout(ctx, dir); ok && c.Head != "" {
+		return hashID(c.Repository)
+	}
+	return ""
+}
+
+// settle follows the scan. It leaves out an item whose anchor did not survive
+// cleaning, and dates one that has no time, now that no reflog will be asked about it.
+func (b *batch) settle(s *session, items []*item) {
+	for _, it := range items {
+		if it.left == "" && it.anchor.Validate() != nil {
+			if it.left = dropNoAnchors; it.isTurn() {
+				s.Dropped[it.left]++
+			}
+		}
+		if it.time.IsZero() {
+			it.time = b.Now.UTC()
+			if stored, ok := b.stored.turns[it.id]; ok {
+				it.time = stored.turn.Time
+			}
+		}
 	}
 }

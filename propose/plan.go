@@ -3,7 +3,6 @@ package propose
 import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
 )
 
 // job is what one session adds to the store, in the order of writing.
@@ -48,7 +47,10 @@ func (b *batch) plan(sessions []*session) (*Report, []job, error) {
 		}
 	}
 	report.Dropped = p.dropped.reported()
-	report.RuleList = listRules(b.stored.contents, RuleOptions{Project: b.Project, MinSessions: b.MinSessions, Now: b.Now})
+	selection := RuleOptions{Project: b.Project, MinSessions: b.MinSessions, Now: b.Now}
+	if report.RuleList, err = listRules(b.stored.contents, b.scanner, selection); err != nil {
+		return nil, nil, err
+	}
 	return report, jobs, nil
 }
 
@@ -62,11 +64,11 @@ func (b *batch) newReport() (*Report, error) {
 		return nil, err
 	}
 	if a := b.resolver.Fallback; a != nil {
-		masked, _, err := b.scanner.Redact(redact.Clean(a.Repository), redact.Clean(a.Branch))
-		if err != nil {
+		r.Repository, r.Branch, r.Head = a.Repository, a.Branch, a.Head
+		if err := b.scanner.Mask(&r.Repository, &r.Branch); err != nil {
 			return nil, err
 		}
-		r.Project, r.Repository, r.Branch, r.Head = store.ProjectKey(masked[0]), masked[0], masked[1], a.Head
+		r.Project = store.ProjectKey(r.Repository)
 	}
 	return r, nil
 }

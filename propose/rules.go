@@ -87,13 +87,17 @@ func Rules(o RuleOptions) (RuleList, []Warning, error) {
 		return RuleList{}, nil, err
 	}
 	warnings, err := storeWarnings(s, scanner, contents.Problems)
+	if err != nil {
+		return RuleList{}, nil, err
+	}
 	if o.Now.IsZero() {
 		o.Now = time.Now()
 	}
-	return listRules(contents, o), warnings, err
+	list, err := listRules(contents, scanner, o)
+	return list, warnings, err
 }
 
-func listRules(contents *store.Contents, o RuleOptions) RuleList {
+func listRules(contents *store.Contents, scanner *redact.Scanner, o RuleOptions) (RuleList, error) {
 	all := slices.DeleteFunc(contents.Rules(o.Now), func(r rules.Rule) bool { return !o.selects(r) })
 	minSessions := cmp.Or(o.MinSessions, defaultMinSessions)
 	listed, fewer := all.Listed(minSessions)
@@ -114,7 +118,27 @@ func listRules(contents *store.Contents, o RuleOptions) RuleList {
 	if o.wants(rules.Pending) {
 		list.BelowThreshold = fewer
 	}
-	return list
+	// The secret rules may have grown since these were stored.
+	for i := range list.Rules {
+		if err := scanner.Mask(list.Rules[i].texts()...); err != nil {
+			return RuleList{}, err
+		}
+	}
+	return list, nil
+}
+
+// texts returns the fields that came from a log or from a person.
+func (r *Rule) texts() []*string {
+	texts := []*string{&r.Text, &r.Why, &r.Scope}
+	for i := range r.Repositories {
+		texts = append(texts, &r.Repositories[i])
+	}
+	for _, list := range [][]Evidence{r.Evidence, r.Counterexamples} {
+		for i := range list {
+			texts = append(texts, &list[i].Quote, &list[i].Repository, &list[i].Branch, &list[i].SessionID)
+		}
+	}
+	return texts
 }
 
 func (o RuleOptions) wants(status rules.Status) bool {
@@ -153,11 +177,11 @@ func reportedEvidence(observations []observe.Observation) []Evidence {
 func storeWarnings(s store.Store, scanner *redact.Scanner, problems []store.Problem) ([]Warning, error) {
 	warnings := []Warning{}
 	for _, p := range problems {
-		masked, _, err := scanner.Redact(redact.Clean(s.Path(p.Name)), redact.Clean(p.Message))
-		if err != nil {
+		w := Warning{s.Path(p.Name), p.Line, p.Message + "; the file is ignored"}
+		if err := scanner.Mask(&w.Source, &w.Message); err != nil {
 			return nil, err
 		}
-		warnings = append(warnings, Warning{masked[0], p.Line, masked[1] + "; the file is ignored"})
+		warnings = append(warnings, w)
 	}
 	return warnings, nil
 }

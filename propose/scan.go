@@ -45,8 +45,8 @@ func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, erro
 	for _, r := range readings {
 		names = append(names, &r.label)
 	}
-	for i := range s.Missing {
-		names = append(names, &s.Missing[i])
+	for i := range s.Folders {
+		names = append(names, &s.Folders[i].Path)
 	}
 	for _, name := range names {
 		*name = redact.Clean(*name)

@@ -25,8 +25,8 @@ type session struct {
 	Dropped  tally
 	// Times are those of all the turns, in Unix milliseconds.
 	Times []int64
-	// Missing are folders that could anchor more turns if they came back.
-	Missing []string
+	// Folders are those whose checkout, or lack of one, kept a turn out.
+	Folders []folder
 	Shares  []*share
 
 	files []ingest.File
@@ -34,8 +34,15 @@ type session struct {
 	cached bool
 	// unmined holds a capture's reading until the rest of its session is known.
 	unmined *reading
-	// present holds the ids of all the turns and commands that were read.
+	// end is the time of the last turn or command.
+	end time.Time
+	// present holds, for captures, the ids of all the turns and commands that were read.
 	present map[string]bool
+}
+
+// folder is a folder that a log names, and a hash of what git said of it.
+type folder struct {
+	Path, State string
 }
 
 // share is a session's part in one repository.

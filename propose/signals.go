@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -74,13 +75,25 @@ func (s *session) nextSignals(repository string, found []observe.Observation, cu
 			delete(byID, o.ID)
 		}
 	}
-	// Captures are never rewound: one that was not read was deleted, or lies elsewhere.
 	for _, o := range before {
-		if _, unmatched := byID[o.ID]; unmatched && !s.Verified && !s.present[o.TurnID] {
+		if _, unmatched := byID[o.ID]; unmatched && !s.covers(o) {
 			next.Observations = append(next.Observations, o)
 		}
 	}
 	return next, changed || !sameObservations(before, next.Observations)
+}
+
+// covers reports whether the files that were read would have shown an observation,
+// had it still stood. A session can have other files that this run did not see.
+func (s *session) covers(o observe.Observation) bool {
+	switch {
+	case !s.Verified:
+		return s.present[o.TurnID]
+	case s.Agent == string(ingest.Copilot):
+		// Only Copilot rewrites a log, and a rewind takes turns off its end.
+		return true
+	}
+	return !o.Time.Before(s.Start) && !o.Time.After(s.end)
 }
 
 // sameObservations reports whether a and b hold the same, in any order.

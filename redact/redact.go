@@ -85,6 +85,20 @@ func (s *Scanner) Redact(fields ...string) (masked []string, findings []Finding,
 	return masked, findings, nil
 }
 
+// Mask cleans and redacts each field in place, for text that is only to be
+// shown. After an error the fields are empty.
+func (s *Scanner) Mask(fields ...*string) error {
+	texts := make([]string, len(fields))
+	for i, field := range fields {
+		texts[i], *field = Clean(*field), ""
+	}
+	masked, _, err := s.Redact(texts...)
+	for i, text := range masked {
+		*fields[i] = text
+	}
+	return err
+}
+
 // maskOnce scans the documents that changed, masks what it finds in all of
 // them, and reports whether it found anything.
 func (s *Scanner) maskOnce(docs []document) bool {

@@ -82,7 +82,7 @@ func (a *app) load(s store.Store) (*store.Contents, error) {
 		return nil, err
 	}
 	for _, p := range contents.Problems {
-		a.warnf("%s: %s", position(s.Path(p.Name), p.Line), p.Message)
+		a.warnLeftOut(s, p)
 	}
 	return contents, nil
 }

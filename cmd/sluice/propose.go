@@ -109,6 +109,10 @@ func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error
 	if err != nil {
 		return o, err
 	}
+	// What is printed beside the report answers to the store's secret rules too.
+	if _, err := a.scanner(s); err != nil {
+		return o, err
+	}
 	o.Store = s.Dir
 	if o.Paths, err = a.proposePaths(opts); err != nil {
 		return o, err

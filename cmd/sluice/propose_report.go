@@ -2,12 +2,12 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/propose"
 )
@@ -95,7 +95,7 @@ func (a *app) places(paths []string) string {
 	}
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		names[i] = a.safe(a.path(ingest.Label(path)))
+		names[i] = a.safe(a.path(path))
 	}
 	return " in " + strings.Join(names, " or ")
 }
@@ -137,7 +137,8 @@ func (a *app) printNext(r *propose.Report, opts proposeOptions) {
 func (opts proposeOptions) again(blocked bool) []string {
 	args := []string{"propose"}
 	for _, path := range opts.Paths {
-		if label := ingest.Label(path); label != path {
+		// A capture's name can hold the start of a secret.
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && !strings.Contains(path, ".jsonl") {
 			path = filepath.Dir(path)
 		}
 		if strings.HasPrefix(path, "-") {

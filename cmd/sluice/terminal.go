@@ -74,11 +74,10 @@ func (a *app) safe(text string) string {
 		}
 		a.secrets = scanner
 	}
-	masked, _, err := a.secrets.Redact(redact.Clean(text))
-	if err != nil {
+	if a.secrets.Mask(&text) != nil {
 		return withheld
 	}
-	return oneLine(masked[0])
+	return oneLine(text)
 }
 
 // oneLine makes text that was already scanned fit on a line of a terminal.

@@ -25,17 +25,17 @@ func Example() {
 
 func TestNames(t *testing.T) {
 	for remote, want := range map[string]string{
-		"https://github.com/acme/api.git":                            "acme/api",
-		"https://dev:" + "pw" + "@gitlab.example.com/acme/team/api/": "acme/team/api",
-		"git@github.com:acme/api.git":                                "acme/api",
-		"work:acme/api":                                              "acme/api",
-		"ssh://git@git.example.com:2222/acme/api.git":                "acme/api",
-		"https://acme@dev.azure.com/acme/finance/_git/billing":       "acme/finance/billing",
-		"git@ssh.dev.azure.com:v3/acme/finance/billing":              "acme/finance/billing",
-		"/srv/git/api.git":                                           "",
-		"file:///srv/git/api.git":                                    "",
-		`C:\src\api`:                                                 "",
-		"https://example.com/../../x":                                "",
+		"https://github.com/acme/api.git":                               "acme/api",
+		"https://dev:" + "12/pw" + "@gitlab.example.com/acme/team/api/": "acme/team/api",
+		"git@github.com:acme/api.git":                                   "acme/api",
+		"work:acme/api":                                                 "acme/api",
+		"ssh://git@git.example.com:2222/acme/api.git":                   "acme/api",
+		"https://acme@dev.azure.com/acme/finance/_git/billing":          "acme/finance/billing",
+		"git@ssh.dev.azure.com:v3/acme/finance/billing":                 "acme/finance/billing",
+		"/srv/git/api.git":                                              "",
+		"file:///srv/git/api.git":                                       "",
+		`C:\src\api`:                                                    "",
+		"https://example.com/../../x":                                   "",
 	} {
 		if got := remoteName(remote); got != want {
 			t.Errorf("remoteName(%q) = %q, want %q", remote, got, want)
@@ -108,6 +108,12 @@ func TestTheReflogCorrectsAStaleLog(t *testing.T) {
 	elsewhere := Facts{Root: r.dir, Repository: "acme/api", Branch: "main", Head: "abcdef0", RecordedAt: r.now}
 	r.want(elsewhere, r.now, Anchor{"acme/api", "main", "abcdef0", FromLog})
 	r.want(Facts{Dir: filepath.Join(r.dir, "gone"), Branch: "main"}, r.now, Anchor{})
+	r.want(Facts{Dir: r.dir, Branch: "main"}.Then(Facts{Dir: filepath.Join(r.dir, "gone"), Branch: "main"}), r.now, Anchor{"acme/api", "main", second, FromReflog})
+
+	onMain := r.now
+	r.git("checkout", "-q", "--orphan", "pages")
+	r.commit()
+	r.want(facts, onMain, Anchor{"acme/api", "main", second, FromReflog})
 }
 
 func TestAnOldReflogIsNotTrusted(t *testing.T) {

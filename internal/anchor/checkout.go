@@ -64,6 +64,8 @@ func (c Checkout) Anchor(branch string) (Anchor, error) {
 		a.Branch = branch
 	}
 	switch {
+	case strings.HasPrefix(branch, "-") || strings.Contains(branch, "..") || strings.ContainsAny(branch, " ~^:?*[\\"):
+		return a, fmt.Errorf("%q is not a branch's name", branch)
 	case c.Head == "":
 		return a, fmt.Errorf("%s has no commit to anchor to", c.Root)
 	case a.Branch == "":

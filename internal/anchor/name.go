@@ -11,8 +11,9 @@ import (
 // returns "" for a folder on disk. A password in the URL is never part of it.
 func remoteName(remote string) string {
 	var path string
-	if strings.Contains(remote, "://") {
-		parsed, err := url.Parse(remote)
+	if scheme, rest, ok := strings.Cut(remote, "://"); ok {
+		// A password may hold a slash, which a URL parser would take for the path's first.
+		parsed, err := url.Parse(scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:])
 		if err != nil || parsed.Host == "" {
 			return ""
 		}

@@ -69,6 +69,9 @@ func parseReflog(text, branch string) reflog {
 			branch = ""
 		case left != "":
 			branch = left
+		case strings.HasPrefix(message, "commit (initial)"):
+			// Anything older was left by a checkout --orphan, which has no entry.
+			known, guessed, branch = false, len(moves), ""
 		case known && branch != "" && rebaseStart.MatchString(message):
 			known, guessed = false, len(moves)
 		}

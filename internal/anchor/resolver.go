@@ -14,6 +14,9 @@ import (
 type Facts struct {
 	// Dir is the working directory, and Root the top of its checkout.
 	Dir, Root string
+	// Above is a folder that holds Dir and in which the session was on the same
+	// branch. It stands in if Dir, such as a build folder, is gone.
+	Above string
 	// Repository is a name, and Remote a URL.
 	Repository, Remote string
 	Branch, Head       string
@@ -70,7 +73,7 @@ func (r *Resolver) Names(ctx context.Context, f Facts) []string {
 		return names
 	}
 	names[0] = localName(f.Root)
-	if c, _, ok := r.find(ctx, cmp.Or(f.Root, f.Dir, f.Lies)); ok {
+	if c, _, ok := r.find(ctx, f.Folder()); ok {
 		names = append(names, c.Repository)
 	}
 	return names
@@ -80,6 +83,17 @@ func (r *Resolver) Names(ctx context.Context, f Facts) []string {
 func (r *Resolver) Checkout(ctx context.Context, dir string) (Checkout, bool) {
 	c, _, ok := r.find(ctx, dir)
 	return c, ok
+}
+
+// Folder is where to look for the turn's checkout.
+func (f Facts) Folder() string { return cmp.Or(f.Root, f.Dir, f.Lies) }
+
+// Then returns the facts that replace f.
+func (f Facts) Then(next Facts) Facts {
+	if above := cmp.Or(f.Above, f.Dir); next.Branch == f.Branch && strings.HasPrefix(next.Dir, above+string(filepath.Separator)) {
+		next.Above = above
+	}
+	return next
 }
 
 // name is the repository that the log itself names.
@@ -102,17 +116,20 @@ func (r *Resolver) recorded(ctx context.Context, f Facts, t time.Time) Anchor {
 		return a
 	}
 	c, moves, ok := r.find(ctx, cmp.Or(f.Root, f.Dir))
+	if !ok {
+		c, moves, ok = r.find(ctx, f.Above)
+	}
 	if !ok || named != "" && !strings.EqualFold(named, c.Repository) {
 		return a
 	}
 	m, covered := moves().at(t)
 	seen := moves().holds(a.Head)
-	if named == "" && (covered || seen) {
-		a.Repository = c.Repository
-	}
 	// A commit that this checkout was never on, with no move since, was
 	// recorded in another clone at the same path.
 	elsewhere := validHead(a.Head) && !seen && m.at.Before(f.RecordedAt.Truncate(time.Second))
+	if named == "" && (covered || seen) && !elsewhere {
+		a.Repository = c.Repository
+	}
 	if !recent || !covered || elsewhere {
 		return a
 	}

@@ -28,7 +28,10 @@ type commandReader struct{ parser *syntax.Parser }
 // calls returns the steps of a command line, in the order they are written.
 // The statements before a syntax error still count.
 func (r *commandReader) calls(line string, depth int) []stepCall {
-	line = line[:min(len(line), maxCommandBytes)]
+	if len(line) > maxCommandBytes {
+		// Half a word would pass for a tool's name.
+		line = line[:1+strings.LastIndexAny(line[:maxCommandBytes], " \n")]
+	}
 	if depth > maxShellDepth || !mayHoldStep(line) {
 		return nil
 	}
@@ -112,17 +115,20 @@ func quoteCall(step Step, args []string) string {
 	return strings.ToValidUTF8(quote, "")
 }
 
-// mayHoldStep is the cheap test that spares most commands the parser. It is
-// true of every line that names a known program or a project's script.
+// mayHoldStep is the cheap test that spares most commands the parser. It is true
+// of every line that names a known program or a project's script, or in which
+// a command opens with anything but an everyday program.
 func mayHoldStep(line string) bool {
 	tables := commandTables()
 	git := false
-	for word := range strings.FieldsFuncSeq(line, endsShellWord) {
-		name := programName(word)
-		if name == "git" {
-			git = true
-		} else if tables.programs[name] || git && tables.gitVerbs[word] || isProjectScript(word) {
-			return true
+	for command := range strings.FieldsFuncSeq(line, func(c rune) bool { return c == ';' || c == '&' || c == '|' || c == '\n' }) {
+		first := true
+		for word := range strings.FieldsFuncSeq(command, endsShellWord) {
+			name := programName(word)
+			if first && !tables.everyday[name] || tables.programs[name] || git && tables.gitVerbs[word] || isProjectScript(word) {
+				return true
+			}
+			first, git = false, git || name == "git"
 		}
 	}
 	return false

@@ -84,11 +84,36 @@ func stepsOf(args []string) []Step {
 		args = args[1:]
 	}
 	if !isProjectScript(args[0]) {
-		return nil
+		return otherToolStep(program, args)
 	}
 	script := strings.TrimPrefix(args[0], "./")
 	name := strings.TrimSuffix(path.Base(script), path.Ext(script))
 	return namedStep(name, "./"+script, args[1:])
+}
+
+// otherToolStep makes a step of a program that no table knows, with its sub-command.
+func otherToolStep(program string, args []string) []Step {
+	tables := commandTables()
+	if program != args[0] || !isOtherTool(program) {
+		return nil
+	}
+	if len(args) > 1 && isToolName(args[1]) {
+		if verb := args[1]; tables.idle[verb] || slices.Contains([]string{"get", "show", "view", "info", "describe", "explain", "search"}, verb) {
+			return nil
+		}
+		program += " " + args[1]
+	}
+	return []Step{Step(scriptStep + program)}
+}
+
+func isOtherTool(word string) bool {
+	t := commandTables()
+	return isToolName(word) && !t.everyday[word] && !t.programs[word] && !t.scriptRunners[word] && !t.shells[word] && !t.wrappers[word]
+}
+
+// isToolName is true of a short lower-case word, which no path, flag or value is.
+func isToolName(word string) bool {
+	return len(word) > 1 && len(word) < 25 && word[0] != '-' && !strings.ContainsFunc(word, func(c rune) bool { return (c < 'a' || c > 'z') && c != '-' })
 }
 
 // refineStep lets a call's arguments correct the step that its command suggests.

@@ -59,6 +59,8 @@ var stepTools = []stepTool{
 		"audit", []string{"npm audit --omit dev"}},
 	{stepMigrate, "alembic upgrade, prisma migrate, manage.py migrate, artisan migrate, flyway migrate, goose up, knex migrate:latest",
 		"migrate", []string{"python manage.py migrate", "bin/rails db:migrate"}},
+	{stepServices, "docker compose up, docker-compose up, podman-compose up, supabase start, vagrant up, minikube start", "",
+		[]string{"docker compose -f ci.yml up -d db"}},
 	{stepPreview, "terraform plan, tofu plan, pulumi preview, cdk diff, kubectl diff, helm diff", "",
 		[]string{"terraform plan -out p", "npm publish --dry-run"}},
 	{stepDeploy, "terraform apply, tofu apply, pulumi up, cdk deploy, kubectl apply, helm upgrade, helm install, fly deploy, wrangler deploy, " +
@@ -90,6 +92,15 @@ const (
 	// idleTasks set up, serve or look. They are no step in making a change.
 	idleTasks = "install, i, ci, add, remove, rm, uninstall, update, upgrade, up, down, init, setup, bootstrap, deps, clean, help, list, ls, " +
 		"dev, start, stop, restart, serve, server, watch, preview, run, logs, status, console, shell, version"
+	// everydayPrograms look around, move files, or run a scrap of code. Any session has them.
+	everydayPrograms = "ls, ll, dir, tree, eza, find, fd, grep, egrep, fgrep, rg, ag, ack, cat, bat, head, tail, less, more, wc, sort, uniq, cut, tr, " +
+		"paste, join, comm, column, nl, tac, rev, fold, split, sed, awk, gawk, jq, yq, xargs, tee, diff, cmp, patch, file, stat, du, df, od, xxd, " +
+		"hexdump, strings, base64, md5, md5sum, shasum, sha256sum, cd, pushd, popd, pwd, echo, printf, read, test, true, false, exit, return, " +
+		"break, continue, set, unset, export, source, eval, alias, trap, wait, sleep, kill, pkill, killall, pgrep, ps, top, lsof, ss, netstat, " +
+		"which, where, whereis, type, command, man, clear, history, date, seq, expr, bc, yes, whoami, id, uname, hostname, printenv, nproc, " +
+		"basename, dirname, realpath, readlink, mkdir, rmdir, mktemp, rm, mv, cp, ln, touch, chmod, chown, tar, zip, unzip, gzip, gunzip, zcat, " +
+		"curl, wget, ping, dig, ssh, scp, open, code, vi, vim, nano, pbcopy, pbpaste, tmux, script, perl, pip, pip3, pipx, apt, apt-get, brew, " +
+		"nvm, rustup, conda, git, apply_patch, psql, sqlite3, mysql, redis-cli"
 	// flagsWithValue take the next word, in the programs that have sub-commands or wrap one.
 	flagsWithValue = "-C, -c, -f, -e, -u, -n, -w, -F, -pl, --file, --prefix, --dir, --cwd, --directory, --project, --filter, --workspace, " +
 		"--with, --from, --python, --group, --extra, --package, --env, --user, --namespace, --context, --git-dir"
@@ -106,7 +117,7 @@ type commandIndex struct {
 	steps map[string]Step
 	// names gives the place in stepTools of each word that marks a task.
 	names                                      map[string]int
-	programs, gitVerbs                         map[string]bool
+	programs, gitVerbs, everyday               map[string]bool
 	wrappers, taskRunners, scriptRunners       map[string]bool
 	shells, idle, valued, selectors, valueless map[string]bool
 }
@@ -121,7 +132,7 @@ var commandTables = sync.OnceValue(func() *commandIndex {
 		return items
 	}
 	x := &commandIndex{
-		steps: map[string]Step{}, names: map[string]int{}, programs: set("cmake, node"), gitVerbs: map[string]bool{},
+		steps: map[string]Step{}, names: map[string]int{}, programs: set("cmake, node"), gitVerbs: map[string]bool{}, everyday: set(everydayPrograms),
 		wrappers: set(callWrappers), taskRunners: set(taskRunners), scriptRunners: set(scriptRunners), shells: set(shellPrograms),
 		idle: set(idleTasks), valued: set(flagsWithValue), selectors: set(testSelectors), valueless: set(testSwitches),
 	}

@@ -42,21 +42,23 @@ func TestStepTools(t *testing.T) {
 
 func TestCommandLines(t *testing.T) {
 	for line, want := range map[string]string{
-		"cd app && (make fmt lint; go test ./...) | tee log": "format, lint, full-suite",
-		"for p in a b; do go vet ./$p; done":                 "lint",
-		"env -u X CI=1 time sh -c 'npx eslint . && tsc'":     "lint, type-check",
-		"pnpm vitest run src/cart.test.ts":                   "targeted-test",
-		"npm ci && make ci && npm run storybook":             "script make ci, script npm run storybook",
-		"python scripts/sync_schema.py --all":                "script ./scripts/sync_schema.py",
-		"go test ./...\nif then":                             "full-suite",
-		"make 'a`b' \"$TARGET\"":                             "",
-		"ls; git status; git diff; git log; git add .":       "",
-		"grep -rn 'go test' . # make lint":                   "",
-		"cat > ci.sh <<EOF\ngo test ./...\nEOF":              "",
-		"check() { go vet ./...; }":                          "",
-		"npm install; pnpm why x; npm run dev; make clean":   "",
-		"git checkout main; git rebase --continue":           "",
-		"pytest --version":                                   "",
+		"cd app && (make fmt lint; go test ./...) | tee log":  "format, lint, full-suite",
+		"for p in a b; do go vet ./$p; done":                  "lint",
+		"env -u X CI=1 time sh -c 'npx eslint . && tsc'":      "lint, type-check",
+		"pnpm vitest run src/cart.test.ts":                    "targeted-test",
+		"npm ci && make ci && npm run storybook":              "script make ci, script npm run storybook",
+		"python scripts/sync_schema.py --all":                 "script ./scripts/sync_schema.py",
+		"go test ./...\nif then":                              "full-suite",
+		"make 'a`b' \"$TARGET\"":                              "",
+		"ls; git status; git diff; git log; git add .":        "",
+		"grep -rn 'go test' . # make lint":                    "",
+		"cat > ci.sh <<EOF\ngo test ./...\nEOF":               "",
+		"check() { go vet ./...; }":                           "",
+		"npm install; pnpm why x; npm run dev; make clean":    "",
+		"git checkout main; git rebase --continue":            "",
+		"cd db && FAST=1 squawk check --all | head":           "script squawk check",
+		"squawk status; go env; /tmp/x/probe; python -c pass": "",
+		"pytest --version":                                    "",
 	} {
 		if got := stepsOfLine(line); got != want {
 			t.Errorf("%q: got %q, want %q", line, got, want)

@@ -19,6 +19,7 @@ const (
 	stepIntegration Step = "integration-test"
 	stepBenchmark   Step = "benchmark"
 	stepMigrate     Step = "migrate"
+	stepServices    Step = "start-services"
 	stepPreview     Step = "preview"
 	stepPull        Step = "pull"
 	stepBranch      Step = "branch"
@@ -28,7 +29,7 @@ const (
 	stepDeploy      Step = "deploy"
 	stepRelease     Step = "release"
 
-	// scriptStep starts the step of a project's own script. Its command follows.
+	// scriptStep starts the step of a project's own script, or of a tool that no table knows. Its command follows.
 	scriptStep = "script "
 )
 
@@ -79,6 +80,8 @@ func (s Step) Phrases() Phrases {
 		return running("the benchmarks")
 	case stepMigrate:
 		return running("the migrations")
+	case stepServices:
+		return Phrases{"start the services", "started the services", "starting the services"}
 	case stepPreview:
 		return Phrases{"preview the changes", "previewed the changes", "previewing the changes"}
 	case stepPull:

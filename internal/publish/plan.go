@@ -109,7 +109,7 @@ func (p *Plan) remove(f file) {
 // could hold too little of a credential for the scanner to know it.
 func (p *Publisher) Diff(c Change, label string) (string, error) {
 	before, after := c.before.text, c.after
-	if err := p.mask(&before, &after, &label); err != nil {
+	if err := p.Scanner.Mask(&before, &after, &label); err != nil {
 		return "", err
 	}
 	from, to := label, label

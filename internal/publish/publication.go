@@ -27,7 +27,7 @@ func (p *Publisher) Publication(plan *Plan, now time.Time) (store.Publication, b
 // place is the part of a publication that says where.
 func (p *Publisher) place(plan *Plan) (store.Publication, error) {
 	place := store.Publication{Kind: string(plan.Kind), Path: p.abbreviate(plan.Path), Scope: plan.Scope}
-	err := p.mask(&place.Path, &place.Scope)
+	err := p.Scanner.Mask(&place.Path, &place.Scope)
 	return place, err
 }
 

@@ -98,19 +98,6 @@ func (p *Publisher) scan(plan *Plan, id string, fields ...string) (clean bool, e
 	return len(findings) == 0, err
 }
 
-// mask cleans and redacts each field in place.
-func (p *Publisher) mask(fields ...*string) error {
-	texts := make([]string, len(fields))
-	for i, field := range fields {
-		texts[i] = redact.Clean(*field)
-	}
-	masked, _, err := p.Scanner.Redact(texts...)
-	for i, text := range masked {
-		*fields[i] = text
-	}
-	return err
-}
-
 // rule finds the rule that was published under id, which later evidence may have renamed.
 func (p *Publisher) rule(id string) (rules.Rule, bool) {
 	i := slices.IndexFunc(p.Rules, func(r rules.Rule) bool { return slices.Contains(r.Members, id) })

@@ -99,7 +99,7 @@ func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
 			}
 		}
 	}
-	return t, p.mask(t.texts()...)
+	return t, p.Scanner.Mask(t.texts()...)
 }
 
 func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Observation) []Sighting {

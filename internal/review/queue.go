@@ -160,17 +160,9 @@ func (c *Card) mask(scanner *redact.Scanner) error {
 	for i := range c.Repositories {
 		texts = append(texts, &c.Repositories[i])
 	}
-	fields := make([]string, len(texts))
-	for i, text := range texts {
-		fields[i] = redact.Clean(*text)
+	err := scanner.Mask(texts...)
+	for _, text := range texts {
+		*text = OneLine(*text)
 	}
-	masked, _, err := scanner.Redact(fields...)
-	if err != nil {
-		*c = Card{}
-		return err
-	}
-	for i, text := range texts {
-		*text = OneLine(masked[i])
-	}
-	return nil
+	return err
 }

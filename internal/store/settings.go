@@ -74,6 +74,13 @@ func (p *Patterns) UnmarshalYAML(node *yaml.Node) error {
 			return fmt.Errorf("line %d: not a pattern such as owner/name or owner/*", item.Line)
 		}
 		*p = append(*p, pattern)
+		// Keeping out too much is the safer way to misread a host, or a bare name.
+		switch first, rest, nested := strings.Cut(pattern, "/"); {
+		case !nested:
+			*p = append(*p, "*/"+pattern)
+		case strings.Contains(first, ".") && strings.Contains(rest, "/"):
+			*p = append(*p, rest)
+		}
 	}
 	return nil
 }

@@ -115,7 +115,8 @@ func TestSettings(t *testing.T) {
 		return s.Settings()
 	}
 	for _, text := range []string{
-		"exclude:\n  - employer/*\n", "\ufeffexclude: [Employer/*]\r\n", "exclude: employer", "exclude: employer/", "exclude: x/y\n---\nexclude: employer/*",
+		"exclude:\n  - employer/*\n", "\ufeffexclude: [Employer/*]\r\n", "exclude: employer", "exclude: employer/", "exclude: github.com/employer/*",
+		"exclude: x/y\n---\nexclude: employer/*",
 	} {
 		s, err := settings(text)
 		if err != nil || !s.Exclude.Match("employer/api") || !s.Exclude.Match("EMPLOYER/team/api") || s.Exclude.Match("employers/api") {
