@@ -100,7 +100,7 @@ func clauses(buf []clause, s tokens, in setting) []clause {
 			buf = append(buf, clause{
 				tokens: s[frame:end], from: frame, main: start - frame, head: start - frame + head,
 				mood: m, lead: lead, setting: in,
-				dictated: in.recorded && s[:frame].classes()&ruleWord != 0 && frame > 0 && oneOf(s[frame-1].text, "that", "to", ":") && asksToRecord(s[:frame]),
+				dictated: in.recorded && s[:frame].classes()&ruleWord != 0 && frame > 0 && oneOf(s[frame-1].text, "that", "to", ":", "so", "so that") && asksToRecord(s[:frame]),
 			})
 			frame, lead = -1, 0
 		}
@@ -121,7 +121,9 @@ func isLeadIn(s tokens, i int) bool {
 	case "that":
 		return i > 0 && !s.at(i-1).is(pauseForm|fillerWord) || s.at(i-1).is(remindWord)
 	case "to":
-		return s.at(i-1).is(recordWord|ruleWord|reportWord|youWord|standingWord) || next.is(ensureWord)
+		return s.at(i-1).is(recordWord|ruleWord|reportWord|youWord|standingWord|remindWord) || s.at(i-1).is(fillerWord) && s.at(i-2).is(remindWord) || next.is(ensureWord)
+	case "so that":
+		return s.at(i - 1).is(ruleWord)
 	case "you":
 		return s.at(i-1).is(reportWord) && (next.is(verbWord) || next.text == "to")
 	case "remember":
@@ -135,8 +137,9 @@ func isLeadIn(s tokens, i int) bool {
 
 // nextCut finds the end of the stretch that starts at start.
 func nextCut(s tokens, start int, recorded bool) int {
-	framed := s[start].is(occasionWord|standingWord) || oneOf(s[start].text, "for", "in", "instead of", "rather than")
-	if s[start].is(standingWord) {
+	framed := s[start].is(occasionWord|standingWord) || oneOf(s[start].text, "for", "in", "instead of", "rather than") ||
+		oneOf(s[start].text, "at", "on", "with") && s[start:min(len(s), start+5)].classes()&everyWord != 0
+	if s[start].is(standingWord) || s[start].is(recurringWord) && s.at(start+1).is(mannerVerb|forbidWord) {
 		return start + 1
 	}
 	for i := start + 1; i < len(s); i++ {
@@ -160,20 +163,26 @@ func nextCut(s tokens, start int, recorded bool) int {
 			return i
 		case framed && t.is(alwaysWord) && before.is(fillerWord):
 			return i
-		case framed && t.is(personWord) && i > start+1 && (s.at(i+1).is(modalWord|alwaysWord|wishWord|preferWord) || before.is(projectWord)):
+		case framed && t.is(personWord) && i > start+1 && (s.at(i+1).is(modalWord|alwaysWord|wishWord|preferWord) || before.is(projectWord) ||
+			!before.is(functionWord) && s.at(i+1).is(forbidWord|mannerVerb)):
 			return i
 		case framed && i > start+1 && (!before.is(functionWord) || before.is(fillerWord)) &&
-			(t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) || t.is(verbWord) && (s.at(i+1).is(definiteWord) || s.at(i+1).text == "your")):
+			(t.is(forbidWord|alwaysWord|ensureWord|mannerVerb) || t.is(verbWord) && (opensObject(s.at(i+1)) || before.text == "please")):
 			return i
 		}
 	}
 	return len(s)
 }
 
+// opensObject reports whether a word shows the one before it to be a verb.
+func opensObject(t *token) bool {
+	return t.is(nameForm|codeForm) || oneOf(t.text, "the", "your", "a", "an", "me", "it", "them")
+}
+
 // isFrame reports whether a stretch sets the scene for a clause to come.
 func isFrame(ts tokens, m *mood) bool {
 	switch first := ts[0]; first.text {
-	case "for", "in", "on", "with", "across", "during", "until", "till", "through", "as", "to", "instead of", "rather than":
+	case "for", "in", "at", "on", "with", "across", "during", "until", "till", "through", "as", "to", "instead of", "rather than":
 		return m == nil
 	default:
 		return first.is(occasionWord|standingWord|fleetingWord) || m == nil && first.is(calendarWord)
@@ -191,7 +200,7 @@ func trails(ts tokens, m *mood) bool {
 func isDependent(s tokens, start int, before *clause) bool {
 	switch s.at(start - 1).text {
 	case "so":
-		return !s.at(start-2).is(pauseForm) && s[start].is(personWord)
+		return !s.at(start-2).is(pauseForm|ruleWord) && s[start].is(personWord)
 	case "and":
 		return s[start].is(verbWord) && before.at(before.head).is(modalWord) && before.subject().classes()&personWord == 0
 	}

@@ -61,12 +61,12 @@ var reachCues = []cue{
 		reason: "It names a kind of occasion, which will come again.",
 	},
 	{
-		name: "dictated", points: 4, example: "add a rule that specs live in docs",
+		name: "dictated", points: 3, example: "add a rule that specs live in docs",
 		reason: "It is what a rule that the person asks for is to say.",
 		test:   func(c *clause) bool { return c.dictated },
 	},
 	{
-		name: "recorded", points: 3, example: "sign tags, and put that in AGENTS.md",
+		name: "recorded", points: 2, example: "sign tags, and put that in AGENTS.md",
 		reason: "In the same breath, the person wants something written down for later sessions.",
 		test:   func(c *clause) bool { return c.recorded },
 	},
@@ -120,6 +120,21 @@ var ruleCues = []cue{
 		reason: "It binds every member of some kind of work.",
 	},
 	{
+		name: "passive", points: 1, words: modalWord, example: "tags must be signed",
+		reason: "The passive binds whoever does the work, at any time.",
+		test:   func(c *clause) bool { return c.at(c.verb-1).text == "be" && c.at(c.verb).is(pastForm) },
+	},
+	{
+		name: "barred", points: 1, words: negativeWord, example: "we should not vendor anything",
+		reason: "A feature is specified by what it should do, and a rule as often by what should not be done.",
+		test:   func(c *clause) bool { return (c.isIn(obligationMood) || c.isIn(practiceMood)) && isForbidden(c) },
+	},
+	{
+		name: "corrects", points: 1, example: "no, keep functions short",
+		reason: "It answers something that the agent has just done its own way.",
+		test:   func(c *clause) bool { return c.lead&negativeWord != 0 },
+	},
+	{
 		name: "addressed", points: 2, words: youWord, example: "you must sign commits",
 		reason: "It binds the agent by name.",
 		test: func(c *clause) bool {
@@ -147,7 +162,7 @@ var ruleCues = []cue{
 		test:   func(c *clause) bool { return c.size < shortTurn },
 	},
 	{
-		name: "legislating", points: 1, example: "I read your guidelines. Keep functions short.",
+		name: "legislating", points: 2, example: "I read your guidelines. Keep functions short.",
 		reason: "The turn speaks of rules, or of a file that holds them.",
 		test:   func(c *clause) bool { return (c.around|c.earlier)&ruleWord != 0 },
 	},

@@ -8,7 +8,7 @@ const longClause = 22
 // taskCues show that a clause is about the work at hand, or about the product.
 var taskCues = []cue{
 	{
-		name: "fleeting", points: -8, words: fleetingWord, example: "skip the linter for now",
+		name: "fleeting", points: -12, words: fleetingWord, example: "skip the linter for now",
 		reason: "The person limits it to the present.",
 		test:   func(c *clause) bool { return c.expires == "" },
 	},
@@ -21,7 +21,7 @@ var taskCues = []cue{
 		reason: "\"Don't change X\" marks the edge of one task.",
 	},
 	{
-		name: "introduces", points: -3, example: "use these names:",
+		name: "introduces", points: -5, example: "use these names:",
 		reason: "Its point is in the lines that follow.",
 		test:   func(c *clause) bool { return c.introduces },
 	},
@@ -53,12 +53,12 @@ var taskCues = []cue{
 		reason: "It points at something in this conversation.",
 	},
 	{
-		name: "actor", points: -4, words: screenWord | productWord, example: "users should never wait",
+		name: "actor", points: -3, words: screenWord | productWord, example: "users should never wait",
 		reason: "It binds a part of the product, or the people who use it.",
 		test:   func(c *clause) bool { return c.head > c.main && c.at(c.head-1).is(screenWord|productWord) },
 	},
 	{
-		name: "screen", points: -2, words: screenWord, example: "always show the sidebar",
+		name: "screen", points: -1, words: screenWord, example: "always show the sidebar",
 		reason: "It says how the product should look, which is a task.",
 		test:   func(c *clause) bool { return c.tokens[c.main:].classes()&screenWord != 0 },
 	},
@@ -92,6 +92,18 @@ var taskCues = []cue{
 		reason: "\"The\" picks out one thing.",
 	},
 	{
+		name: "singled-out", points: -1, words: definiteWord, example: "the robot must never stall",
+		reason: "Its subject is one thing at hand.",
+		test:   func(c *clause) bool { return c.at(c.main).is(definiteWord) },
+	},
+	{
+		name: "declined", points: -2, example: "don't open a PR",
+		reason: "\"Don't\" with one object turns down one step.",
+		test: func(c *clause) bool {
+			return (c.at(c.head).is(forbidWord) || c.at(c.head).text == "use") && !c.has(alwaysWord|guardedWord) && oneOf(c.at(c.verb+1).text, "a", "an", "any")
+		},
+	},
+	{
 		name: "particular", points: -2, words: nameForm | quotedForm | numberForm, example: "use parse_v2",
 		reason: "It cites a symbol, a path, a string or a number.",
 	},
@@ -102,12 +114,25 @@ var taskCues = []cue{
 	{
 		name: "proposed", points: -1, words: weWord, example: "let's use sqlite",
 		reason: "\"Let's\" and \"we need to\" usually open a task.",
-		test:   func(c *clause) bool { return c.at(c.main).text == "let's" || c.at(c.head).text == "need to" },
+		test: func(c *clause) bool {
+			return c.at(c.main).text == "let's" || c.at(c.head).text == "need to" && !isForbidden(c)
+		},
 	},
 	{
 		name: "waived", points: -3, example: "no need to rebuild",
 		reason: "Letting the agent off is less than forbidding.",
 		test:   func(c *clause) bool { return c.has(waiveWord) || c.at(c.head).text == "need" },
+	},
+	{
+		name: "redirected", points: -2, example: "don't add tests, just commit",
+		reason: "\"Don't X, just Y\" cuts the work at hand short.",
+		test: func(c *clause) bool {
+			return c.around&merelyWord != 0 && c.at(c.head).is(forbidWord) && !c.has(alwaysWord) && !c.at(c.head+1).is(merelyWord)
+		},
+	},
+	{
+		name: "optional", points: -3, words: occasionWord, test: leavesChoice, example: "use redis if you want",
+		reason: "What the agent may do or leave undone is no rule.",
 	},
 	{
 		name: "hedged", points: -1, example: "maybe use a lockfile",
@@ -141,7 +166,12 @@ func expectsOutcome(c *clause) bool {
 
 func fencesTask(c *clause) bool {
 	return !c.has(alwaysWord|guardedWord) && isForbidden(c) &&
-		oneOf(c.at(c.verb).text, "change", "modify", "touch", "edit", "alter", "remove", "break", "implement", "fix", "overwrite")
+		oneOf(c.at(c.verb).text, "change", "modify", "touch", "edit", "alter", "remove", "break", "implement", "fix", "overwrite", "start", "begin", "lose", "revert")
+}
+
+func leavesChoice(c *clause) bool {
+	n := len(c.tokens)
+	return c.at(n-3).text == "if" && c.at(n-1).is(wishWord) || c.at(n-2).text == "if" && oneOf(c.at(n-1).text, "needed", "necessary", "required")
 }
 
 func isNarrated(c *clause) bool {
@@ -173,7 +203,7 @@ func pointsAtHand(c *clause) bool {
 		next := c.at(i + 1)
 		switch {
 		case t.text == "here" && c.isIn(practiceMood), t.is(deicticWord) && next.is(projectWord):
-		case t.text == "that" && (noun && !c.at(i-1).is(functionWord) || c.at(i-1).is(ensureWord)):
+		case t.text == "that" && (noun && !c.at(i-1).is(functionWord) || c.at(i-1).is(ensureWord|preferWord)):
 			// A relative pronoun or a conjunction.
 		case t.is(deicticWord), t.is(anaphorWord) && !noun && next.text != "yourself":
 			return true

@@ -53,22 +53,40 @@ func couldBeRule(c *clause, before tokens) bool {
 		if c.head == c.main && c.at(c.verb).is(recordWord) && asksToRecord(c.tokens) {
 			return false
 		}
-	case (before.classes()|c.tokens[:c.head].classes())&reportWord != 0:
+	case reportsSpeech(before) || reportsSpeech(c.tokens[:c.head]):
 		return false
 	}
-	return hasContent(c.tokens[c.verb:], "do", "doing") && !isBare(c)
+	return (hasContent(c.tokens[c.verb:], "do", "doing") || condemns(c)) && !isBare(c)
+}
+
+// condemns recognises "singletons are banned". Programs say "X is not allowed" too often.
+func condemns(c *clause) bool {
+	verdict := c.at(c.index(verdictWord)).text
+	return !oneOf(verdict, "", "allowed", "forbidden", "prohibited", "not permitted") && hasContent(c.subject())
+}
+
+// reportsSpeech spares "when I say…", whose words are the person's own.
+func reportsSpeech(ts tokens) bool {
+	for i := range ts {
+		if ts[i].is(reportWord) && (!ts.at(i-1).is(iWord) || !ts.at(i-2).is(occasionWord)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isMarkedFact reports whether the person marked a plain statement as one to keep.
 func isMarkedFact(c *clause) bool {
-	marked := c.listed || c.lasting && c.has(auxiliaryWord|weWord) || c.lead&remindWord != 0 || c.dictated || c.at(0).is(standingWord)
-	return marked && !c.at(c.main).is(askingWord|auxiliaryWord|anaphorWord|deicticWord|reasonWord) && !c.has(iWord)
+	marked := c.listed || c.lasting && c.has(auxiliaryWord|weWord) || c.lead&remindWord != 0 || c.dictated ||
+		c.at(0).is(standingWord) && !oneOf(c.at(0).text, "in general", "generally", "usually", "normally", "typically", "tend to", "next time")
+	return marked && !c.at(c.main).is(askingWord|auxiliaryWord|anaphorWord|deicticWord|reasonWord) &&
+		(!c.has(iWord) || c.at(0).text == "from now on" || c.lead&remindWord != 0 && c.has(workWord) && !c.has(pastForm))
 }
 
 // isBare recognises "don't commit" and "don't edit any files", which set the
 // terms of one turn.
 func isBare(c *clause) bool {
-	return c.verb < len(c.tokens) && (c.subject().classes()&(iWord|weWord) != 0 || c.head == c.main || c.isIn(orderMood)) &&
+	return c.at(c.verb).is(verbWord|mentalVerb) && (c.subject().classes()&(iWord|weWord) != 0 || c.head == c.main || c.isIn(orderMood)) &&
 		!c.has(conductWord|styleWord|toolWord|occasionWord|alwaysWord|standingWord|retractWord|calendarWord) &&
 		!hasContent(c.tokens[c.verb+1:], "files", "file", "code", "changes", "commands", "edit", "modify", "change", "write", "run", "push", "new")
 }
@@ -94,7 +112,7 @@ func isQuestion(s sentence) bool {
 	i := s.skip(0, fillerWord|pauseForm)
 	first, polite := s.at(i), s.tokens[:i].classes()&politeWord != 0
 	if polite {
-		return first.text != "stop" && first.text != "not" && !first.is(alwaysWord|forbidWord) && s.classes()&(standingWord|recurringWord) == 0
+		return first.text != "stop" && (first.text != "not" || s.at(i-1).text == "can we") && !first.is(alwaysWord|forbidWord) && s.classes()&(standingWord|recurringWord) == 0
 	}
 	return first.is(askingWord|modalWord) || s.question && (first.is(auxiliaryWord|occasionWord) || first.text == "do")
 }

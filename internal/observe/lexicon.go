@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ const (
 	politeWord
 	verdictWord
 	waiveWord
+	merelyWord
 	calendarWord
 	verbWord
 	taskVerb
@@ -180,6 +182,20 @@ func (lex lexicon) addInflections(text string, topic class) {
 			e.class |= topic
 		}
 	}
+}
+
+// compound classes a name by its parts: "@docs/agents.md" holds rules, and
+// "mocks/stubs" is two words rather than a path.
+func (lex lexicon) compound(name []byte) class {
+	cut := bytes.LastIndexAny(name, "/@")
+	last := lex[string(name[cut+1:])]
+	if bytes.HasSuffix(name, []byte(".mdc")) || last != nil && last.class&ruleWord != 0 && bytes.HasSuffix(name, []byte(".md")) {
+		return ruleWord
+	}
+	if first := lex[string(name[:max(0, cut)])]; first != nil && last != nil {
+		return (first.class | last.class) & (workWord | screenWord | productWord | pluralForm)
+	}
+	return nameForm
 }
 
 // inflection guesses a word's form from its ending.

@@ -150,11 +150,12 @@ func bansNoun(ts tokens) bool {
 		return false
 	}
 	for _, t := range ts[1:] {
-		if t.is(auxiliaryWord) || t.is(pastForm) && !t.is(styleWord) || oneOf(t.text, "errors", "error", "issues", "warnings", "found", "such", "new", "bugs") {
+		if t.is(auxiliaryWord) || t.is(pastForm) && !t.is(styleWord) && (t.text != "needed" || all&styleWord == 0) || oneOf(t.text, "errors", "error", "issues", "warnings", "found", "such", "new", "bugs") {
 			return false
 		}
 	}
-	return all&(styleWord|toolWord|conductWord|alwaysWord) != 0 || all&craftWord != 0 && (ts.at(2).is(pluralForm) || all&calendarWord != 0)
+	return all&(styleWord|toolWord|conductWord|alwaysWord) != 0 || all&craftWord != 0 &&
+		(ts.at(2).is(pluralForm) || ts.at(1).is(pluralForm) && (ts.at(3).is(pluralForm) || ts.at(2).text == "please") || all&calendarWord != 0)
 }
 
 // speakersVerb returns the place of the verb that follows "I" or "we", or -1.
@@ -164,7 +165,8 @@ func speakersVerb(ts tokens) int {
 		return -1
 	}
 	i := 1
-	for ts.at(i).is(negativeWord|alwaysWord|fillerWord|standingWord) || oneOf(ts.at(i).text, "would", "much", "strongly", "only", "are", "will") {
+	for ts.at(i).is(negativeWord|alwaysWord|fillerWord|standingWord) || oneOf(ts.at(i).text, "would", "much", "strongly", "only", "am", "are", "will", "be", "gonna") ||
+		ts.at(i).text == "going" && ts.at(i+1).text == "to" || ts.at(i).text == "to" && ts.at(i-1).text == "going" {
 		i++
 	}
 	return headIf(i+1 < len(ts), i)
@@ -178,7 +180,7 @@ func findTaste(ts tokens) int {
 
 func findRefusal(ts tokens) int {
 	i := findWish(ts)
-	return headIf(i > 0 && ts[:i].classes()&negativeWord != 0, i)
+	return headIf(i > 0 && (ts[:i].classes()&negativeWord != 0 || ts.at(i+2).text == "avoid"), i)
 }
 
 func findWish(ts tokens) int {
@@ -188,8 +190,8 @@ func findWish(ts tokens) int {
 
 func findPractice(ts tokens) int {
 	switch first := ts[0]; {
-	case first.is(projectWord) && ts.at(1).is(pluralForm):
-		return 1
+	case first.is(projectWord):
+		return headIf(oneOf(ts.at(1).text, "uses", "follows", "requires"), 1)
 	case ts.at(1).is(projectWord) && (first.text == "this" || first.text == "our" || first.text == "the"):
 		return headIf(ts.at(2).text == "uses" || ts.at(2).text == "follows" || ts.at(2).text == "requires", 2)
 	case first.text == "our" && ts.classes()&ruleWord != 0:
@@ -201,9 +203,10 @@ func findPractice(ts tokens) int {
 	}
 	verb, lead := &ts[i], ts[:i].classes()
 	if ts[0].is(iWord) {
-		return headIf(verb.text == "use" || lead&(alwaysWord|standingWord) != 0 && verb.is(mannerVerb), i)
+		return headIf(verb.text == "use" || verb.text == "using" && ts.classes()&contrastWord != 0 && lead&negativeWord == 0 ||
+			lead&(alwaysWord|standingWord) != 0 && verb.is(mannerVerb), i)
 	}
-	return headIf(verb.is(decideWord|mannerVerb|forbidWord) || verb.text == "using" || verb.text == "on" && ts[i+1].is(toolWord) ||
+	return headIf(verb.is(decideWord|mannerVerb|forbidWord) || isUse(verb) || verb.text == "on" && ts[i+1].is(toolWord) ||
 		verb.is(verbWord) && verb.is(workWord) || lead&(alwaysWord|negativeWord) != 0 && (canBeOrder(verb) || waives(ts, verb)), i)
 }
 
@@ -212,7 +215,7 @@ func orderVerb(ts tokens) int {
 	i, sure := 0, false
 	for ; i < len(ts); i++ {
 		t := ts[i]
-		if t.is(alwaysWord|ensureWord) || t.text == "only" && ts.at(i+1).is(verbWord) {
+		if t.is(alwaysWord|ensureWord) || t.text == "only" && ts.at(i+1).is(verbWord|alwaysWord) {
 			sure = true
 		} else if t.text != "let's" && (!sure || !t.is(fillerWord|youWord|weWord) && t.text != "to" && t.text != "that") {
 			break

@@ -14,6 +14,9 @@ var outputPrefixes = [...]string{
 	"assistant:", "claude:", "copilot:",
 }
 
+// tableTabs is how many tabs mark a row that was copied from a table, such as an IDE's error list.
+const tableTabs = 3
+
 // isOutput reports whether a program, not a person, seems to have written the line.
 func isOutput(line string) bool {
 	if line == "" {
@@ -34,7 +37,7 @@ func isOutput(line string) bool {
 	}
 	return oneOf(first, "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL", "FAIL", "FAILED") ||
 		strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || strings.Contains(line, ": error:") ||
-		strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") ||
+		strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") || strings.Count(line, "\t") >= tableTabs ||
 		hasPosition(first) || isDiagnostic(first) || isDiagnostic(last) && strings.HasSuffix(line, ":"+last)
 }
 

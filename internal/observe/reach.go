@@ -14,7 +14,7 @@ func isForbidden(c *clause) bool {
 // also end ordinary phrases, and the latter opens roadmaps.
 func isStanding(c *clause) bool {
 	switch i := c.index(standingWord); c.at(i).text {
-	case "usually", "normally", "typically", "generally":
+	case "usually", "normally", "typically", "generally", "tend to":
 		return i <= c.verb && c.subject().classes()&(weWord|iWord) != 0
 	case "in general", "for future reference", "next time":
 		return i <= c.verb
@@ -44,18 +44,21 @@ func namesOccasion(c *clause) bool {
 		next := c.at(i + 1)
 		if !t.is(occasionWord) {
 			if oneOf(t.text, "every", "each") && oneOf(next.text, "commit", "commit message", "pr", "pull request", "release", "change", "new", "session") ||
-				t.text == "any" && i == 1 && c.main > 1 {
+				t.text == "any" && i == 1 && c.main > 1 || t.is(everyWord) && i < c.main && oneOf(c.at(i-2).text, "start", "beginning", "end") {
 				return true
 			}
 			continue
 		}
 		rest := c.tokens[i+1 : min(len(c.tokens), i+5)].classes()
 		switch {
+		case oneOf(t.text, "where appropriate", "where applicable", "as you go", "as we go") && c.at(c.verb).is(taskVerb):
+			// "Fix them as you go" only spreads one job out.
 		case t.is(recurringWord):
 			if rest&(screenWord|productWord) == 0 || next.is(youWord|weWord) {
 				return true
 			}
-		case next.text == "i" && oneOf(c.at(i+2).text, "ask", "say", "tell", "explicitly", "approve"),
+		case i < c.main && next.is(youWord|weWord) && c.at(i+2).is(verbWord) && oneOf(c.at(i+3).text, "a", "an", "any", "new"),
+			next.text == "i" && oneOf(c.at(i+2).text, "ask", "say", "tell", "explicitly", "approve"),
 			t.text == "unless" && (rest&(personWord|conductWord) != 0 || next.is(pastForm) || oneOf(next.text, "explicitly", "absolutely")):
 			return true
 		case rest&(deicticWord|anaphorWord) != 0, oneOf(t.text, "once", "if", "unless", "except"):

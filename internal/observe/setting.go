@@ -56,8 +56,8 @@ func isGeneral(s tokens) bool {
 func asksToRecord(s tokens) bool {
 	const reach = 6
 	for i, t := range s {
-		if t.is(ruleWord) && s[max(0, i-reach):i].classes()&recordWord != 0 && (!t.is(pluralForm) || s[:i].classes()&(deicticWord|anaphorWord) != 0) &&
-			!s.at(i-1).is(toolWord|screenWord|productWord) ||
+		if t.is(ruleWord) && s[max(0, i-reach):i].classes()&recordWord != 0 && (!t.is(pluralForm) || s[:i].classes()&(deicticWord|anaphorWord) != 0 || oneOf(s.at(i+1).text, "that", "so", "so that")) &&
+			!isProductRule(s, i) ||
 			t.text == "remember" && oneOf(s.at(i+1).text, "this", "that") && !s.at(i-1).is(iWord|negativeWord) {
 			return true
 		}
@@ -68,7 +68,7 @@ func asksToRecord(s tokens) bool {
 // citesRule looks for "doesn't AGENTS.md say to…", which repeats a written rule.
 func citesRule(s tokens) bool {
 	i := s.index(ruleWord)
-	return i >= 0 && (s.at(i+1).is(reportWord) || s.at(i+1).text == "to" && strings.HasSuffix(s[i].text, ".md") && s[0].is(negativeWord|auxiliaryWord))
+	return i >= 0 && (s.at(s.skip(i+1, modalWord)).is(reportWord) || s.at(i+1).text == "to" && strings.HasSuffix(s[i].text, ".md") && s[0].is(negativeWord|auxiliaryWord))
 }
 
 // declaration returns the number of tokens in a lead-in such as "Remember:" or

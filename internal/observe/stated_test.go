@@ -65,7 +65,20 @@ id prefer named exports over default ones
 after each task commit your work
 you're not supposed to modify generated code
 new migrations should go in db/next
-respond in Portuguese`) {
+respond in Portuguese
+for dates we use dayjs
+whenever possible use the standard library
+when you create a PR assign it to me
+on every PR request a review from the bot
+at the end of every task, update the changelog
+when I say ship it, commit and push
+singletons are an anti-pattern
+I'm not a fan of nested ternaries
+we tend to use hooks rather than classes
+we will be using pnpm for this project
+I don't want comments in the code
+no mocks/stubs in e2e tests
+from now on i'll handle deployments`) {
 		text = strings.TrimSpace(text)
 		if found := said(text); len(found) != 1 || found[0].Weak || found[0].Quote != text {
 			t.Errorf("%s\n\tgot %+v", text, found)
@@ -119,6 +132,14 @@ should we always squash?
 can we use tabs instead of spaces
 let's say we never squash commits
 add a test so we don't break this in the future
+use redis if you want
+do not start implementing the changes
+don't use mocks for this task
+before we continue, commit the branch
+can we not use docker instead of podman?
+add comments where appropriate
+duplicate instances are not allowed
+project roadmaps, milestones and so on
 Remember: the staging password is [redacted:password]
 always use [redacted:api-key]`) {
 		if found := said(text); len(found) > 0 {
@@ -153,6 +174,8 @@ func TestQuotesLeaveOutWhatSurroundsTheRule(t *testing.T) {
 		"can you avoid using inline styles?":                           {"avoid using inline styles"},
 		"I don't want stubs in e2e tests, why is one there?":           {"I don't want stubs in e2e tests"},
 		"write a rule for agents to ensure that tags are signed":       {"tags are signed"},
+		"as I said before we don't use classes":                        {"we don't use classes"},
+		"didn't I tell you to use the design system?":                  {"use the design system"},
 		"Follow these rules:\n1. small commits\n2. draft PRs":          {"small commits", "draft PRs"},
 		"Always sign tags. Always sign tags.":                          {"Always sign tags."},
 		"House rules:\n- squash on merge\n- node 22 only\n\nfix CI":    {"squash on merge", "node 22 only"},
@@ -188,7 +211,7 @@ func TestOthersWordsGiveNothing(t *testing.T) {
 		`what does "%s" mean`, "it printed “%s”", "the banner '%s' is ugly", "it has \"one line\n%s\nand more\"",
 		"\"\"\"\n%s\n\"\"\"", "<details>\n%s\n</details>", "The docs say: %s", "the reviewer wrote:\n\n%s", "see\n\n    %s",
 		"// %s", "@@ -1 +1 @@\n- %s", "+%s", "warning: %s", "gen.go:12:3: %s", "2027-03-01T10:00:00Z %s", "[lint] %s",
-		"WARN %s", "CA1000: %s", "$ make\n%s", "Traceback (most recent call last):\n%s", "⏺ %s",
+		"WARN %s", "Error (active)\tIDE1\t%s\tApp", "CA1000: %s", "$ make\n%s", "Traceback (most recent call last):\n%s", "⏺ %s",
 		"Implement this plan\n\n# Plan\n\n## Steps\n- %s", "- **Scope**: a\n- **Risk**: b\n- **Note**: c\n\n%s",
 	} {
 		if found := said(fmt.Sprintf(shape, rule)); len(found) > 0 {

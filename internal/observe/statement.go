@@ -73,7 +73,9 @@ func (r *statementReader) readLine(line string, in setting) (items setting, lead
 			r.readDeclared(&z, s, n, here)
 		case len(s.tokens) < maxTokens:
 			before := len(r.found)
-			r.readSentence(&z, s, here)
+			if r.readSentence(&z, s, here); before == len(r.found) && here.around&ruleWord != 0 {
+				r.readRequest(line, s, here)
+			}
 			if before > 0 && before == len(r.found) && here.general && s.at(s.skip(0, fillerWord)).is(deicticWord|anaphorWord) {
 				// "That goes for all my projects."
 				r.found[before-1].General, r.found[before-1].Weak = true, false
@@ -100,6 +102,17 @@ func (r *statementReader) readDeclared(z *tokenizer, s sentence, leadIn int, in 
 	}
 	if !carriesMask(s.tokens[leadIn:]) {
 		r.add(Observation{Kind: kind, Quote: quote, Cue: "declared"}, in)
+	}
+}
+
+// readRequest takes what the person asks to have written down as a rule.
+func (r *statementReader) readRequest(line string, s sentence, in setting) {
+	rule := requested(s.tokens)
+	if rule == nil || in.introduces || carriesMask(rule) {
+		return
+	}
+	if quote := balanced(line, rule[0].start, rule[len(rule)-1].end); len(quote) <= maxQuote {
+		r.add(Observation{Kind: Preference, Quote: quote, Cue: "requested"}, in)
 	}
 }
 

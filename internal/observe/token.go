@@ -188,6 +188,8 @@ func (z *tokenizer) word(start int) (token, []phrase) {
 			t.text = strings.ToLower(t.text)
 		}
 		t.class = inflection(t.text)
+	} else if n <= maxWord {
+		t.class = z.lex.compound(lower[:n])
 	}
 	return t, nil
 }
@@ -259,8 +261,8 @@ func (z *tokenizer) span(open rune) class {
 // program returns the topic of the inline code just read, if it starts with a tool's name.
 func (z *tokenizer) program(start int) class {
 	name, _, _ := strings.Cut(strings.Trim(z.line[start:z.pos], "`"), " ")
-	if e := z.lex[name]; e != nil {
-		return e.class & (toolWord | styleWord)
+	if e := z.lex[strings.ToLower(name)]; e != nil {
+		return e.class & (toolWord | styleWord | ruleWord)
 	}
 	return 0
 }
