@@ -61,33 +61,38 @@ func stampOf(file ingest.File) fileStamp {
 	return fileStamp{hashID(file.Path), file.Info.Size(), file.Info.ModTime().UnixNano(), changeTime(file.Info).UnixNano(), file.Expected}
 }
 
+// openCache reads the cache's file. It does not look at the store.
 func (b *batch) openCache() *cache {
 	c := &cache{now: b.Now, reuse: !b.Show}
 	if b.CacheDir == "" {
 		return c
 	}
+	c.path = filepath.Join(b.CacheDir, hashID(b.Store)+".cache")
+	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
+	sum, body, _ := bytes.Cut(data, []byte("\n"))
+	if string(sum) != checksum(body) || json.Unmarshal(body, &c.cacheFile) != nil {
+		c.cacheFile = cacheFile{}
+	}
+	return c
+}
+
+func (b *batch) cacheKey() string {
 	fallback := ""
 	if a := b.resolver.Fallback; a != nil {
 		fallback = a.Repository
 	}
-	c.path = filepath.Join(b.CacheDir, hashID(b.Store)+".cache")
 	// Maps print in the order of their keys.
-	c.Key = hashID(fmt.Sprintf("%q %v", []string{b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome},
-		[]bool{b.Redact, b.ContextKit}), fmt.Sprintf("%q", b.exclude), fmt.Sprint(b.stored.forgotten))
-
-	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
-	sum, body, _ := bytes.Cut(data, []byte("\n"))
-	var saved cacheFile
-	if string(sum) == checksum(body) && json.Unmarshal(body, &saved) == nil && saved.Key == c.Key {
-		c.Entries = saved.Entries
-	}
-	return c
+	return hashID(b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome,
+		fmt.Sprintf("%v %v %q %v", b.Redact, b.ContextKit, b.exclude, b.stored.forgotten))
 }
 
 // split returns the sessions that the cache still answers for, and the files to read.
 func (c *cache) split(ctx context.Context, b *batch, files []ingest.File) (cached []*session, fresh []ingest.File) {
 	if c.path == "" {
 		return nil, files
+	}
+	if key := b.cacheKey(); key != c.Key {
+		c.cacheFile = cacheFile{Key: key}
 	}
 	current := make(map[fileStamp]ingest.File, len(files))
 	var newest time.Time

@@ -86,10 +86,13 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		}
 		defer writer.Close()
 	}
-	if b.stored, err = loadIndex(b.store); err != nil {
+	opened := make(chan *cache, 1)
+	go func() { opened <- b.openCache() }()
+	b.stored, err = loadIndex(b.store)
+	cache := <-opened
+	if err != nil {
 		return nil, err
 	}
-	cache := b.openCache()
 	sessions, err := b.gather(ctx, files, cache)
 	if err != nil {
 		return nil, err

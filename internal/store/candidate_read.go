@@ -104,6 +104,9 @@ func parseTurnTable(file, repository string) ([]Turn, error) {
 	turns := make([]Turn, 0, strings.Count(table, "\n"))
 	for row := range strings.Lines(table) {
 		t, err := parseTurnRow(row, repository)
+		if err == nil && (len(turns) == 0 || t.Anchor != turns[len(turns)-1].Anchor) {
+			err = t.Anchor.Validate()
+		}
 		if err != nil {
 			return nil, &lineError{strings.Count(file[:start], "\n") + len(turns) + 1, err.Error()}
 		}
@@ -113,8 +116,12 @@ func parseTurnTable(file, repository string) ([]Turn, error) {
 }
 
 func parseTurnRow(row, repository string) (Turn, error) {
-	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "| "), " |\n"), " | ")
-	if len(cells) != 7 {
+	var cells [7]string
+	rest, ok := strings.CutPrefix(row, "| ")
+	for i := 0; ok && i < len(cells); i++ {
+		cells[i], rest, ok = strings.Cut(strings.TrimPrefix(rest, " "), " |")
+	}
+	if !ok || rest != "\n" {
 		return Turn{}, errors.New("not a row of the table of turns")
 	}
 	t := Turn{
@@ -126,7 +133,7 @@ func parseTurnRow(row, repository string) (Turn, error) {
 	if t.Time, err = time.Parse(time.RFC3339, cells[3]); err != nil {
 		return t, errors.New("the turn's time is malformed")
 	}
-	return t, t.Anchor.Validate()
+	return t, nil
 }
 
 // parseTranscript fills in the text of the numbered turns. Escape guarantees
