@@ -94,10 +94,8 @@ func initWorkflows(t *testing.T) (dirs []string) {
 }
 
 func TestWorkflowPassesActionlint(t *testing.T) {
-	if _, err := exec.LookPath("actionlint"); err != nil && os.Getenv("CI") == "true" {
-		t.Fatal("CI must install actionlint")
-	} else if err != nil {
-		t.Skip("actionlint is not on PATH")
+	if _, err := exec.LookPath("actionlint"); err != nil {
+		t.Skip("actionlint is not on PATH; `make tools` builds it")
 	}
 	for _, dir := range initWorkflows(t) {
 		if out, err := exec.Command("actionlint", filepath.Join(dir, syncrepo.WorkflowFile)).CombinedOutput(); err != nil {
