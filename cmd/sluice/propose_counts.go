@@ -50,10 +50,17 @@ func (a *app) printRepositories(candidates []propose.Candidate) {
 		}
 		rows = append(rows[:shownRepositories], rest)
 	}
+	// No count is wider than its heading or than the total of all turns.
+	turns := 0
+	for _, c := range candidates {
+		turns += c.Turns
+	}
+	n := len(strconv.Itoa(turns))
+	format := fmt.Sprintf("%%s\t%%8v\t%%%dv\t%%%dv\t%%%dv\t%%s\n", max(5, n), max(7, n), max(3, n))
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprint(table, "\nrepository\tsessions\tyours\treplies\tnew\tagents\n")
+	fmt.Fprintf(table, "\n"+format, "repository", "sessions", "yours", "replies", "new", "agents")
 	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%8d\t%5d\t%7d\t%3d\t%s\n", row.name, row.sessions, row.said, row.replies, row.fresh, strings.Join(row.agents, ", "))
+		fmt.Fprintf(table, format, row.name, row.sessions, row.said, row.replies, row.fresh, strings.Join(row.agents, ", "))
 	}
 	_ = table.Flush() // as for any write to the terminal
 	a.printf("\n")
