@@ -80,6 +80,13 @@ linters:
             - github.com/sluice/sluice/internal/observe
             - github.com/sluice/sluice/internal/rules
           deny: *project
+        secrets:
+          list-mode: lax
+          files: ["**/internal/secrets/**", "!$test"]
+          allow:
+            - github.com/sluice/sluice/internal/store
+            - github.com/sluice/sluice/redact
+          deny: *project
         propose:
           files: ["**/propose/*.go", "!$test"]
           deny:

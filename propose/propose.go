@@ -19,6 +19,7 @@ import (
 
 	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/redact"
 )
@@ -149,26 +150,13 @@ func newBatch(ctx context.Context, o Options) (*batch, error) {
 		return nil, err
 	}
 	b.exclude = settings.Exclude
-	if b.scanner, err = newScanner(b.store); err != nil {
+	if b.scanner, err = secrets.Scanner(b.store); err != nil {
 		return nil, err
 	}
 	if o.Repo != "" {
 		b.resolver.Fallback, err = b.fallback(ctx)
 	}
 	return b, err
-}
-
-// newScanner returns a scanner with the store's own secret rules.
-func newScanner(s store.Store) (*redact.Scanner, error) {
-	secretRules, err := s.SecretRules()
-	if err != nil {
-		return nil, err
-	}
-	scanner, err := redact.New(secretRules)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Path(store.SecretRulesFile), err)
-	}
-	return scanner, nil
 }
 
 // fallback is the anchor of the checkout that Repo names.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/redact"
 )
@@ -82,7 +83,7 @@ func Rules(o RuleOptions) (RuleList, []Warning, error) {
 	if err != nil {
 		return RuleList{}, nil, err
 	}
-	scanner, err := newScanner(s)
+	scanner, err := secrets.Scanner(s)
 	if err != nil {
 		return RuleList{}, nil, err
 	}

@@ -111,7 +111,7 @@ func (r *rule) compileStock() {
 		spec.Regex = forChat.Replace(spec.Regex)
 	}
 	if rest, ok := strings.CutPrefix(spec.Regex, `\b(`); ok {
-		spec.Regex = `(?:\b|_|\\[nrt]|%[23][0-9A-F])(` + rest
+		spec.Regex = keyStart + `(` + rest
 	}
 	spec.Keywords = nil // The window has one.
 	compiled, err := spec.compile()

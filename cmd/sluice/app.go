@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/redact"
 )
@@ -89,13 +90,9 @@ func (a *app) load(s store.Store) (*store.Contents, error) {
 
 // scanner returns the scanner, with the store's own rules.
 func (a *app) scanner(s store.Store) (*redact.Scanner, error) {
-	rules, err := s.SecretRules()
+	scanner, err := secrets.Scanner(s)
 	if err != nil {
 		return nil, err
-	}
-	scanner, err := redact.New(rules)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Path(store.SecretRulesFile), err)
 	}
 	a.secrets = scanner
 	return scanner, nil

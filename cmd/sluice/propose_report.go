@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sluice/sluice/internal/review"
+	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/propose"
 )
@@ -116,7 +118,7 @@ func (a *app) printTopRules(list propose.RuleList) {
 	a.printBelowThreshold(list)
 }
 
-func isWaiting(r propose.Rule) bool { return r.Status == "pending" || r.Status == "disputed" }
+func isWaiting(r propose.Rule) bool { return review.Waits(rules.Status(r.Status)) }
 
 // printNext names the command that follows this one.
 func (a *app) printNext(r *propose.Report, opts proposeOptions) {

@@ -91,7 +91,7 @@ func (a *app) publishTarget(kind publish.Kind, cmd *cobra.Command) *cobra.Comman
 	if kind == publish.Instructions {
 		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"md"}, cobra.ShellCompDirectiveFilterFileExt)
 		flags.StringVar(&opts.scope, "scope", "", "`whose` rules: personal, or a repository as owner/name (default the repository that holds FILE)")
-		_ = cmd.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions([]string{rules.Personal}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+		complete(cmd, "scope", rules.Personal)
 	}
 	return cmd
 }

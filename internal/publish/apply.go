@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/sluice/sluice/internal/store"
 )
 
 // Apply makes the plan's changes. Each new file is written in full beside its
@@ -84,8 +86,5 @@ func (c Change) commit(temp string) error {
 
 // writeError names the user's file rather than the temporary one.
 func writeError(c Change, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot %s %s: %w", c.Action, c.Path(), err)
+	return fmt.Errorf("cannot %s %s: %w", c.Action, c.Path(), store.Cause(err))
 }

@@ -85,7 +85,7 @@ func (s Store) list(dir, ext string) (names []string, problems []Problem) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			problems = append(problems, newProblem(name, cause(err)))
+			problems = append(problems, newProblem(name, Cause(err)))
 		case !d.IsDir() && path.Ext(name) == ext && !strings.HasPrefix(d.Name(), "."):
 			names = append(names, name)
 		}

@@ -97,18 +97,18 @@ func (s Store) readFile(name string) ([]byte, error) {
 	info, err := os.Stat(s.Path(name))
 	switch {
 	case err != nil:
-		return nil, cause(err)
+		return nil, Cause(err)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("larger than the limit of %d MiB", maxFileSize>>20)
 	}
 	data, err := os.ReadFile(s.Path(name))
-	return data, cause(err)
+	return data, Cause(err)
 }
 
-// cause strips the path from err, for a message that already names the file.
-func cause(err error) error {
+// Cause strips the path from err, for a message that already names the file.
+func Cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}

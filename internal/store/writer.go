@@ -39,7 +39,7 @@ type Writer struct {
 // waiting first if there is one. Read the store after locking it.
 func (s Store) Lock(ctx context.Context, waiting func()) (*Writer, error) {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the store %s: %w", s.Dir, cause(err))
+		return nil, fmt.Errorf("cannot create the store %s: %w", s.Dir, Cause(err))
 	}
 	lock := newLock(s.Dir)
 	held, err := lock.TryLock()
@@ -50,7 +50,7 @@ func (s Store) Lock(ctx context.Context, waiting func()) (*Writer, error) {
 		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the store %s: %w", s.Dir, cause(err))
+		return nil, fmt.Errorf("cannot lock the store %s: %w", s.Dir, Cause(err))
 	}
 	root, err := os.OpenRoot(s.Dir)
 	if err != nil {
@@ -81,7 +81,7 @@ func (w *Writer) Put(f File) error {
 		err = createByRename(w.root, f)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", w.store.Path(f.Name), cause(err))
+		return fmt.Errorf("cannot write %s: %w", w.store.Path(f.Name), Cause(err))
 	}
 	return nil
 }
@@ -132,7 +132,7 @@ func (w *Writer) Bury(t Tombstone) error {
 // Remove deletes a file of a forgotten session.
 func (w *Writer) Remove(name string) error {
 	if err := w.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove %s: %w", w.store.Path(name), cause(err))
+		return fmt.Errorf("cannot remove %s: %w", w.store.Path(name), Cause(err))
 	}
 	return nil
 }

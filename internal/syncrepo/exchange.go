@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
 )
 
 // maxAttempts bounds the races that one sync may lose.
@@ -88,13 +88,9 @@ func (s *syncer) pull(ctx context.Context, upstream string) error {
 
 // adoptSecretRules makes the rules that another machine added hold for this push.
 func (s *syncer) adoptSecretRules() error {
-	rules, err := s.Store.SecretRules()
+	scanner, err := secrets.Scanner(s.Store)
 	if err != nil {
 		return err
-	}
-	scanner, err := redact.New(rules)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.Store.Path(store.SecretRulesFile), err)
 	}
 	if scanner.Fingerprint() != s.gate.scanner.Fingerprint() {
 		s.gate = newGate(scanner)

@@ -185,9 +185,8 @@ func compression(data []byte) string {
 
 // mask makes a message safe to print.
 func (g *gate) mask(text string) string {
-	masked, _, err := g.scanner.Redact(redact.Clean(text))
-	if err != nil {
+	if g.scanner.Mask(&text) != nil {
 		return "[withheld]"
 	}
-	return masked[0]
+	return text
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/anchor"
 )
 
 // git runs the user's own git program in one folder.
@@ -45,7 +46,7 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = g.dir
 	// With replacements, git would show other objects than those it pushes.
-	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), pointsElsewhere),
+	cmd.Env = slices.Concat(anchor.GitEnviron(),
 		[]string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_EDITOR=true"}, g.env)
 	// Interrupted, git removes its lock files. Killed, it leaves them.
 	cmd.Cancel = func() error {
@@ -56,15 +57,6 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	}
 	cmd.WaitDelay = 5 * time.Second
 	return cmd
-}
-
-// pointsElsewhere matches the variables that a git hook inherits from its own repository.
-func pointsElsewhere(variable string) bool {
-	switch name, _, _ := strings.Cut(variable, "="); name {
-	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE":
-		return true
-	}
-	return false
 }
 
 // run returns a command's output, less the last line end.

@@ -62,16 +62,8 @@ func readFile(s store.Store, name string) (c content, present bool) {
 			c = readContent(file, info.Size())
 		}
 	}
-	c.err = withoutPath(c.err)
+	c.err = store.Cause(c.err) // a name may hold a credential
 	return c, true
-}
-
-// withoutPath strips the path from an error, since a name may hold a credential.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 // committable lists the files that `git add --all` and a commit would keep, and
