@@ -2,7 +2,6 @@ package publish
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -89,7 +88,9 @@ func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
 			append([]string{}, d.Replaces...),
 		})
 	}
-	t.Evidence, t.Counterexamples = p.sightings(t, r, r.Evidence), p.sightings(t, r, r.Counterexamples)
+	candidates := p.Store.CandidateNames()
+	t.Evidence = p.sightings(t, r, r.Evidence, candidates)
+	t.Counterexamples = p.sightings(t, r, r.Counterexamples, candidates)
 	for _, s := range t.Evidence {
 		// A habit that goes on is a rule that works.
 		if s.Kind != observe.Habit && s.AfterApproval {
@@ -102,7 +103,7 @@ func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
 	return t, p.Scanner.Mask(t.texts()...)
 }
 
-func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Observation) []Sighting {
+func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Observation, candidates map[string][]string) []Sighting {
 	sightings := make([]Sighting, len(observations))
 	for i, o := range observations {
 		s := &sightings[i]
@@ -115,7 +116,7 @@ func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Obs
 			}),
 		}
 		if o.Kind != observe.Habit {
-			p.findTurn(t, s)
+			p.findTurn(t, s, candidates[s.SessionID])
 		}
 	}
 	return sightings
@@ -139,11 +140,8 @@ func approvedAt(history []rules.Decision, at time.Time) bool {
 	return false
 }
 
-func (p *Publisher) findTurn(t *Trace, s *Sighting) {
-	for _, name := range p.Store.SessionFiles(s.SessionID) {
-		if !strings.HasPrefix(name, store.CandidatesDir+"/") {
-			continue
-		}
+func (p *Publisher) findTurn(t *Trace, s *Sighting, candidates []string) {
+	for _, name := range candidates {
 		c, err := p.Store.Candidate(name)
 		if err != nil {
 			t.Warnings = union(t.Warnings, []string{err.Error()})

@@ -68,15 +68,16 @@ func (s Store) Candidate(name string) (Candidate, error) {
 	return c, nil
 }
 
-// SessionFiles names the candidates and observations files of a session. It
-// goes by name alone, so that it finds damaged files too.
-func (s Store) SessionFiles(sessionID string) []string {
-	candidates, _ := s.list(CandidatesDir, ".md")
-	signals, _ := s.list(ObservationsDir, ".yaml")
-	return slices.DeleteFunc(slices.Concat(candidates, signals), func(name string) bool {
+// CandidateNames names each session's candidates. It goes by name alone, so
+// that it finds damaged files too.
+func (s Store) CandidateNames() map[string][]string {
+	names, _ := s.list(CandidatesDir, ".md")
+	bySession := map[string][]string{}
+	for _, name := range names {
 		id, _ := SessionOf(name)
-		return id != sessionID
-	})
+		bySession[id] = append(bySession[id], name)
+	}
+	return bySession
 }
 
 func (s Store) list(dir, ext string) (names []string, problems []Problem) {
