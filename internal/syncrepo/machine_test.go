@@ -15,6 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/redact"
 )
@@ -155,9 +156,7 @@ func (m machine) locked(use func(Keeper)) {
 }
 
 func (m machine) scanner() *redact.Scanner {
-	userRules, err := m.SecretRules()
-	m.must(err)
-	scanner, err := redact.New(userRules)
+	scanner, err := secrets.Scanner(m.Store)
 	m.must(err)
 	return scanner
 }
