@@ -44,8 +44,8 @@ type cacheEntry struct {
 	Files   []fileStamp
 	Session *session
 	// Signals are the session's observations files, as the run left them.
-	Signals []string
-	Seen    time.Time
+	ObservationFiles []string
+	Seen             time.Time
 }
 
 // fileStamp changes whenever a file does. Its path is hashed, since a capture's
@@ -137,7 +137,7 @@ func (e cacheEntry) restore(ctx context.Context, b *batch, current map[fileStamp
 		}
 	}
 	moved := slices.ContainsFunc(s.Folders, func(f folder) bool { return b.folderState(ctx, f.Path) != f.State })
-	if moved || !slices.Equal(e.Signals, stored.signalNames(s.ID)) {
+	if moved || !slices.Equal(e.ObservationFiles, stored.signalNames(s.ID)) {
 		return nil
 	}
 	s.cached = true
@@ -154,7 +154,7 @@ func (c *cache) save(sessions []*session, stored *index) error {
 		if !c.canKeep(s) {
 			continue
 		}
-		e := cacheEntry{Session: s, Signals: stored.signalNames(s.ID), Seen: c.now}
+		e := cacheEntry{Session: s, ObservationFiles: stored.signalNames(s.ID), Seen: c.now}
 		for _, file := range s.files {
 			stamp := stampOf(file)
 			e.Files, seen[stamp.Path] = append(e.Files, stamp), true

@@ -15,7 +15,7 @@ type index struct {
 	// hasLog holds the sessions that were stored from a log.
 	hasLog map[string]bool
 	// signals holds each session's current observations files.
-	signals map[string][]store.Signals
+	signals map[string][]store.ObservationFile
 }
 
 type storedTurn struct {
@@ -38,7 +38,7 @@ func loadIndex(s store.Store) (*index, error) {
 	}
 	x := &index{
 		contents: contents, forgotten: contents.Forgotten(), problems: slices.Concat(problems, contents.Problems),
-		turns: make(map[string]storedTurn, turns), hasLog: map[string]bool{}, signals: map[string][]store.Signals{},
+		turns: make(map[string]storedTurn, turns), hasLog: map[string]bool{}, signals: map[string][]store.ObservationFile{},
 	}
 	for i := range candidates {
 		c := &candidates[i]
@@ -58,9 +58,9 @@ func loadIndex(s store.Store) (*index, error) {
 }
 
 // addSignals notes a file that the run will write.
-func (x *index) addSignals(file store.Signals) {
-	x.contents.Signals = append(x.contents.Signals, file)
-	x.signals[file.SessionID] = append(slices.DeleteFunc(slices.Clone(x.signals[file.SessionID]), func(old store.Signals) bool {
+func (x *index) addSignals(file store.ObservationFile) {
+	x.contents.ObservationFiles = append(x.contents.ObservationFiles, file)
+	x.signals[file.SessionID] = append(slices.DeleteFunc(slices.Clone(x.signals[file.SessionID]), func(old store.ObservationFile) bool {
 		return slices.Contains(file.Replaces, old.Name)
 	}), file)
 }

@@ -48,8 +48,8 @@ func (p *planner) signals(s *session) ([]store.File, error) {
 }
 
 // nextSignals lays what was just found over what the store has for a repository.
-func (s *session) nextSignals(repository string, found []observe.Observation, current []store.Signals) (next store.Signals, changed bool) {
-	next = store.Signals{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observations: found}
+func (s *session) nextSignals(repository string, found []observe.Observation, current []store.ObservationFile) (next store.ObservationFile, changed bool) {
+	next = store.ObservationFile{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observations: found}
 	var before []observe.Observation
 	byID := map[string]observe.Observation{}
 	for _, file := range current {

@@ -45,8 +45,8 @@ func (s sandbox) wantWhole() []string {
 			files++
 		}
 	}
-	if len(problems)+len(contents.Problems) > 0 || files != len(candidates)+len(contents.Signals) {
-		s.t.Fatalf("%d files for %d candidates and %d signals; %v %v", files, len(candidates), len(contents.Signals), problems, contents.Problems)
+	if len(problems)+len(contents.Problems) > 0 || files != len(candidates)+len(contents.ObservationFiles) {
+		s.t.Fatalf("%d files for %d candidates and %d signals; %v %v", files, len(candidates), len(contents.ObservationFiles), problems, contents.Problems)
 	}
 	var ids []string
 	for _, c := range candidates {

@@ -60,7 +60,7 @@ func (w *world) say(repository, branch, text string) string {
 		ID: observe.NewID(session), Kind: observe.Constraint, SessionID: session, Agent: "copilot", Verified: true, TurnID: "t" + session,
 		Time: w.now, Quote: text, Anchor: anchor.Anchor{Repository: repository, Branch: branch, Head: "3f2a9c1", Source: anchor.FromLog},
 	}
-	f, err := store.Signals{SessionID: session, Repository: repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
+	f, err := store.ObservationFile{SessionID: session, Repository: repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
 	w.check(err)
 	w.check(w.writer.Put(f))
 	return o.ID

@@ -52,14 +52,14 @@ func TestAnyHistoryKeepsThePromises(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ids, said := []string{"a", "b", "c"}, store.Signals{Verified: true}
+	ids, said := []string{"a", "b", "c"}, store.ObservationFile{Verified: true}
 	for i, quote := range []string{"Always squash commits.", "Never squash commits.", "Always use pnpm."} {
 		said.Observations = append(said.Observations, observe.Observation{
 			ID: ids[i], TurnID: ids[i], Kind: observe.Preference, Quote: quote, Anchor: anchor.Anchor{Repository: "acme/api"},
 		})
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		m := memory{&Desk{Scanner: scanner, Now: func() time.Time { return time.Time{} }}, store.Contents{Signals: []store.Signals{said}}}
+		m := memory{&Desk{Scanner: scanner, Now: func() time.Time { return time.Time{} }}, store.Contents{ObservationFiles: []store.ObservationFile{said}}}
 		var steps [][]Outcome
 		var states [][]string
 		for range rapid.IntRange(1, 10).Draw(t, "steps") {

@@ -9,10 +9,10 @@ import (
 
 // Contents is a store's observations and ledger, in the order of their names.
 type Contents struct {
-	// Signals includes files that later ones replace.
-	Signals    []Signals
-	Decisions  []rules.Decision
-	Tombstones []Tombstone
+	// ObservationFiles includes files that later ones replace.
+	ObservationFiles []ObservationFile
+	Decisions        []rules.Decision
+	Tombstones       []Tombstone
 	// Problems are the files that were left out.
 	Problems []Problem
 }
@@ -46,15 +46,15 @@ func (c *Contents) Forgotten() Forgotten {
 }
 
 // Current returns the observations files that no other replaces.
-func (c *Contents) Current() []Signals {
+func (c *Contents) Current() []ObservationFile {
 	replaced := map[string]bool{}
-	for _, s := range c.Signals {
+	for _, s := range c.ObservationFiles {
 		for _, name := range s.Replaces {
 			replaced[name] = true
 		}
 	}
-	var current []Signals
-	for _, s := range c.Signals {
+	var current []ObservationFile
+	for _, s := range c.ObservationFiles {
 		if !replaced[s.Name] {
 			current = append(current, s)
 		}
@@ -71,7 +71,7 @@ func (c *Contents) Rules(now time.Time) rules.Set {
 	}
 	forgotten := c.Forgotten()
 	input := rules.Input{Decisions: c.Decisions, Today: now.Format(time.DateOnly)}
-	for _, s := range c.Signals {
+	for _, s := range c.ObservationFiles {
 		for _, o := range s.Observations {
 			switch {
 			case forgotten.Sessions[s.SessionID] || forgotten.Turns[o.TurnID]:

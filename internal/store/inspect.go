@@ -84,8 +84,8 @@ func (in *Inspection) parse(dir, name string, data []byte) (err error) {
 			in.Turns = append(in.Turns, t.ID)
 		}
 	case ObservationsDir:
-		var s Signals
-		s, err = parseSignals(name, data)
+		var s ObservationFile
+		s, err = parseObservationFile(name, data)
 		for _, o := range s.Observations {
 			in.Turns, in.Observations = append(in.Turns, o.TurnID), append(in.Observations, o.ID)
 		}

@@ -31,7 +31,7 @@ func newProblem(name string, err error) Problem {
 // Load reads the observations and the ledger, which is all that rules need.
 // A bad file costs only itself, but one from a newer sluice is an error.
 func (s Store) Load() (*Contents, error) {
-	signals, signalProblems, err := loadAll(s, ObservationsDir, ".yaml", parseSignals)
+	signals, signalProblems, err := loadAll(s, ObservationsDir, ".yaml", parseObservationFile)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (s Store) Load() (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents := &Contents{Signals: signals, Problems: slices.Concat(signalProblems, ledgerProblems)}
+	contents := &Contents{ObservationFiles: signals, Problems: slices.Concat(signalProblems, ledgerProblems)}
 	for _, e := range entries {
 		if e.decision != nil {
 			contents.Decisions = append(contents.Decisions, *e.decision)

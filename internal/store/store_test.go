@@ -54,7 +54,7 @@ func wantReleasedContent(t *testing.T, s Store) {
 		t.Fatal(err)
 	}
 	candidates, problems, err := s.Candidates()
-	got := fmt.Sprint(len(candidates), len(contents.Signals), len(contents.Decisions), len(contents.Tombstones), problems, contents.Problems, err)
+	got := fmt.Sprint(len(candidates), len(contents.ObservationFiles), len(contents.Decisions), len(contents.Tombstones), problems, contents.Problems, err)
 	if want := "5 5 3 1 [] [] <nil>"; got != want {
 		t.Fatalf("got %s, want %s", got, want)
 	}

@@ -172,7 +172,7 @@ func TestCheckFollowsTheLedger(t *testing.T) {
 		Action: rules.Approve, Observations: []string{"added"}, Text: "Squash merges.", Scope: rules.Personal,
 		Origin: &rules.Origin{SessionID: "s", TurnID: "t", Time: monday, Anchor: onMain},
 	})
-	retraction, err := store.Signals{SessionID: "s", Repository: onMain.Repository, Replaces: []string{files.signals}}.Encode()
+	retraction, err := store.ObservationFile{SessionID: "s", Repository: onMain.Repository, Replaces: []string{files.signals}}.Encode()
 	m.must(err)
 	m.write(retraction.Name, string(retraction.Data))
 	m.check()

@@ -163,7 +163,7 @@ func otherTurns(candidates []store.Candidate, contents *store.Contents, except [
 			}
 		}
 	}
-	for _, s := range contents.Signals {
+	for _, s := range contents.ObservationFiles {
 		for _, o := range s.Observations {
 			if !gone[s.SessionID] {
 				h.sessions[o.TurnID] = append(h.sessions[o.TurnID], s.SessionID)

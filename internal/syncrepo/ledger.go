@@ -18,7 +18,7 @@ func missingEvidence(s store.Store, contents *store.Contents) []Problem {
 			known[id] = true
 		}
 	}
-	for _, signals := range contents.Signals {
+	for _, signals := range contents.ObservationFiles {
 		for _, o := range signals.Observations {
 			add(o.ID)
 		}

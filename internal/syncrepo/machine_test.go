@@ -185,7 +185,7 @@ func (m machine) mine(session, text string) stored {
 		Source: "~/logs/events.jsonl", SourceHash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), Turns: []store.Turn{turn},
 	}.Encode()
 	m.must(err)
-	signals, err := store.Signals{SessionID: session, Repository: onMain.Repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
+	signals, err := store.ObservationFile{SessionID: session, Repository: onMain.Repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
 	m.must(err)
 	m.write(signals.Name, string(signals.Data))
 	m.write(candidate.Name, string(candidate.Data))

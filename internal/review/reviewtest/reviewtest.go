@@ -56,9 +56,9 @@ func Anchor() anchor.Anchor {
 func Token() string { return "ghp" + "_" + "Zq8Lm2Xv7Rt4Kb9Wn3" + "Yc6Hd1Pf5Gs0Ja8UeT" }
 
 // said returns the signals of a new session in which quote was said.
-func said(quote string, daysAgo int) store.Signals {
+func said(quote string, daysAgo int) store.ObservationFile {
 	id := observe.NewID(quote, noon(daysAgo).Format(time.DateOnly))
-	return store.Signals{SessionID: "s" + id, Repository: Repository, Verified: true, Observations: []observe.Observation{{
+	return store.ObservationFile{SessionID: "s" + id, Repository: Repository, Verified: true, Observations: []observe.Observation{{
 		ID: id, Kind: observe.Preference, SessionID: "s" + id, Agent: "copilot", Verified: true,
 		TurnID: "t" + id, Time: noon(daysAgo), Anchor: Anchor(), Quote: quote,
 	}}}

@@ -7,11 +7,11 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 )
 
-const signalsSchema = "sluice/observations-v1"
+const observationsSchema = "sluice/observations-v1"
 
-// Signals is one observations file: all the signals of one session in one
+// ObservationFile is one observations file: all the signals of one session in one
 // repository, as last read. One with no observations retracts.
-type Signals struct {
+type ObservationFile struct {
 	// Name is the file's name within the store.
 	Name       string `yaml:"-"`
 	SessionID  string `yaml:"session_id"`
@@ -23,27 +23,27 @@ type Signals struct {
 	Observations []observe.Observation `yaml:"observations"`
 }
 
-type signalsFile struct {
-	header  `yaml:",inline"`
-	Signals `yaml:",inline"`
+type observationsDocument struct {
+	header          `yaml:",inline"`
+	ObservationFile `yaml:",inline"`
 }
 
 // Encode returns the file's name and bytes.
-func (s Signals) Encode() (File, error) {
+func (s ObservationFile) Encode() (File, error) {
 	if err := s.validate(); err != nil {
 		return File{}, err
 	}
-	data, err := encodeYAML(signalsFile{header{signalsSchema}, s})
+	data, err := encodeYAML(observationsDocument{header{observationsSchema}, s})
 	return File{fileName(sessionStem(ObservationsDir, s.Repository, s.SessionID), data, ".yaml"), data}, err
 }
 
-func parseSignals(name string, data []byte) (Signals, error) {
+func parseObservationFile(name string, data []byte) (ObservationFile, error) {
 	doc, err := parseYAML(data)
 	if err != nil {
-		return Signals{}, err
+		return ObservationFile{}, err
 	}
-	s := Signals{Name: name}
-	if err := decodeYAML(doc, signalsSchema, &s); err != nil {
+	s := ObservationFile{Name: name}
+	if err := decodeYAML(doc, observationsSchema, &s); err != nil {
 		return s, err
 	}
 	if err := s.validate(); err != nil {
@@ -52,7 +52,7 @@ func parseSignals(name string, data []byte) (Signals, error) {
 	return s, checkName(name, sessionStem(ObservationsDir, s.Repository, s.SessionID), data)
 }
 
-func (s Signals) validate() error {
+func (s ObservationFile) validate() error {
 	if !SafeSessionID(s.SessionID) {
 		return errors.New("session_id is missing or unsafe")
 	}
