@@ -57,6 +57,11 @@ type Observation struct {
 	// Template fingerprints a long turn, so that one reused word for word counts once.
 	Template string `yaml:"template,omitempty"`
 
+	// Key is a model's name for the rule. Observations with the same key are one rule.
+	Key string `yaml:"key,omitempty"`
+	// Draft is a model's wording of the rule. It is shown beside the quote.
+	Draft string `yaml:"draft,omitempty"`
+
 	// First and Then are the two steps of a habit, in the order they ran.
 	First Step `yaml:"first,omitempty"`
 	Then  Step `yaml:"then,omitempty"`

@@ -45,6 +45,10 @@ func (g *group) judge(in Input, r *Rule) {
 	if a := g.approval(); a != nil {
 		r.Text, r.Scope = cmp.Or(oneLine(a.Text), r.Text), cmp.Or(a.Scope, r.Scope)
 		r.Target, r.Expires = a.Target, a.Expires
+		r.About, r.Tier = a.About, a.Tier
+		if a.Body != "" {
+			r.Kind, r.Body = Workflow, a.Body
+		}
 	}
 	if r.Text == "" {
 		return

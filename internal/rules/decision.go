@@ -19,6 +19,10 @@ const (
 	Supersede Action = "supersede"
 	// Undo cancels the decisions it replaces, so that whatever they replaced holds again.
 	Undo Action = "undo"
+	// Merge makes two rules one. It does not approve or reject either.
+	Merge Action = "merge"
+	// Detach takes wrong quotes out of a rule. It does not approve or reject the rule.
+	Detach Action = "detach"
 )
 
 // Decision is one entry of the ledger. It cites observations by id and holds no quote.
@@ -36,8 +40,18 @@ type Decision struct {
 	Scope   string `yaml:"scope,omitempty"`
 	Target  Target `yaml:"target,omitempty"`
 	Expires string `yaml:"expires,omitempty"`
+	// About and Tier say whom an approved rule concerns and who may read it.
+	About string `yaml:"about,omitempty"`
+	Tier  string `yaml:"tier,omitempty"`
+	// Body is the procedure of an approved workflow, as Markdown.
+	Body string `yaml:"body,omitempty"`
 	// Habit keeps an approved habit one, once its sessions are forgotten.
 	Habit Order `yaml:"habit,omitempty"`
+
+	// Merged are the members of the rule that a Merge joins to this one.
+	Merged []string `yaml:"merged,omitempty"`
+	// Detached are the observations that a Detach takes out of this rule.
+	Detached []string `yaml:"detached,omitempty"`
 
 	Reason string `yaml:"reason,omitempty"`
 	// Replaces lists the decisions that this one knew of. Clocks settle nothing.

@@ -2,7 +2,11 @@
 // pure: the same input, in any order, gives the same rules on every machine.
 package rules
 
-import "github.com/sluice/sluice/internal/observe"
+import (
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+)
 
 // Kind tells a rule that was said from one that was only seen.
 type Kind string
@@ -11,6 +15,8 @@ type Kind string
 const (
 	Stated Kind = "stated"
 	Habit  Kind = "habit"
+	// Workflow is a procedure that recurs. Its Text is one line, and its Body the steps.
+	Workflow Kind = "workflow"
 )
 
 // Status is where a rule stands with the person.
@@ -59,7 +65,11 @@ type Rule struct {
 	// The first is ID, and a decision cites them in this order.
 	Members []string
 	Text    string
-	Kind    Kind
+	// Draft is a model's wording of a rule that has no approval, or empty.
+	Draft string
+	// Body is a workflow's procedure, as Markdown.
+	Body string
+	Kind Kind
 	// Habit is zero for a stated rule.
 	Habit Order
 	// Scope is Personal or a repository.
@@ -68,6 +78,8 @@ type Rule struct {
 	Status Status
 	// Expires is the rule's last day (YYYY-MM-DD), if it has one.
 	Expires string
+	// About and Tier are the approval's, and empty without one.
+	About, Tier string
 	// Sessions counts the distinct sessions in Evidence.
 	Sessions     int
 	Repositories []string
@@ -94,6 +106,21 @@ type Rule struct {
 
 // Approval returns the approval in force that words the rule, or nil.
 func (r *Rule) Approval() *Decision { return lastApproval(r.Standing) }
+
+// SaidAgain returns the evidence that was said after the rule's approval, oldest first.
+func (r *Rule) SaidAgain() []observe.Observation {
+	approval := r.Approval()
+	if approval == nil || r.Kind != Stated {
+		return nil
+	}
+	var again []observe.Observation
+	for i := range r.Evidence {
+		if o := &r.Evidence[i]; o.Time.After(approval.At) && !slices.Contains(approval.Observations, o.ID) {
+			again = append(again, *o)
+		}
+	}
+	return again
+}
 
 // Input is everything that rules depend on.
 type Input struct {
