@@ -24,7 +24,7 @@ func Example() {
 	// It fails.
 	// The password is [redacted:stated-credential].
 	// I tried [redacted:stated-credential] twice.
-	// [{Rule:stated-credential Field:0 Line:2} {Rule:stated-credential Field:1 Line:1}]
+	// [{Rule:stated-credential Field:0 Line:2 Personal:false} {Rule:stated-credential Field:1 Line:1 Personal:false}]
 }
 
 func ExampleClean() {

@@ -45,7 +45,7 @@ func (d *document) appendFindings(findings []Finding, field int) []Finding {
 	for _, f := range d.finds {
 		line += strings.Count(d.original[done:f.start], "\n")
 		done = f.start
-		findings = append(findings, Finding{Rule: f.rule.name, Field: field, Line: line})
+		findings = append(findings, Finding{Rule: f.rule.name, Field: field, Line: line, Personal: f.rule.rank == personalRank})
 	}
 	return findings
 }

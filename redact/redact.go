@@ -20,8 +20,12 @@ import (
 
 // Scanner finds credentials. It is safe for concurrent use.
 type Scanner struct {
-	source string
-	user   userRules
+	source   string // what the fingerprint takes from the user
+	user     userRules
+	personal *keywordIndex
+	ownName  string // of the user's home folder
+	// collected is a function so that neither fmt nor reflection can reach the values.
+	collected func() *collection
 }
 
 // New returns a scanner with the built-in rules and those of userRules, a
@@ -51,6 +55,8 @@ type Finding struct {
 	Rule string
 	// Field is an index into the scanned fields; Line counts from 1 within it.
 	Field, Line int
+	// Personal marks what [Scanner.WithPersonal] asked for. It is no credential, and blocks nothing.
+	Personal bool
 }
 
 // maxRounds bounds the rescans of masked text. Real text settles in two.
@@ -60,6 +66,15 @@ const maxRounds = 16
 // masked, in all the fields in which its value occurs. There is one finding for
 // each mask, in order. After an error nothing may be kept of the fields.
 func (s *Scanner) Redact(fields ...string) (masked []string, findings []Finding, err error) {
+	return s.redact(fields, func(docs []document) {
+		for i := range docs {
+			docs[i].changed = true
+		}
+	})
+}
+
+// redact calls start, which marks the documents to scan, and masks until nothing more is found.
+func (s *Scanner) redact(fields []string, start func([]document)) (masked []string, findings []Finding, err error) {
 	defer func() {
 		// A panic's value may quote the text, so only its type is told.
 		if cause := recover(); cause != nil {
@@ -68,8 +83,9 @@ func (s *Scanner) Redact(fields ...string) (masked []string, findings []Finding,
 	}()
 	docs := make([]document, len(fields))
 	for i, text := range fields {
-		docs[i] = document{original: text, masked: text, changed: true}
+		docs[i] = document{original: text, masked: text}
 	}
+	start(docs)
 	// A mask changes its neighbours' context, so masked text is scanned again
 	// until it is quiet. That makes a second Redact change nothing.
 	for round := 0; s.maskOnce(docs); round++ {
@@ -112,18 +128,24 @@ func (s *Scanner) maskOnce(docs []document) bool {
 		text, masks := s.blankMasks(doc.masked)
 		doc.pending = outside(masks, s.scan(text))
 		for _, f := range doc.pending {
-			values.add(f.of(text), f.rule)
-			found = true
+			if found = true; f.rule.rank != personalRank {
+				values.add(f.of(text), f.rule)
+			}
 		}
 	}
-	if !found {
-		return false
+	if found {
+		s.collect(&values)
+		s.maskRepeats(docs, &values)
 	}
+	return found
+}
+
+// maskRepeats masks each document's pending finds, and the values wherever they occur.
+func (s *Scanner) maskRepeats(docs []document, values *repeats) {
 	for i := range docs {
 		doc := &docs[i]
 		text, masks := s.blankMasks(doc.masked)
 		doc.pending = append(doc.pending, outside(masks, values.find(text))...)
 		doc.mask()
 	}
-	return true
 }

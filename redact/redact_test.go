@@ -18,32 +18,32 @@ func TestRedact(t *testing.T) {
 		"a value is masked in earlier and later fields": {
 			[]string{"fix/" + value, "", "a\nTOKEN=" + value + "\nx" + value + "y"},
 			[]string{"fix/[redacted:assigned-credential]", "", "a\nTOKEN=[redacted:assigned-credential]\nx[redacted:assigned-credential]y"},
-			[]Finding{{"assigned-credential", 0, 1}, {"assigned-credential", 2, 2}, {"assigned-credential", 2, 3}},
+			[]Finding{{Rule: "assigned-credential", Field: 0, Line: 1}, {Rule: "assigned-credential", Field: 2, Line: 2}, {Rule: "assigned-credential", Field: 2, Line: 3}},
 		},
 		"overlapping finds are one, with context-kit's name": {
 			[]string{"https://ci:" + github + "@example.com"},
 			[]string{"https://ci:[redacted:github-token]@example.com"},
-			[]Finding{{"github-token", 0, 1}},
+			[]Finding{{Rule: "github-token", Field: 0, Line: 1}},
 		},
 		"lines are those of the original": {
 			[]string{key + "and\n" + github, "> " + keyLine},
 			[]string{"[redacted:private-key-block]\nand\n[redacted:github-token]", "> [redacted:private-key-block]"},
-			[]Finding{{"private-key-block", 0, 1}, {"github-token", 0, 5}, {"private-key-block", 1, 1}},
+			[]Finding{{Rule: "private-key-block", Field: 0, Line: 1}, {Rule: "github-token", Field: 0, Line: 5}, {Rule: "private-key-block", Field: 1, Line: 1}},
 		},
 		"a key is masked without its prefix too": {
 			[]string{"sk_live_" + value, value},
 			[]string{"[redacted:stripe-access-token]", "[redacted:stripe-access-token]"},
-			[]Finding{{"stripe-access-token", 0, 1}, {"stripe-access-token", 1, 1}},
+			[]Finding{{Rule: "stripe-access-token", Field: 0, Line: 1}, {Rule: "stripe-access-token", Field: 1, Line: 1}},
 		},
 		"a password that is a word does not shred the session": {
 			[]string{fill("DB_PASSWORD<>=payments"), "acme/payments"},
 			[]string{"DB_PASSWORD=[redacted:assigned-credential]", "acme/payments"},
-			[]Finding{{"assigned-credential", 0, 1}},
+			[]Finding{{Rule: "assigned-credential", Field: 0, Line: 1}},
 		},
 		"a short value is masked only as a whole word": {
 			[]string{fill("DB_PASSWORD<>=492817"), "use 492817, not 14928170"},
 			[]string{"DB_PASSWORD=[redacted:assigned-credential]", "use [redacted:assigned-credential], not 14928170"},
-			[]Finding{{"assigned-credential", 0, 1}, {"assigned-credential", 1, 1}},
+			[]Finding{{Rule: "assigned-credential", Field: 0, Line: 1}, {Rule: "assigned-credential", Field: 1, Line: 1}},
 		},
 		"a label in one field says nothing of the next": {[]string{"TOKEN=", value}, []string{"TOKEN=", value}, nil},
 		"a mask is neither a value nor a label": {
@@ -52,15 +52,15 @@ func TestRedact(t *testing.T) {
 			nil,
 		},
 		"brackets hide nothing": {
-			[]string{"[redacted:" + github + "]"}, []string{"[redacted:[redacted:github-token]]"}, []Finding{{"github-token", 0, 1}},
+			[]string{"[redacted:" + github + "]"}, []string{"[redacted:[redacted:github-token]]"}, []Finding{{Rule: "github-token", Field: 0, Line: 1}},
 		},
 		"gitleaks' rules end at any punctuation": {
 			[]string{fill("(pul-<hex:40>) gitleaks:allow"), fill("是dop_v1_<hex:64>。")},
 			[]string{"([redacted:pulumi-api-token]) gitleaks:allow", "是[redacted:digitalocean-pat]。"},
-			[]Finding{{"pulumi-api-token", 0, 1}, {"digitalocean-pat", 1, 1}},
+			[]Finding{{Rule: "pulumi-api-token", Field: 0, Line: 1}, {Rule: "digitalocean-pat", Field: 1, Line: 1}},
 		},
 		"gitleaks' global allowlist is off": {
-			[]string{fill("npm_<alnum:15>false<alnum:16>")}, []string{"[redacted:npm-access-token]"}, []Finding{{"npm-access-token", 0, 1}},
+			[]string{fill("npm_<alnum:15>false<alnum:16>")}, []string{"[redacted:npm-access-token]"}, []Finding{{Rule: "npm-access-token", Field: 0, Line: 1}},
 		},
 	} {
 		given := slices.Clone(c.fields)

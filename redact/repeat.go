@@ -20,7 +20,7 @@ var partBytes = []*byteSet{alnums, blobBytes, nameBytes}
 type repeats struct {
 	rules   map[string]*rule
 	lengths map[string][]int // of the values that start with these minRepeat bytes
-	first   byteSet
+	heads   *[1 << 13]byte   // a Bloom filter of the values' first four bytes
 }
 
 func (r *repeats) add(value string, by *rule) {
@@ -61,7 +61,7 @@ func (r *repeats) addWhole(value string, by *rule) {
 		return
 	}
 	if r.rules == nil {
-		r.rules, r.lengths = map[string]*rule{}, map[string][]int{}
+		r.rules, r.lengths, r.heads = map[string]*rule{}, map[string][]int{}, new([1 << 13]byte)
 	}
 	if known := r.rules[value]; known == nil || by.outranks(known) {
 		r.rules[value] = by
@@ -69,7 +69,12 @@ func (r *repeats) addWhole(value string, by *rule) {
 	if head := value[:minRepeat]; !slices.Contains(r.lengths[head], len(value)) {
 		r.lengths[head] = append(r.lengths[head], len(value))
 	}
-	r.first[value[0]] = true
+	bit := headHash(value)
+	r.heads[bit/8] |= 1 << (bit % 8)
+}
+
+func headHash(s string) uint16 {
+	return uint16((uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])) * 0x9E3779B1 >> 16)
 }
 
 // plainWord reports whether value could be an ordinary word, which would be
@@ -79,9 +84,12 @@ func plainWord(value string) bool {
 }
 
 func (r *repeats) find(text string) []find {
+	if r.rules == nil {
+		return nil
+	}
 	var finds []find
 	for i := 0; i+minRepeat <= len(text); i++ {
-		if !r.first[text[i]] {
+		if bit := headHash(text[i:]); r.heads[bit/8]&(1<<(bit%8)) == 0 {
 			continue
 		}
 		for _, n := range r.lengths[text[i:i+minRepeat]] {

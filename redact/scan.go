@@ -21,6 +21,9 @@ var builtin = sync.OnceValue(func() *ruleSet {
 		r.rank = i
 		set.names[r.name] = true
 	}
+	for _, r := range personalRules {
+		set.names[r.name] = true
+	}
 	set.index = newKeywordIndex(set.rules)
 	return set
 })
@@ -43,7 +46,7 @@ func (s *Scanner) scan(text string) []find {
 	for _, w := range p.windows {
 		p.search(w)
 	}
-	return s.user.apply(text, p.finds)
+	return s.user.apply(text, p.finds, s.appendPersonal(nil, text))
 }
 
 // pass is the state of one scan. Each rule has one open window, which grows

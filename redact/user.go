@@ -123,12 +123,12 @@ func (u *userRules) addAllowlist(spec allowlistSpec) error {
 }
 
 // apply adds the finds of the user's rules, and drops those that the user allows.
-func (u *userRules) apply(text string, finds []find) []find {
+func (u *userRules) apply(text string, finds, personal []find) []find {
 	if u.rules == nil {
-		return finds
+		return append(finds, personal...)
 	}
 	// Merged, a credential has the one name that the user saw reported.
-	finds = slices.DeleteFunc(merge(finds), func(f find) bool {
+	finds = slices.DeleteFunc(append(merge(finds), personal...), func(f find) bool {
 		return u.allows(f.rule.name, text, match{wordAround(text, f.span), f.span})
 	})
 	if u.detector == nil {
