@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/sluice/sluice/internal/agent"
 )
 
 // File is a file that may be a log or a capture.
@@ -78,9 +80,6 @@ func withoutPath(err error) error {
 	return err
 }
 
-// captureFolder is where the extension writes unless told otherwise.
-const captureFolder = "copilot-response-log"
-
 var captureStamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:[.-]\d{3})?Z`)
 
 // Label returns a path in a form that is safe to print and store. A capture is
@@ -110,7 +109,7 @@ func CaptureLabel(path string) string {
 
 func looksLikeCapture(path string) bool {
 	dir, name := filepath.Split(path)
-	return filepath.Base(dir) == captureFolder || len(name) > 10 && name[10] == 'T' && captureStamp.MatchString(name)
+	return filepath.Base(dir) == agent.Copilot.Logs.CaptureFolder || len(name) > 10 && name[10] == 'T' && captureStamp.MatchString(name)
 }
 
 func isCaptureExt(ext string) bool {

@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestUserPath(t *testing.T) {
+	for _, c := range []struct {
+		agent             *Agent
+		path, moved, want string
+	}{
+		{Claude, "CLAUDE.md", "", "/h/.claude/CLAUDE.md"},
+		{Claude, "CLAUDE.md", "/m", "/m/CLAUDE.md"},
+		{Claude, "~/.claude.json", "", "/h/.claude.json"},
+		{Claude, "~/.claude.json", "/m", "/m/.claude.json"},
+		{Codex, "~/.agents/skills", "/m", "/h/.agents/skills"},
+	} {
+		getenv := func(name string) string { return map[string]string{c.agent.HomeVariable: c.moved}[name] }
+		if got := filepath.ToSlash(c.agent.UserPath(c.path, "/h", getenv)); got != c.want {
+			t.Errorf("%s: %s with the home at %q is %s, want %s", c.agent.Name, c.path, c.moved, got, c.want)
+		}
+	}
+}
+
+func TestLoad(t *testing.T) {
+	big := strings.Repeat("x", 30<<10)
+	for name, c := range map[string]struct {
+		agent *Agent
+		// A content of "-> path" makes a symbolic link.
+		files, planned map[string]string
+		dir, want      string
+	}{
+		"fallback":             {Claude, map[string]string{"AGENTS.md": "a"}, nil, ".", "AGENTS.md 1"},
+		"shadowed fallback":    {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "c"}, nil, ".", "CLAUDE.md 1, AGENTS.md 0 shadowed"},
+		"imported":             {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md"}, nil, ".", "CLAUDE.md 10, AGENTS.md 1"},
+		"import cycle":         {Claude, map[string]string{"d/a.md": "@../CLAUDE.md", "CLAUDE.md": "@d/a.md"}, nil, ".", "CLAUDE.md 7, d/a.md 13"},
+		"link to planned file": {Claude, map[string]string{"CLAUDE.md": "-> AGENTS.md"}, map[string]string{"AGENTS.md": "new"}, ".", "CLAUDE.md 3"},
+		"link loop":            {Claude, map[string]string{"CLAUDE.md": "-> CLAUDE.md"}, nil, ".", "CLAUDE.md 0 unreadable"},
+		"link as text":         {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "AGENTS.md"}, nil, ".", "CLAUDE.md 9, AGENTS.md 0 shadowed"},
+		"utf-16":               {Codex, map[string]string{"AGENTS.md": "\xff\xfea\x00"}, nil, ".", "AGENTS.md 0 utf-16"},
+		"override":             {Codex, map[string]string{"AGENTS.md": "a", "AGENTS.override.md": "o"}, nil, ".", "AGENTS.override.md 1, AGENTS.md 0 shadowed"},
+		"shared limit":         {Codex, map[string]string{"AGENTS.md": big, "d/AGENTS.md": big}, nil, "d", "AGENTS.md 30720, d/AGENTS.md 2048 over-limit"},
+		"another agent's":      {Codex, map[string]string{"CLAUDE.md": "c", "d/AGENTS.md": "a"}, nil, ".", "CLAUDE.md 0 not-read"},
+		"all of them":          {Copilot, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "c"}, nil, ".", "AGENTS.md 1, CLAUDE.md 1"},
+	} {
+		files, planned := fstest.MapFS{}, map[string][]byte{}
+		for path, content := range c.files {
+			files[path] = &fstest.MapFile{Data: []byte(content)}
+			if target, ok := strings.CutPrefix(content, "-> "); ok {
+				files[path] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
+			}
+		}
+		for path, content := range c.planned {
+			planned[path] = []byte(content)
+		}
+		var got []string
+		for _, f := range c.agent.Load(Repository{files, planned}, c.dir) {
+			got = append(got, strings.TrimSpace(fmt.Sprint(f.Path, " ", f.Loaded, " ", f.Cause)))
+		}
+		if got := strings.Join(got, ", "); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestImports(t *testing.T) {
+	got := Imports([]byte("\ufeff@a.md\r\n\r\n- see @docs/b_c.md#top and `@code.md`, me@example.com\n\n```\n@fenced.md\n```\n\n<!-- @hidden.md -->\n\n@my\\ file.md\n"))
+	if want := []string{"a.md", "docs/b_c.md", "my file.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

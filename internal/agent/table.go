@@ -1,0 +1,64 @@
+package agent
+
+var table = []*Agent{Copilot, Claude, Codex}
+
+// Copilot is GitHub Copilot CLI, as of 1.0.102.
+var Copilot = &Agent{
+	Name: "copilot", Title: "Copilot CLI", HomeVariable: "COPILOT_HOME", HomeFolder: ".copilot",
+	Logs: Logs{
+		Folders: []string{"session-state"}, CaptureFormat: "capture", CaptureFolder: "copilot-response-log",
+		Producer: "github-copilot-cli", Rewritten: true,
+	},
+	Instructions: Instructions{
+		User: "copilot-instructions.md", UserRules: "instructions/*.instructions.md",
+		Project: []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"},
+		Rules: []RuleFolder{
+			{Folder: ".github/instructions", Suffix: ".instructions.md", GlobKey: "applyTo"},
+			{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"},
+		},
+		MaxImportDepth: 4, LoadsSubfolders: true,
+	},
+	Hooks: Hooks{
+		User: "hooks/*.json", Project: []string{".github/hooks/*.json", ".claude/settings.json"},
+		Output: TopLevelContext, MaxContext: 200_000, Variable: "COPILOT_CLI",
+	},
+	MCP: MCP{User: "mcp-config.json", Project: []string{".mcp.json", ".github/mcp.json"}, Key: "mcpServers", InheritsEnvironment: true},
+	Skills: Skills{
+		User: []string{"skills", "~/.agents/skills"}, Project: []string{".github/skills", ".agents/skills", ".claude/skills"},
+		MaxDescription: 1024,
+	},
+}
+
+// Claude is Claude Code, as of 2.1.358.
+var Claude = &Agent{
+	Name: "claude", Title: "Claude Code", HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude",
+	Logs: Logs{Folders: []string{"projects"}, Producer: "claude-code", KeptDays: 30},
+	Instructions: Instructions{
+		User: "CLAUDE.md", UserRules: "rules/*.md",
+		Project: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Fallback: "AGENTS.md",
+		Rules:          []RuleFolder{{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"}},
+		MaxImportDepth: 4, LoadsSubfolders: true,
+	},
+	Hooks: Hooks{
+		User: "settings.json", Project: []string{".claude/settings.json"},
+		Output: HookSpecificContext, MaxContext: 10_000, Variable: "CLAUDECODE", RestartsOnCompact: true,
+	},
+	MCP:    MCP{User: "~/.claude.json", Project: []string{".mcp.json"}, Key: "mcpServers", InheritsEnvironment: true},
+	Skills: Skills{User: []string{"skills"}, Project: []string{".claude/skills"}, MaxDescription: 1200},
+}
+
+// Codex is Codex CLI, as of 0.177.3.
+var Codex = &Agent{
+	Name: "codex", Title: "Codex", HomeVariable: "CODEX_HOME", HomeFolder: ".codex",
+	Logs: Logs{Folders: []string{"sessions", "archived_sessions"}, Producer: "codex"},
+	Instructions: Instructions{
+		User:    "AGENTS.md",
+		Project: []string{"AGENTS.override.md", "AGENTS.md"}, FirstOnly: true, MaxBytes: 32 << 10,
+	},
+	Hooks: Hooks{
+		User: "hooks.json", Project: []string{".codex/hooks.json"},
+		Output: HookSpecificContext, MaxContext: 10_000, NeedsReview: true, RestartsOnCompact: true,
+	},
+	MCP:    MCP{User: "config.toml", Project: []string{".codex/config.toml"}, Key: "mcp_servers"},
+	Skills: Skills{User: []string{"skills", "~/.agents/skills"}, Project: []string{".codex/skills", ".agents/skills"}},
+}
