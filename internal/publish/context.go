@@ -7,15 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
-)
-
-// The files that every task loads, whatever the manifest says.
-const (
-	boundariesFile    = "core/boundaries.md"
-	communicationFile = "core/communication.md"
-	decisionsFile     = "decisions/_active.md"
 )
 
 // home is a file of the context repo that holds the rules of one target.
@@ -36,7 +30,7 @@ func homes() []home {
 		{rules.QualityBar, "process/quality-bar.md", "Standing rules for quality", code},
 		{rules.ToolPreferences, "process/tool-preferences.md", "Standing rules for tools", code},
 		{rules.ContentWorkflow, "process/content-workflow.md", "Standing rules for writing", writing},
-		{rules.Decisions, decisionsFile, "Approved decisions", nil},
+		{rules.Decisions, contextrepo.DecisionsFile, "Approved decisions", nil},
 		{rules.Active, "active/sprint-focus.md", "For now", nil},
 	}
 }
@@ -58,7 +52,7 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := readManifest(dir)
+	manifest, m, err := readManifest(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +65,7 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 	for _, r := range chosen {
 		byHome[homeOf(r.Rule)] = append(byHome[homeOf(r.Rule)], r)
 	}
-	names := map[string]string{m.path: manifestName}
+	names := map[string]string{manifest.path: contextrepo.ManifestFile}
 	for _, h := range homes() {
 		d, err := readDocument(filepath.Join(dir, h.file))
 		if err != nil {
@@ -88,18 +82,36 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 	for _, r := range byHome[rules.Core] {
 		plan.suggest(r)
 	}
-	m.save(plan)
-	plan.weigh(m)
+	switch {
+	case m.Text() == manifest.text:
+	case strings.ReplaceAll(m.Text(), "\r\n", "\n") == contextrepo.EmptyManifest:
+		plan.remove(manifest)
+	default:
+		plan.write(manifest, m.Text())
+	}
+	plan.warnOfSize(m)
 	if len(plan.Rules) > 0 {
 		plan.Pointer = fmt.Sprintf("My personal context is in `%s`. Before any task, read `%s` there, the files that it always loads, "+
 			"those that `%s` lists for the task, and `%s` and `%s` if they exist. Boundaries outrank decisions, then process, then active state.",
-			p.abbreviate(dir), manifestName, tasksKey, boundariesFile, communicationFile)
+			p.abbreviate(dir), contextrepo.ManifestFile, contextrepo.TasksKey, contextrepo.BoundariesFile, contextrepo.CommunicationFile)
 	}
-	return plan, plan.spareCore()
+	return plan, plan.protectCore()
+}
+
+func readManifest(dir string) (file, *contextrepo.Manifest, error) {
+	f, err := readFile(filepath.Join(dir, contextrepo.ManifestFile))
+	if err != nil {
+		return f, nil, err
+	}
+	if !f.exists {
+		f.text = contextrepo.EmptyManifest
+	}
+	m, err := contextrepo.ParseManifest(f.path, f.text)
+	return f, m, err
 }
 
 // fill plans one home, and keeps the manifest in step with it.
-func (p *Publisher) fill(plan *Plan, m *manifest, d document, h home, chosen []approved) error {
+func (p *Publisher) fill(plan *Plan, m *contextrepo.Manifest, d document, h home, chosen []approved) error {
 	render := bullet
 	if h.target == rules.Decisions {
 		render = p.decisionEntry
@@ -107,15 +119,15 @@ func (p *Publisher) fill(plan *Plan, m *manifest, d document, h home, chosen []a
 	b := newBlock(rules.Personal, h.heading, chosen, render)
 	old, _ := d.find(rules.Personal)
 	switch {
-	case len(chosen) > 0 && !m.names(h.file):
-		if err := m.add(h.file, h.task); err != nil {
+	case len(chosen) > 0 && !m.Lists(h.file):
+		if err := m.Add(h.file, h.task); err != nil {
 			return err
 		}
 		b.added = []string{addedEntry}
 	case len(chosen) == 0 && old.has(addedEntry):
 		// The entry stays if the person has since put lines of their own in sluice's file.
 		if _, keep := d.without(old); !keep || !old.has(addedFile) {
-			m.drop(h.file)
+			m.Drop(h.file)
 		}
 	}
 	for _, r := range chosen {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/rules"
 )
 
@@ -81,7 +82,7 @@ func TestARuleHasOneHome(t *testing.T) {
 		}
 	}
 	w.decide(id, approval(text, rules.Personal, rules.Core))
-	if plan := w.publish(Context); len(plan.Suggestions) != 1 || plan.Suggestions[0] != (Suggestion{id, boundariesFile, "- " + text}) {
+	if plan := w.publish(Context); len(plan.Suggestions) != 1 || plan.Suggestions[0] != (Suggestion{id, contextrepo.BoundariesFile, "- " + text}) {
 		t.Errorf("the suggestions are %v", plan.Suggestions)
 	}
 	w.wantFiles(nil)
@@ -97,7 +98,7 @@ func TestADecisionHasItsDocumentedForm(t *testing.T) {
 	id := w.approve("Keep every new service's data in Postgres from now on.", rules.Personal, rules.Decisions)
 	w.decide(old, rules.Decision{Action: rules.Supersede, SupersededBy: id})
 	w.publish(Context)
-	w.wantIn(w.read("ctx/"+decisionsFile), "\n\n### [2026-03-02] Keep every new service's data in …\n\n- **Context:** Approved by dev;",
+	w.wantIn(w.read("ctx/"+contextrepo.DecisionsFile), "\n\n### [2026-03-02] Keep every new service's data in …\n\n- **Context:** Approved by dev;",
 		"\n- **Decision:** Keep every new service's data in Postgres from now on.\n- **Supersedes:** rule "+old+"\n")
 }
 
@@ -117,7 +118,7 @@ func TestContextRefusals(t *testing.T) {
 		{"core is a link", "only you", func(w *world) { w.link("ctx/core", "process") }},
 		{"core leads to a home", "only you", func(w *world) { w.link("ctx/core/role.md", "../process/code-workflow.md") }},
 		{"the folder is another repo's core", "only you", func(w *world) {
-			w.write("mine/context.json", emptyManifest)
+			w.write("mine/context.json", contextrepo.EmptyManifest)
 			w.link("ctx", "mine/core")
 		}},
 	} {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/observe"
 )
 
@@ -27,15 +28,15 @@ func coreFiles(repo string) []string {
 	return paths
 }
 
-// spareCore refuses a plan that would write into the core/ of any context repo,
+// protectCore refuses a plan that would write into the core/ of any context repo,
 // by whatever link or kind of target.
-func (p *Plan) spareCore() error {
+func (p *Plan) protectCore() error {
 	var repos []string
 	if p.Kind == Context {
 		repos = append(repos, p.Path)
 	}
 	for dir := p.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if f, err := readFile(filepath.Join(filepath.Dir(dir), manifestName)); err == nil && strings.Contains(f.text, tasksKey) {
+		if f, err := readFile(filepath.Join(filepath.Dir(dir), contextrepo.ManifestFile)); err == nil && strings.Contains(f.text, contextrepo.TasksKey) {
 			repos = append(repos, filepath.Dir(dir))
 		}
 	}
@@ -67,9 +68,9 @@ func (p *Plan) suggest(r approved) {
 			return
 		}
 	}
-	name := boundariesFile
+	name := contextrepo.BoundariesFile
 	if len(r.Evidence) > 0 && r.Evidence[0].Kind == observe.Preference {
-		name = communicationFile
+		name = contextrepo.CommunicationFile
 	}
 	p.Suggestions = append(p.Suggestions, Suggestion{r.ID, name, "- " + line})
 }

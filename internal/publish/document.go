@@ -10,8 +10,8 @@ import (
 type document struct {
 	file
 	blocks []placedBlock
-	// fence is the state at the end of the file.
-	fence fence
+	// openFence is the line of a code fence that is never closed, or 0.
+	openFence int
 }
 
 // placedBlock is a block and its place: text[start:end], from the given line.
@@ -30,7 +30,8 @@ func readDocument(path string) (document, error) {
 }
 
 func parseDocument(f file) (document, error) {
-	d := document{file: f}
+	fenced, openFence := fencedLines(f.text)
+	d := document{file: f, openFence: openFence}
 	var open *placedBlock
 	number, end, bodyStart, quoted := 0, 0, 0, 0
 	for line := range strings.Lines(f.text) {
@@ -38,11 +39,9 @@ func parseDocument(f file) (document, error) {
 		number, end = number+1, end+len(line)
 		m, isMarker := parseMarker(line)
 		switch {
-		case open == nil && d.fence.covers(line, number):
-			if isMarker {
-				quoted = number
-			}
 		case !isMarker:
+		case open == nil && fenced[end]:
+			quoted = number
 		case len(m.words) == 0:
 			return d, d.damaged(number, "the marker is incomplete, or shares its line")
 		case m.begins && open != nil:
@@ -64,8 +63,8 @@ func parseDocument(f file) (document, error) {
 	switch {
 	case open != nil:
 		return d, d.damaged(open.line, "the block has no sluice:end")
-	case d.fence.swallows() && quoted > d.fence.line:
-		return d, d.openFence()
+	case openFence > 0 && quoted > openFence:
+		return d, d.fenceError()
 	}
 	return d, nil
 }
@@ -74,8 +73,8 @@ func (d document) damaged(line int, what string) error {
 	return fmt.Errorf("%s:%d: %w: %s", d.path, line, ErrDamaged, what)
 }
 
-func (d document) openFence() error {
-	return fmt.Errorf("%s:%d: this code fence is never closed, and would hide the rules; close it", d.path, d.fence.line)
+func (d document) fenceError() error {
+	return fmt.Errorf("%s:%d: this code fence is never closed, and would hide the rules; close it", d.path, d.openFence)
 }
 
 func (d document) find(scope string) (placedBlock, bool) {
@@ -96,8 +95,8 @@ func (d document) with(b block) (string, error) {
 		}
 		return d.text[:old.start] + b.render(old.eol) + d.text[old.end:], nil
 	}
-	if d.fence.swallows() {
-		return "", d.openFence()
+	if d.openFence > 0 {
+		return "", d.fenceError()
 	}
 	// Whichever block is the last to go must undo what the first one added.
 	for _, other := range d.blocks {

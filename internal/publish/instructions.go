@@ -44,7 +44,7 @@ func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
 			plan.warnf("%s:%d: the block for %s holds a rule that no longer belongs there; publish that scope too", d.path, other.line, other.scope)
 		}
 	}
-	return plan, plan.spareCore()
+	return plan, plan.protectCore()
 }
 
 // ScopeOf returns the repository that holds the file at an absolute path, else

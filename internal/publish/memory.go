@@ -40,7 +40,7 @@ func (p *Publisher) Memory(dir string) (*Plan, error) {
 			plan.Commands = append(plan.Commands, p.recordState(plan, r))
 		}
 	}
-	return plan, plan.spareCore()
+	return plan, plan.protectCore()
 }
 
 // records returns this store's records in the plan's folder. It adds those that

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/sluice/sluice/internal/contextrepo"
 )
 
 // The sizes that the format of a context repo asks for.
@@ -15,20 +17,20 @@ const (
 	bytesPerToken = 4
 )
 
-// weigh warns of each task that would load too much once the plan is applied.
-func (p *Plan) weigh(m *manifest) {
-	if len(m.text) > maxManifestBytes {
-		p.warnf("%s has %d bytes; the format asks for under %d", m.path, len(m.text), maxManifestBytes)
+// warnOfSize warns of each task that would load too much once the plan is applied.
+func (p *Plan) warnOfSize(m *contextrepo.Manifest) {
+	if len(m.Text()) > maxManifestBytes {
+		p.warnf("%s has %d bytes; the format asks for under %d", filepath.Join(p.Path, contextrepo.ManifestFile), len(m.Text()), maxManifestBytes)
 	}
-	always := append(m.always().texts(), manifestName, boundariesFile, communicationFile, decisionsFile)
+	always := append(m.Always(), contextrepo.ManifestFile, contextrepo.BoundariesFile, contextrepo.CommunicationFile, contextrepo.DecisionsFile)
 	if tokens := p.tokens(always); tokens > maxTaskTokens {
 		p.warnf("every task loads about %d tokens or more, past the %d that the format aims for; retire or shorten some rules", tokens, maxTaskTokens)
 		return
 	}
-	for _, task := range m.tasks().children() {
-		if tokens := p.tokens(slices.Concat(always, task.texts())); tokens > maxTaskTokens {
+	for _, task := range m.Tasks() {
+		if tokens := p.tokens(slices.Concat(always, task.Entries)); tokens > maxTaskTokens {
 			p.warnf("the task %q loads about %d tokens, past the %d that the format aims for; retire or shorten some rules",
-				task.name(), tokens, maxTaskTokens)
+				task.Name, tokens, maxTaskTokens)
 		}
 	}
 }
@@ -37,9 +39,9 @@ func (p *Plan) weigh(m *manifest) {
 func (p *Plan) tokens(entries []string) int {
 	sizes := map[string]int{}
 	for _, entry := range entries {
-		names, _ := fs.Glob(os.DirFS(p.Path), pattern(entry)) // an entry that is no pattern loads nothing
+		names, _ := fs.Glob(os.DirFS(p.Path), contextrepo.Pattern(entry)) // an entry that is no pattern loads nothing
 		for _, r := range p.Rules {
-			if loads(entry, r.File) {
+			if contextrepo.Loads(entry, r.File) {
 				names = append(names, r.File)
 			}
 		}

@@ -1,4 +1,4 @@
-package publish
+package contextrepo
 
 import (
 	"cmp"
@@ -54,16 +54,16 @@ func (n node) find(matches func(node) bool) node {
 	return node{}
 }
 
-// texts returns every string at or under n.
-func (n node) texts() []string {
-	var texts []string
-	n.find(func(each node) bool {
-		if each.Type == gjson.String {
-			texts = append(texts, each.Str)
-		}
-		return false
-	})
-	return texts
+// strings returns every string at or under n.
+func (n node) strings() []string {
+	if n.Type == gjson.String {
+		return []string{n.Str}
+	}
+	var all []string
+	for _, child := range n.children() {
+		all = append(all, child.strings()...)
+	}
+	return all
 }
 
 // list returns the list of files that n is, or that it holds as in {"files": […]}.
@@ -107,7 +107,7 @@ func (n node) delete(text string, i int) string {
 func spaceBefore(text string, at int) string {
 	space := text[len(strings.TrimRight(text[:at], jsonSpace)):at]
 	if i := strings.LastIndexByte(space, '\n'); i >= 0 {
-		return lineEnd(space) + space[i+1:]
+		return space[len(strings.TrimSuffix(space[:i], "\r")):]
 	}
 	return space
 }

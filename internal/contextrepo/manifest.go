@@ -1,0 +1,167 @@
+// Package contextrepo owns the format of a portable context repo: its layout
+// and its manifest.
+package contextrepo
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The manifest, and the files that every task loads whatever the manifest says.
+const (
+	ManifestFile      = "context.json"
+	BoundariesFile    = "core/boundaries.md"
+	CommunicationFile = "core/communication.md"
+	DecisionsFile     = "decisions/_active.md"
+)
+
+// The manifest's keys.
+const (
+	AlwaysKey = "always_load"
+	TasksKey  = "load_by_task"
+)
+
+// EmptyManifest is the manifest of a repo that sluice starts.
+const EmptyManifest = `{
+  "description": "Personal context for AI tools, started by sluice",
+  "always_load": [],
+  "load_by_task": {}
+}
+`
+
+// Manifest is a context.json. No schema is published for it, so it is searched
+// rather than decoded, and edited as text so that the person's layout stays.
+type Manifest struct {
+	path, text string
+}
+
+// ParseManifest reads a manifest from its decoded text. The path is for messages.
+func ParseManifest(path, text string) (*Manifest, error) {
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+strings.Count(text[:max(0, bad.Offset-1)], "\n"), bad)
+	}
+	if !parseJSON(text).IsObject() {
+		return nil, fmt.Errorf("%s: not a JSON object", path)
+	}
+	return &Manifest{path, text}, nil
+}
+
+// Text returns the manifest with its edits.
+func (m *Manifest) Text() string { return m.text }
+
+// Always returns the entries that every task loads.
+func (m *Manifest) Always() []string { return m.always().strings() }
+
+// Route is a name in the manifest and the entries that it loads. Entries has every
+// string under the name, so some may match no file, such as a description.
+type Route struct {
+	Name    string
+	Entries []string
+}
+
+// Tasks returns the route of each task, in the manifest's order.
+func (m *Manifest) Tasks() []Route {
+	var routes []Route
+	for _, task := range m.tasks().children() {
+		routes = append(routes, Route{task.name(), task.strings()})
+	}
+	return routes
+}
+
+func (m *Manifest) root() node { return parseJSON(m.text) }
+
+func (m *Manifest) always() node {
+	return m.root().find(func(n node) bool {
+		return strings.Contains(strings.ToLower(n.key.Str), "always") && n.list().Exists()
+	}).list()
+}
+
+func (m *Manifest) tasks() node {
+	return m.root().find(func(n node) bool { return n.key.Str == TasksKey })
+}
+
+// Pattern is the glob that an entry stands for: a file, a folder or a glob.
+func Pattern(entry string) string {
+	entry = strings.ReplaceAll(entry, `\`, "/")
+	if strings.HasSuffix(entry, "/") {
+		entry += "*"
+	}
+	return path.Clean(entry)
+}
+
+// Loads reports whether an entry stands for the file with a slash-separated name.
+func Loads(entry, name string) bool {
+	matches, _ := path.Match(Pattern(entry), name)
+	return matches
+}
+
+// Lists reports whether an always-loaded entry or some task leads to a file.
+func (m *Manifest) Lists(name string) bool {
+	return slices.ContainsFunc(append(m.Always(), m.tasks().strings()...), func(entry string) bool { return Loads(entry, name) })
+}
+
+// Add lists a file under the task with one of the given names. Where the
+// manifest's shape has no room for that, the file is always loaded instead.
+func (m *Manifest) Add(name string, task []string) error {
+	entry := strconv.Quote(name)
+	if len(task) > 0 && m.addToTask(entry, task) {
+		return nil
+	}
+	switch always := m.always(); {
+	case always.Exists():
+		m.text = always.insert(m.text, entry)
+	case m.root().Get(AlwaysKey).Exists():
+		return fmt.Errorf("%s: %s is not a list; make it one, or name %s there yourself", m.path, AlwaysKey, name)
+	default:
+		m.text = m.root().insert(m.text, strconv.Quote(AlwaysKey)+": ["+entry+"]")
+	}
+	return nil
+}
+
+func (m *Manifest) addToTask(entry string, names []string) bool {
+	if !m.tasks().Exists() {
+		m.text = m.root().insert(m.text, strconv.Quote(TasksKey)+": {}")
+	}
+	tasks := m.tasks()
+	// An exact name beats a longer one, and reviewing code is not writing it.
+	for _, matches := range []func(task, name string) bool{strings.EqualFold, strings.HasPrefix} {
+		for _, task := range tasks.children() {
+			called := func(name string) bool { return matches(strings.ToLower(task.name()), name) }
+			if list := task.list(); list.Exists() && slices.ContainsFunc(names, called) && !strings.Contains(task.name(), "review") {
+				m.text = list.insert(m.text, entry)
+				return true
+			}
+		}
+	}
+	if !tasks.IsObject() || tasks.Get(names[0]).Exists() {
+		return false
+	}
+	m.text = tasks.insert(m.text, strconv.Quote(names[0])+": ["+entry+"]")
+	return true
+}
+
+// Drop takes a file out of the lists, and a task with it if it had no other.
+func (m *Manifest) Drop(name string) {
+	isEntry := func(n node) bool { return n.Str == name && !n.key.Exists() }
+	holdsEntry := func(n node) bool { return slices.ContainsFunc(n.children(), isEntry) }
+	for {
+		tasks, list := m.tasks(), m.always()
+		if !holdsEntry(list) {
+			list = tasks.find(holdsEntry)
+		}
+		if !list.Exists() {
+			return
+		}
+		task := slices.IndexFunc(tasks.children(), func(n node) bool { return n.Index == list.Index })
+		if task >= 0 && len(list.children()) == 1 {
+			m.text = tasks.delete(m.text, task)
+		} else {
+			m.text = list.delete(m.text, slices.IndexFunc(list.children(), isEntry))
+		}
+	}
+}
