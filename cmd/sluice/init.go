@@ -49,7 +49,7 @@ The workflow builds sluice from --source, at the commit of this build or at --re
 type initResult struct {
 	Home string `json:"home"`
 	syncrepo.Initialized
-	syncrepo.Pin
+	syncrepo.WorkflowSource
 	Schedule syncrepo.Schedule `json:"schedule"`
 }
 
@@ -68,7 +68,7 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	case a.safe(s.Dir) != s.Dir:
 		return errors.New("the folder's name holds a credential")
 	}
-	pin, err := a.initPin(ctx, s, opts)
+	src, err := a.initSource(ctx, s, opts)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 		return err
 	}
 	defer keeper.Writer.Close()
-	done, err := keeper.Init(ctx, pin)
+	done, err := keeper.Init(ctx, src)
 	if err != nil {
 		return exitError{exitAttention, withHint(err, "mend that and run the command again; it keeps what is there")}
 	}
@@ -85,7 +85,7 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	if usual != s {
 		a.home = s.Dir
 	}
-	result := initResult{s.Dir, done, pin, syncrepo.Weekly(runtime.GOOS, binary, s.Dir)}
+	result := initResult{s.Dir, done, src, syncrepo.Weekly(runtime.GOOS, binary, s.Dir)}
 	a.initWarn(result, opts)
 	if opts.json {
 		return printJSON(a.stdout, result)
@@ -126,7 +126,7 @@ func initBinary() (string, error) {
 	return binary, nil
 }
 
-func (a *app) initPin(ctx context.Context, s store.Store, opts initOptions) (syncrepo.Pin, error) {
+func (a *app) initSource(ctx context.Context, s store.Store, opts initOptions) (syncrepo.WorkflowSource, error) {
 	scanner, err := a.scanner(s)
 	if err == nil {
 		err = syncrepo.RequireGit()
@@ -135,7 +135,7 @@ func (a *app) initPin(ctx context.Context, s store.Store, opts initOptions) (syn
 		opts.source, err = a.absolute(opts.source)
 	}
 	if err != nil {
-		return syncrepo.Pin{}, err
+		return syncrepo.WorkflowSource{}, err
 	}
 	build := syncrepo.Build{Version: version()}
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -143,11 +143,11 @@ func (a *app) initPin(ctx context.Context, s store.Store, opts initOptions) (syn
 			build.Revision = info.Settings[i].Value
 		}
 	}
-	pin, err := syncrepo.NewPin(ctx, opts.source, opts.ref, build, scanner)
+	src, err := syncrepo.ResolveSource(ctx, opts.source, opts.ref, build, scanner)
 	if errors.Is(err, syncrepo.ErrSourceCredential) {
-		return pin, withHint(err, "give the URL without it")
+		return src, withHint(err, "give the URL without it")
 	}
-	return pin, err
+	return src, err
 }
 
 func (a *app) initWarn(r initResult, opts initOptions) {

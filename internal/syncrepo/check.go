@@ -16,7 +16,7 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// ErrNoStore reports a store whose folder is missing. A gate that passed it
+// ErrNoStore reports a store whose folder is missing. A check that passed it
 // would pass a mistyped path.
 var ErrNoStore = errors.New("there is no store")
 
@@ -27,12 +27,12 @@ type Report struct {
 	Problems []Problem `json:"problems"`
 }
 
-// Check judges every file that git would commit, and the ledger. It writes nothing.
+// Check checks every file that git would commit, and the ledger. It writes nothing.
 func Check(ctx context.Context, s store.Store, scanner *redact.Scanner, now time.Time) (Report, error) {
-	return newGate(scanner).check(ctx, s, now)
+	return newChecker(scanner).check(ctx, s, now)
 }
 
-func (g *gate) check(ctx context.Context, s store.Store, now time.Time) (Report, error) {
+func (ch *checker) check(ctx context.Context, s store.Store, now time.Time) (Report, error) {
 	if _, err := os.Stat(s.Dir); errors.Is(err, os.ErrNotExist) {
 		return Report{}, fmt.Errorf("%w at %s", ErrNoStore, s.Dir)
 	}
@@ -44,11 +44,11 @@ func (g *gate) check(ctx context.Context, s store.Store, now time.Time) (Report,
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := g.judgeFiles(ctx, s, names)
+	report, err := ch.checkFiles(ctx, s, names)
 	if err != nil {
 		return Report{}, err
 	}
-	inIndex, err := g.judgeChanges(ctx, git{dir: s.Dir}, staged)
+	inIndex, err := ch.checkChanges(ctx, git{dir: s.Dir}, staged)
 	if err != nil {
 		return Report{}, err
 	}
@@ -62,13 +62,13 @@ func (g *gate) check(ctx context.Context, s store.Store, now time.Time) (Report,
 			report.Problems = append(report.Problems, p)
 		}
 	}
-	report.Problems = settle(slices.Concat(report.Problems, g.unloaded(contents, report.Problems),
-		g.settingsProblems(s), missingEvidence(s, contents), g.disputes(s, contents, now)))
+	report.Problems = sortProblems(slices.Concat(report.Problems, ch.loadProblems(contents, report.Problems),
+		ch.settingsProblems(s), missingEvidence(s, contents), ch.disputes(s, contents, now)))
 	return report, nil
 }
 
-func (g *gate) judgeFiles(ctx context.Context, s store.Store, names []string) (Report, error) {
-	verdicts, present := make([][]Problem, len(names)), make([]bool, len(names))
+func (ch *checker) checkFiles(ctx context.Context, s store.Store, names []string) (Report, error) {
+	results, present := make([][]Problem, len(names)), make([]bool, len(names))
 	workers := newWorkers()
 	for i, name := range names {
 		workers.Go(func() error {
@@ -77,31 +77,31 @@ func (g *gate) judgeFiles(ctx context.Context, s store.Store, names []string) (R
 			}
 			var c content
 			if c, present[i] = readFile(s, name); present[i] {
-				verdicts[i] = g.judge(name, c)
+				results[i] = ch.checkFile(name, c)
 			}
 			return nil
 		})
 	}
 	err := workers.Wait()
 	files := len(slices.DeleteFunc(present, func(is bool) bool { return !is }))
-	return Report{files, slices.Concat(verdicts...)}, err
+	return Report{files, slices.Concat(results...)}, err
 }
 
-// judgeChanges judges files as the index or commits hold them.
-func (g *gate) judgeChanges(ctx context.Context, repo git, changes []change) ([]Problem, error) {
-	verdicts := make([][]Problem, len(changes))
+// checkChanges checks files as the index or commits hold them.
+func (ch *checker) checkChanges(ctx context.Context, repo git, changes []change) ([]Problem, error) {
+	results := make([][]Problem, len(changes))
 	workers := newWorkers()
 	err := repo.eachVersion(ctx, changes, func(i int, c content) {
 		workers.Go(func() error {
-			verdicts[i] = g.judge(changes[i].name, c)
-			for j := range verdicts[i] {
-				verdicts[i][j].Commit = changes[i].commit
+			results[i] = ch.checkFile(changes[i].name, c)
+			for j := range results[i] {
+				results[i][j].Commit = changes[i].commit
 			}
 			return nil
 		})
 	})
 	err = errors.Join(err, workers.Wait())
-	return slices.Concat(verdicts...), err
+	return slices.Concat(results...), err
 }
 
 // newWorkers bounds the files in memory as well as the scans under way.
@@ -111,8 +111,8 @@ func newWorkers() *errgroup.Group {
 	return &workers
 }
 
-// unloaded reports the files that the rules had to do without, though git ignores them.
-func (g *gate) unloaded(contents *store.Contents, reported []Problem) []Problem {
+// loadProblems reports the store files that failed to load and that git ignores, so no scan saw them.
+func (ch *checker) loadProblems(contents *store.Contents, reported []Problem) []Problem {
 	known := map[string]bool{}
 	for _, p := range reported {
 		known[p.name] = true
@@ -121,7 +121,7 @@ func (g *gate) unloaded(contents *store.Contents, reported []Problem) []Problem 
 	for _, p := range contents.Problems {
 		if !known[p.Name] {
 			problems = append(problems, Problem{
-				Kind: Damaged, File: g.printable(p.Name), name: p.Name, Line: p.Line, Message: "the file is not as sluice wrote it",
+				Kind: Damaged, File: ch.printable(p.Name), name: p.Name, Line: p.Line, Message: "the file is not as sluice wrote it",
 			})
 		}
 	}
@@ -129,13 +129,13 @@ func (g *gate) unloaded(contents *store.Contents, reported []Problem) []Problem 
 }
 
 // settingsProblems reports a mistake that would stop every machine's weekly job.
-func (g *gate) settingsProblems(s store.Store) []Problem {
+func (ch *checker) settingsProblems(s store.Store) []Problem {
 	_, err := s.Settings()
 	if err == nil {
 		return nil
 	}
 	p := Problem{Kind: Damaged, File: store.SettingsFile, name: store.SettingsFile}
-	p.Message = g.mask(strings.TrimPrefix(err.Error(), s.Path(store.SettingsFile)+": "))
+	p.Message = ch.mask(strings.TrimPrefix(err.Error(), s.Path(store.SettingsFile)+": "))
 	if _, err := fmt.Sscanf(p.Message, "line %d:", &p.Line); err == nil {
 		_, p.Message, _ = strings.Cut(p.Message, ": ")
 	}

@@ -71,7 +71,7 @@ func TestCheckScansFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestReadingsUndoAnyQuoting(t *testing.T) {
+func TestDecodingsUndoAnyQuoting(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const word = "pässwörd😀"
 		above := rapid.IntRange(0, 3).Draw(t, "lines above")
@@ -79,7 +79,7 @@ func TestReadingsUndoAnyQuoting(t *testing.T) {
 		for range rapid.IntRange(1, maxEscapeDepth).Draw(t, "depth") {
 			text = strconv.QuoteToASCII(text)
 		}
-		for _, r := range readings(strings.Repeat("a\\n\u2028\r\n", above) + text) {
+		for _, r := range decodings(strings.Repeat("a\\n\u2028\r\n", above) + text) {
 			if before, _, found := strings.Cut(r.text, word); found {
 				if line := r.line(strings.Count(before, "\n") + 1); line != above+1 {
 					t.Fatalf("line %d, want %d", line, above+1)
@@ -87,7 +87,7 @@ func TestReadingsUndoAnyQuoting(t *testing.T) {
 				return
 			}
 		}
-		t.Fatal("no reading has the word")
+		t.Fatal("no decoding has the word")
 	})
 }
 
@@ -116,7 +116,7 @@ func TestCheckScansStoreFilesByField(t *testing.T) {
 	published, _, _ := m.Publications()
 	publication := store.PublicationsDir + "/" + published[0].ID + ".yaml"
 	m.check(m.at(Credential, leaky.candidate, secret), m.at(Credential, decision, secret),
-		m.at(Credential, leaky.signals, secret), m.at(Credential, publication, secret))
+		m.at(Credential, leaky.observations, secret), m.at(Credential, publication, secret))
 }
 
 func TestCheckTrustsNoPartOfARehashedFile(t *testing.T) {
@@ -132,7 +132,7 @@ func TestCheckTrustsNoPartOfARehashedFile(t *testing.T) {
 		files := m.mine("s", "Use pnpm.")
 		name := files.candidate
 		if !strings.Contains(m.read(name), edit[0]) {
-			name = files.signals
+			name = files.observations
 		}
 		m.edit(name, edit[0], edit[1])
 		m.check(m.at(Credential, m.rehash(name), secret))
@@ -142,7 +142,7 @@ func TestCheckTrustsNoPartOfARehashedFile(t *testing.T) {
 func TestCheckFindsDamage(t *testing.T) {
 	m := newFolder(t)
 	files := m.mine("s", "Use pnpm.")
-	candidate, signals := m.read(files.candidate), m.read(files.signals)
+	candidate, observations := m.read(files.candidate), m.read(files.observations)
 
 	m.edit(files.candidate, "Use pnpm.", token("edit"))
 	m.check("damaged "+files.candidate+":0", m.at(Credential, files.candidate, token("edit")))
@@ -151,14 +151,14 @@ func TestCheckFindsDamage(t *testing.T) {
 	m.write(files.candidate, utf16LE(strings.ReplaceAll(candidate, "\n", "\r\n")))
 	m.check()
 
-	m.edit(files.signals, "    head: "+onMain.Head+"\n", "")
-	m.check(m.at(MissingAnchor, files.signals, "- id:"))
-	m.write(files.signals, strings.Replace(signals, "verified: true", "verified: [", 1))
-	if p := m.check("damaged " + files.signals + ":5"); len(p) == 1 && p[0].Session != "s" {
+	m.edit(files.observations, "    head: "+onMain.Head+"\n", "")
+	m.check(m.at(MissingAnchor, files.observations, "- id:"))
+	m.write(files.observations, strings.Replace(observations, "verified: true", "verified: [", 1))
+	if p := m.check("damaged " + files.observations + ":5"); len(p) == 1 && p[0].Session != "s" {
 		t.Errorf("the session is %q", p[0].Session)
 	}
 
-	m.write(files.signals, strings.Replace(signals, "-v1", "-v2", 1))
+	m.write(files.observations, strings.Replace(observations, "-v1", "-v2", 1))
 	if _, err := Check(t.Context(), m.Store, m.scanner(), monday); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("a newer file gave %v", err)
 	}
@@ -172,7 +172,7 @@ func TestCheckFollowsTheLedger(t *testing.T) {
 		Action: rules.Approve, Observations: []string{"added"}, Text: "Squash merges.", Scope: rules.Personal,
 		Origin: &rules.Origin{SessionID: "s", TurnID: "t", Time: monday, Anchor: onMain},
 	})
-	retraction, err := store.ObservationFile{SessionID: "s", Repository: onMain.Repository, Replaces: []string{files.signals}}.Encode()
+	retraction, err := store.ObservationFile{SessionID: "s", Repository: onMain.Repository, Replaces: []string{files.observations}}.Encode()
 	m.must(err)
 	m.write(retraction.Name, string(retraction.Data))
 	m.check()
@@ -180,7 +180,7 @@ func TestCheckFollowsTheLedger(t *testing.T) {
 	rejection := m.decide(rules.Reject, files.observation)
 	m.check(m.at(Disputed, max(approval, rejection), "action:"))
 
-	m.must(errors.Join(os.Remove(m.Path(rejection)), os.Remove(m.Path(files.signals))))
+	m.must(errors.Join(os.Remove(m.Path(rejection)), os.Remove(m.Path(files.observations))))
 	m.check(m.at(MissingEvidence, approval, files.observation))
 }
 

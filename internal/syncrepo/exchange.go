@@ -15,7 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// maxAttempts bounds the races that one sync may lose.
+// maxAttempts limits the retries when another machine pushes first.
 const maxAttempts = 8
 
 // exchange rebases and pushes until a push lands, or something needs a person.
@@ -45,7 +45,7 @@ func (s *syncer) exchange(ctx context.Context) error {
 			return s.finish(ctx, head)
 		}
 
-		// The pause keeps machines that started together from meeting again.
+		// Jitter keeps machines that started together from colliding again.
 		time.Sleep(rand.N(time.Duration(attempt) * 100 * time.Millisecond))
 		if err := s.repo.fetch(ctx); err != nil {
 			return s.end(Offline, err)
@@ -76,29 +76,29 @@ func (s *syncer) pull(ctx context.Context, upstream string) error {
 	defer keepPrivate(s.Store)
 	done, err := s.repo.rebase(ctx, upstream)
 	for _, name := range done.conflicts {
-		s.result.Outcome, s.result.Conflicts = Conflict, append(s.result.Conflicts, s.gate.printable(name))
+		s.result.Outcome, s.result.Conflicts = Conflict, append(s.result.Conflicts, s.checker.printable(name))
 	}
 	if err == nil && len(done.conflicts) == 0 {
 		s.result.Pulled += behind
-		s.result.Replaced = append(s.result.Replaced, done.yielded...)
+		s.result.Replaced = append(s.result.Replaced, done.replaced...)
 		err = s.adoptSecretRules()
 	}
 	return err
 }
 
-// adoptSecretRules makes the rules that another machine added hold for this push.
+// adoptSecretRules applies the secret rules that were just pulled to this push.
 func (s *syncer) adoptSecretRules() error {
 	scanner, err := secrets.Scanner(s.Store)
 	if err != nil {
 		return err
 	}
-	if scanner.Fingerprint() != s.gate.scanner.Fingerprint() {
-		s.gate = newGate(scanner)
+	if scanner.Fingerprint() != s.checker.scanner.Fingerprint() {
+		s.checker = newChecker(scanner)
 	}
 	return nil
 }
 
-// prepare honours the tombstones that came in and returns the commit to push. It
+// prepare applies the tombstones that were pulled and returns the commit to push. It
 // scans the commits as they now are, since a hook, a merge or a file that was
 // written a moment ago may have changed them after the check.
 func (s *syncer) prepare(ctx context.Context) (head string, err error) {
@@ -113,7 +113,7 @@ func (s *syncer) prepare(ctx context.Context) (head string, err error) {
 	}
 	holds, err := s.repo.holdsForgotten(ctx, out, s.forgotten)
 	if err == nil && holds {
-		if err = s.repo.fold(ctx, out); err == nil {
+		if err = s.repo.squash(ctx, out); err == nil {
 			out, err = s.repo.outgoing(ctx)
 		}
 	}
@@ -123,7 +123,7 @@ func (s *syncer) prepare(ctx context.Context) (head string, err error) {
 	if len(out.commits) == 0 {
 		return s.repo.commit(ctx, "HEAD"), nil
 	}
-	return out.commits[0], s.admitCommits(ctx, out)
+	return out.commits[0], s.checkCommits(ctx, out)
 }
 
 // finish reports what is wrong with the store as it now is, such as a dispute
@@ -137,7 +137,7 @@ func (s *syncer) finish(ctx context.Context, head string) error {
 	if s.result.Pulled == 0 {
 		return err
 	}
-	report, checkErr := s.gate.check(ctx, s.Store, s.Now)
+	report, checkErr := s.checker.check(ctx, s.Store, s.Now)
 	if checkErr == nil {
 		s.result.Warnings = report.Problems
 	}

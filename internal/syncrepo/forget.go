@@ -41,8 +41,8 @@ func (k Keeper) Forget(contents *store.Contents, sessions []string) ([]Forgotten
 	return k.forget(contents, findSessionFiles(k.Store), sessions)
 }
 
-// sweep deletes what this machine stored of sessions that another had forgotten.
-func (k Keeper) sweep(contents *store.Contents) ([]Forgotten, error) {
+// removeForgotten deletes what this machine stored of sessions that another had forgotten.
+func (k Keeper) removeForgotten(contents *store.Contents) ([]Forgotten, error) {
 	if len(contents.Tombstones) == 0 {
 		return nil, nil
 	}
@@ -81,7 +81,7 @@ func (k Keeper) forget(contents *store.Contents, files sessionFiles, sessions []
 
 // tombstone gathers the ids in a session's files. A fork's observations also
 // cite the turns that it copied, and those stay with the session that said them.
-func (k Keeper) tombstone(id string, names []string, others turnHolders) store.Tombstone {
+func (k Keeper) tombstone(id string, names []string, others turnIndex) store.Tombstone {
 	t := store.Tombstone{SessionID: id, By: k.By, At: k.Now}
 	for _, name := range names {
 		if _, own := store.SessionOf(name); !own {
@@ -147,15 +147,15 @@ func (k Keeper) remove(names []string, f *Forgotten) error {
 	return nil
 }
 
-// turnHolders knows the turns in the files of the sessions that are kept.
-type turnHolders struct {
+// turnIndex knows the turns in the files of the sessions that are kept.
+type turnIndex struct {
 	// said holds the turns of their candidates.
 	said     map[string]bool
 	sessions map[string][]string
 }
 
-func otherTurns(candidates []store.Candidate, contents *store.Contents, except []string) turnHolders {
-	h, gone := turnHolders{map[string]bool{}, map[string][]string{}}, setOf(except)
+func otherTurns(candidates []store.Candidate, contents *store.Contents, except []string) turnIndex {
+	h, gone := turnIndex{map[string]bool{}, map[string][]string{}}, setOf(except)
 	for _, c := range candidates {
 		for _, t := range c.Turns {
 			if !gone[c.SessionID] {
@@ -173,7 +173,7 @@ func otherTurns(candidates []store.Candidate, contents *store.Contents, except [
 	return h
 }
 
-func (h turnHolders) holding(turns []string) []string {
+func (h turnIndex) holding(turns []string) []string {
 	sessions := []string{}
 	for _, id := range turns {
 		sessions = append(sessions, h.sessions[id]...)

@@ -27,7 +27,7 @@ func TestForget(t *testing.T) {
 	m.check()
 	after := walk(m.Store)
 	tombstones := slices.DeleteFunc(slices.Clone(after), func(name string) bool {
-		return slices.Contains([]string{kept.candidate, kept.signals, approval, "captures/other.yaml", "notes.md"}, name)
+		return slices.Contains([]string{kept.candidate, kept.observations, approval, "captures/other.yaml", "notes.md"}, name)
 	})
 	if len(after) != 6 || len(tombstones) != 1 {
 		t.Fatalf("the store holds %q", after)
@@ -49,7 +49,7 @@ func TestForgetMendsADamagedSession(t *testing.T) {
 		m := newFolder(t)
 		files := m.mine("s", "Use pnpm.")
 		m.decide(rules.Approve, files.observation)
-		m.edit(files.signals, "Use pnpm.", damage)
+		m.edit(files.observations, "Use pnpm.", damage)
 		m.forget("s")
 		m.check()
 	}

@@ -61,11 +61,11 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // run returns a command's output, less the last line end.
 func (g git) run(ctx context.Context, args ...string) (string, error) {
-	return g.feed(ctx, "", args...)
+	return g.runWithInput(ctx, "", args...)
 }
 
-// feed is run with standard input.
-func (g git) feed(ctx context.Context, input string, args ...string) (string, error) {
+// runWithInput is run with standard input.
+func (g git) runWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	cmd := g.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.Output()
@@ -85,8 +85,8 @@ func (g git) do(ctx context.Context, args ...string) error {
 	return err
 }
 
-// ask runs a query that fails just when there is no such thing.
-func (g git) ask(ctx context.Context, args ...string) string {
+// query runs a command whose failure means that there is no result, and then returns "".
+func (g git) query(ctx context.Context, args ...string) string {
 	out, _ := g.run(ctx, args...)
 	return out
 }
@@ -99,7 +99,7 @@ func (g git) names(ctx context.Context, args ...string) ([]string, error) {
 
 // commit returns the commit that a revision names, or "".
 func (g git) commit(ctx context.Context, revision string) string {
-	return g.ask(ctx, "rev-parse", "--quiet", "--verify", revision+"^{commit}")
+	return g.query(ctx, "rev-parse", "--quiet", "--verify", revision+"^{commit}")
 }
 
 func (g git) isAncestor(ctx context.Context, ancestor, of string) bool {
@@ -114,7 +114,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// reason reduces git's complaint to one line, with no advice, no password and no
+// reason reduces git's error output to one line, with no advice, no password and no
 // part of a prompt from a capture's name.
 func (g git) reason(stderr string) string {
 	for _, password := range g.passwords {

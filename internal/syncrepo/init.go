@@ -30,15 +30,15 @@ func RequireGit() error {
 
 // Init makes the store a git repository and adds the files that it lacks. It
 // overwrites nothing and commits nothing.
-func (k Keeper) Init(ctx context.Context, pin Pin) (Initialized, error) {
+func (k Keeper) Init(ctx context.Context, src WorkflowSource) (Initialized, error) {
 	g := git{dir: k.Store.Dir}
 	done := Initialized{NewRepository: !g.isRoot(), Created: []string{}, Kept: []string{}, Differing: []string{}}
-	files, err := scaffold(pin)
+	files, err := scaffold(src)
 	if err != nil {
 		return done, err
 	}
 	if done.NewRepository {
-		if g.ask(ctx, "config", "init.defaultBranch") == "" {
+		if g.query(ctx, "config", "init.defaultBranch") == "" {
 			g = g.setting("init.defaultBranch=main")
 		}
 		if err := g.do(ctx, "init", "--quiet"); err != nil {
@@ -59,6 +59,6 @@ func (k Keeper) Init(ctx context.Context, pin Pin) (Initialized, error) {
 		}
 	}
 	done.IgnoresLogs = g.do(ctx, "check-ignore", "--quiet", "--no-index", "logs/events.jsonl") == nil
-	done.HasRemote = g.ask(ctx, "remote") != ""
+	done.HasRemote = g.query(ctx, "remote") != ""
 	return done, ctx.Err()
 }

@@ -16,13 +16,13 @@ import (
 func TestInitOverwritesNothing(t *testing.T) {
 	m := newFolder(t)
 	m.write(".gitignore", "mine\n")
-	done := m.init(Pin{Source: "https://example.com/sluice.git", Ref: onMain.Head})
+	done := m.init(WorkflowSource{Source: "https://example.com/sluice.git", Ref: onMain.Head})
 	if !done.NewRepository || done.IgnoresLogs || len(done.Created) != 3 || !slices.Equal(done.Differing, []string{".gitignore"}) {
 		t.Errorf("got %+v", done)
 	}
 	m.check()
 	workflow := m.read(WorkflowFile)
-	if done = m.init(Pin{}); done.NewRepository || len(done.Kept) != 4 || m.read(WorkflowFile) != workflow || m.read(".gitignore") != "mine\n" {
+	if done = m.init(WorkflowSource{}); done.NewRepository || len(done.Kept) != 4 || m.read(WorkflowFile) != workflow || m.read(".gitignore") != "mine\n" {
 		t.Errorf("got %+v", done)
 	}
 }
@@ -36,7 +36,7 @@ func TestInitKeepsLineEndsOnWindows(t *testing.T) {
 	}
 }
 
-func TestNewPin(t *testing.T) {
+func TestResolveSource(t *testing.T) {
 	const url = "https://example.com/sluice.git"
 	local := newMachine(t)
 	local.commit("First")
@@ -63,20 +63,20 @@ func TestNewPin(t *testing.T) {
 		{local.Dir, "", Build{Revision: onMain.Head}, second},
 		{"file://" + local.Dir, "main", Build{}, second},
 	} {
-		if pin, err := NewPin(t.Context(), c.source, c.ref, c.build, local.scanner()); err != nil || pin.Ref != c.want {
-			t.Errorf("%+v gave %+v, %v", c, pin, err)
+		if src, err := ResolveSource(t.Context(), c.source, c.ref, c.build, local.scanner()); err != nil || src.Ref != c.want {
+			t.Errorf("%+v gave %+v, %v", c, src, err)
 		}
 	}
 	for _, c := range [][2]string{
 		{url, "main"}, {url, "refs/heads/x"}, {url, "--all"}, {url, "$(id)"}, {url, token("ref")}, {local.Dir, "v9"}, {local.Path("missing"), ""},
 		{"--upload-pack=x:y", ""}, {"ext::sh", ""}, {url + "${{ github.ref }}", ""}, {url + "\nx: y", ""},
 	} {
-		if pin, err := NewPin(t.Context(), c[0], c[1], Build{}, local.scanner()); err == nil {
-			t.Errorf("%q gave %+v", c, pin)
+		if src, err := ResolveSource(t.Context(), c[0], c[1], Build{}, local.scanner()); err == nil {
+			t.Errorf("%q gave %+v", c, src)
 		}
 	}
 	for _, source := range []string{"https://dev:" + "pw@example.com/a", "https://" + token("url") + "@example.com/a", url + "?key=1"} {
-		if _, err := NewPin(t.Context(), source, "", Build{}, local.scanner()); !errors.Is(err, ErrSourceCredential) {
+		if _, err := ResolveSource(t.Context(), source, "", Build{}, local.scanner()); !errors.Is(err, ErrSourceCredential) {
 			t.Errorf("%s gave %v", source, err)
 		}
 	}
@@ -87,14 +87,14 @@ var awkward = rapid.StringMatching(`/[a-zé'"\\%$&;<>#:*(){}\[\] ` + "`" + `]{1,
 
 func TestSourceStaysTextInTheWorkflow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		pin := Pin{Source: awkward.Draw(t, "source"), Ref: "1234567"}
-		files, err := scaffold(pin)
+		src := WorkflowSource{Source: awkward.Draw(t, "source"), Ref: "1234567"}
+		files, err := scaffold(src)
 		if err != nil {
 			t.Fatal(err)
 		}
 		var workflow struct{ Env map[string]string }
 		err = yaml.Unmarshal(files[len(files)-1].Data, &workflow)
-		if err != nil || workflow.Env["SLUICE_SOURCE"] != pin.Source || workflow.Env["SLUICE_REF"] != pin.Ref {
+		if err != nil || workflow.Env["SLUICE_SOURCE"] != src.Source || workflow.Env["SLUICE_REF"] != src.Ref {
 			t.Fatalf("got %q, %v", workflow.Env, err)
 		}
 	})

@@ -18,8 +18,8 @@ func missingEvidence(s store.Store, contents *store.Contents) []Problem {
 			known[id] = true
 		}
 	}
-	for _, signals := range contents.ObservationFiles {
-		for _, o := range signals.Observations {
+	for _, observations := range contents.ObservationFiles {
+		for _, o := range observations.Observations {
 			add(o.ID)
 		}
 	}
@@ -45,7 +45,7 @@ func missingEvidence(s store.Store, contents *store.Contents) []Problem {
 }
 
 // disputes reports each disputed rule at its latest decision.
-func (g *gate) disputes(s store.Store, contents *store.Contents, now time.Time) []Problem {
+func (ch *checker) disputes(s store.Store, contents *store.Contents, now time.Time) []Problem {
 	if len(contents.Decisions) < 2 {
 		return nil // it takes two, and rules are costly to derive
 	}
@@ -53,7 +53,7 @@ func (g *gate) disputes(s store.Store, contents *store.Contents, now time.Time) 
 	for _, r := range contents.Rules(now) {
 		if r.Status == rules.Disputed {
 			p := inDecision(s, r.Standing[len(r.Standing)-1], "action:")
-			p.Kind, p.Rule = Disputed, g.mask(r.ID)
+			p.Kind, p.Rule = Disputed, ch.mask(r.ID)
 			p.Message = "rule " + p.Rule + " is disputed: opposite decisions were made without knowing of each other"
 			problems = append(problems, p)
 		}

@@ -77,7 +77,7 @@ func newRemote(t testing.TB) machine {
 // newMachine runs init, and adds the remote if one is given.
 func newMachine(t testing.TB, remote ...machine) machine {
 	m := newFolder(t)
-	m.init(Pin{})
+	m.init(WorkflowSource{})
 	for _, r := range remote {
 		m.git("remote", "add", "origin", r.Dir)
 	}
@@ -161,17 +161,17 @@ func (m machine) scanner() *redact.Scanner {
 	return scanner
 }
 
-func (m machine) init(pin Pin) (done Initialized) {
+func (m machine) init(src WorkflowSource) (done Initialized) {
 	m.locked(func(k Keeper) {
 		var err error
-		done, err = k.Init(m.Context(), pin)
+		done, err = k.Init(m.Context(), src)
 		m.must(err)
 	})
 	return done
 }
 
 // stored names what mine wrote.
-type stored struct{ candidate, signals, observation string }
+type stored struct{ candidate, observations, observation string }
 
 // mine stores a session with one turn, whose id comes from its text.
 func (m machine) mine(session, text string) stored {
@@ -185,11 +185,11 @@ func (m machine) mine(session, text string) stored {
 		Source: "~/logs/events.jsonl", SourceHash: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), Turns: []store.Turn{turn},
 	}.Encode()
 	m.must(err)
-	signals, err := store.ObservationFile{SessionID: session, Repository: onMain.Repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
+	observations, err := store.ObservationFile{SessionID: session, Repository: onMain.Repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
 	m.must(err)
-	m.write(signals.Name, string(signals.Data))
+	m.write(observations.Name, string(observations.Data))
 	m.write(candidate.Name, string(candidate.Data))
-	return stored{candidate.Name, signals.Name, o.ID}
+	return stored{candidate.Name, observations.Name, o.ID}
 }
 
 func (m machine) decide(action rules.Action, observations ...string) string {

@@ -59,7 +59,7 @@ func (g git) changes(ctx context.Context, commits []string) ([]change, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := g.feed(ctx, strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "-r", "--root", "-c", "--raw", "-z", "--no-renames")
+	out, err := g.runWithInput(ctx, strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "-r", "--root", "-c", "--raw", "-z", "--no-renames")
 	if err != nil {
 		return nil, err
 	}

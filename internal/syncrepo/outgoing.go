@@ -9,7 +9,7 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// outgoing is what a push would give away.
+// outgoing is what a push would send.
 type outgoing struct {
 	// commits are newest first. bases are the pushed commits that they build on:
 	// none before the first push, and several after a merge.
@@ -41,17 +41,17 @@ func (r *repository) outgoing(ctx context.Context) (outgoing, error) {
 	return out, err
 }
 
-// judgeOutgoing finds what is private in the commits' files, names and messages.
+// checkOutgoing finds what is private in the commits' files, names and messages.
 // That a file was once damaged does not matter.
-func (g *gate) judgeOutgoing(ctx context.Context, repo git, out outgoing) ([]Problem, error) {
-	problems, err := g.judgeChanges(ctx, repo, out.changes)
+func (ch *checker) checkOutgoing(ctx context.Context, repo git, out outgoing) ([]Problem, error) {
+	problems, err := ch.checkChanges(ctx, repo, out.changes)
 	if err != nil {
 		return nil, err
 	}
 	problems = slices.DeleteFunc(problems, func(p Problem) bool { return !p.Kind.Private() })
 	err = repo.eachObject(ctx, out.commits, func(i int, c content) {
 		_, message, _ := bytes.Cut(c.data, []byte("\n\n"))
-		found, err := g.scanWhole(message)
+		found, err := ch.scanWhole(message)
 		if err != nil || c.err != nil {
 			found = []Problem{{Kind: Unscannable, Message: "cannot be scanned"}}
 		}
@@ -60,7 +60,7 @@ func (g *gate) judgeOutgoing(ctx context.Context, repo git, out outgoing) ([]Pro
 			problems = append(problems, p)
 		}
 	})
-	return settle(problems), err
+	return sortProblems(problems), err
 }
 
 // holdsForgotten reports whether a commit has a file of a forgotten session.
@@ -76,20 +76,20 @@ func (r *repository) holdsForgotten(ctx context.Context, out outgoing, forgotten
 	return holds, err
 }
 
-// novelty knows which faults a sync would bring to the remote. One that came
-// from there must not stop it, or the repair could never be fetched.
-type novelty struct {
+// localChanges is the set of files that a sync would change on the remote. A
+// problem that came from there must not stop it, or the repair could never be fetched.
+type localChanges struct {
 	names        map[string]bool
 	lostEvidence bool
 }
 
-func (r *repository) novelty(ctx context.Context, out outgoing) (novelty, error) {
+func (r *repository) localChanges(ctx context.Context, out outgoing) (localChanges, error) {
 	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
 	changes := slices.Clone(out.changes)
 	for _, entry := range status {
 		changes = append(changes, change{name: entry[len("XY "):], deleted: strings.Contains(entry[:2], "D")})
 	}
-	n := novelty{names: map[string]bool{}}
+	n := localChanges{names: map[string]bool{}}
 	for _, c := range changes {
 		n.names[c.name] = true
 		cited := strings.HasPrefix(c.name, store.ObservationsDir+"/") || strings.HasPrefix(c.name, store.LedgerDir+"/")
@@ -99,7 +99,7 @@ func (r *repository) novelty(ctx context.Context, out outgoing) (novelty, error)
 }
 
 // stops reports whether a problem keeps a sync from committing.
-func (n novelty) stops(p Problem) bool {
+func (n localChanges) stops(p Problem) bool {
 	switch p.Kind {
 	case Disputed:
 		return false

@@ -1,5 +1,5 @@
 // Package syncrepo makes a store a git repository and keeps it fit to share. It
-// owns the files that a new store starts with, the gate on what git would
+// owns the files that a new store starts with, the check of what git would
 // commit, the forgetting of a session, and the exchange with a remote.
 //
 // Everything that it returns about a file is safe to print: a name or a message
@@ -48,9 +48,9 @@ type Problem struct {
 	name string
 }
 
-// settle orders problems by place. Of one that is in the work tree and in git
+// sortProblems orders problems by place. Of one that is in the work tree and in git
 // as well, it keeps both, since each has its own remedy.
-func settle(problems []Problem) []Problem {
+func sortProblems(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.name, b.name), cmp.Compare(a.Line, b.Line),
 			cmp.Compare(a.Message, b.Message))

@@ -13,13 +13,13 @@ const reflogAction = "sluice sync of "
 type rebased struct {
 	// conflicts are the files over which it was abandoned.
 	conflicts []string
-	// yielded are the files of `sluice init` that gave way to the remote's.
-	yielded []string
+	// replaced are the files of `sluice init` that were replaced by the remote's.
+	replaced []string
 }
 
 // rebase puts this machine's commits on top of a commit, or leaves all as it was.
 func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
-	// It is local and brief, and leaves more to mend if it is cut short.
+	// A rebase is local and brief, and an interrupted one needs recovery.
 	ctx = context.WithoutCancel(ctx)
 	if r.commit(ctx, "HEAD") == "" {
 		return rebased{}, r.do(ctx, "merge", "--quiet", "--ff-only", onto)
@@ -31,11 +31,11 @@ func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
 	var result rebased
 	for err != nil {
 		unmerged, _ := g.names(ctx, "diff", "--name-only", "-z", "--diff-filter=U")
-		result.conflicts = slices.DeleteFunc(slices.Clone(unmerged), func(name string) bool { return r.yield(ctx, name) })
+		result.conflicts = slices.DeleteFunc(slices.Clone(unmerged), func(name string) bool { return r.takeRemote(ctx, name) })
 		if len(unmerged) == 0 || len(result.conflicts) > 0 {
 			break
 		}
-		result.yielded = append(result.yielded, unmerged...)
+		result.replaced = append(result.replaced, unmerged...)
 		err = g.do(ctx, "rebase", "--continue")
 	}
 	if err == nil {
@@ -48,28 +48,28 @@ func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
 	return rebased{}, err
 }
 
-// yield settles a conflict for the remote if this machine only added a file of
+// takeRemote resolves a conflict with the remote's version if this machine only added a file of
 // `sluice init` and never edited it, as when two machines each ran init.
-func (r *repository) yield(ctx context.Context, name string) bool {
+func (r *repository) takeRemote(ctx context.Context, name string) bool {
 	const base, mine = ":1:", ":3:"
-	return r.ask(ctx, "rev-parse", "--quiet", "--verify", base+name) == "" &&
-		isPristine(name, r.ask(ctx, "cat-file", "blob", mine+name)) &&
+	return r.query(ctx, "rev-parse", "--quiet", "--verify", base+name) == "" &&
+		isUnedited(name, r.query(ctx, "cat-file", "blob", mine+name)) &&
 		r.do(ctx, "checkout", "--quiet", "--ours", "--", name) == nil && r.do(ctx, "add", "--", name) == nil
 }
 
-// fold replaces the unpushed commits with one that has the same files, so that
-// a file which came and went among them is never pushed.
-func (r *repository) fold(ctx context.Context, out outgoing) error {
+// squash replaces the unpushed commits with one that has the same files, so that
+// a file which one added and another deleted is never pushed.
+func (r *repository) squash(ctx context.Context, out outgoing) error {
 	args := []string{"commit-tree", "-m", "Sync the store, less forgotten sessions"}
-	if r.ask(ctx, "config", "--bool", "commit.gpgSign") == "true" {
+	if r.query(ctx, "config", "--bool", "commit.gpgSign") == "true" {
 		args = append(args, "-S")
 	}
 	for _, base := range out.bases {
 		args = append(args, "-p", base)
 	}
-	folded, err := r.run(ctx, append(args, out.commits[0]+"^{tree}")...)
+	squashed, err := r.run(ctx, append(args, out.commits[0]+"^{tree}")...)
 	if err != nil {
 		return err
 	}
-	return r.do(ctx, "update-ref", "-m", reflogAction+r.branch, "HEAD", folded, out.commits[0])
+	return r.do(ctx, "update-ref", "-m", reflogAction+r.branch, "HEAD", squashed, out.commits[0])
 }

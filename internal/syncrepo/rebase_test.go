@@ -128,7 +128,7 @@ func TestSyncReplacesAFileThatGitLeftTorn(t *testing.T) {
 	files := laptop.mine("s", "Use pnpm.")
 	laptop.sync(Synced)
 	desktop.write(files.candidate, "")
-	desktop.write(files.signals, laptop.read(files.signals))
+	desktop.write(files.observations, laptop.read(files.observations))
 	desktop.sync(Synced)
 	inStep(laptop, desktop)
 }

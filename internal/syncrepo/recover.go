@@ -12,12 +12,12 @@ import (
 // Files that were written since stay; one that a person edited since stops it.
 func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
 	underWay := exists(filepath.Join(gitDir, "rebase-merge"))
-	// Nobody is at work in a rebase that has yet to leave its branch, or is back on it.
-	branch, attached := strings.CutPrefix(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	// A rebase that waits for a person has a detached HEAD, so one on a branch was killed.
+	branch, attached := strings.CutPrefix(r.query(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 	ours := attached && underWay
 	if !attached {
 		// Git may have dropped the rebase's state and still failed to return.
-		branch, ours = strings.CutPrefix(r.ask(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--"), reflogAction)
+		branch, ours = strings.CutPrefix(r.query(ctx, "reflog", "--max-count=1", "--format=%gs", "HEAD", "--"), reflogAction)
 		branch, _, _ = strings.Cut(branch, " ")
 	}
 	if !ours {
@@ -34,9 +34,9 @@ func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool,
 	return err == nil, err
 }
 
-// dropTornFiles deletes what git was checking out when it was killed: an untracked
+// removePartialFiles deletes what git was checking out when it was killed: an untracked
 // file that is only the start of the remote's file of that name.
-func (r *repository) dropTornFiles(ctx context.Context, k Keeper) error {
+func (r *repository) removePartialFiles(ctx context.Context, k Keeper) error {
 	upstream := r.upstream(ctx)
 	if upstream == "" || upstream == r.commit(ctx, "HEAD") {
 		return nil
@@ -55,7 +55,7 @@ func (r *repository) dropTornFiles(ctx context.Context, k Keeper) error {
 			continue
 		}
 		c, _ := readFile(k.Store, name)
-		whole := r.ask(ctx, "cat-file", "blob", upstream+":"+name)
+		whole := r.query(ctx, "cat-file", "blob", upstream+":"+name)
 		if c.err == nil && len(c.data) < len(whole) && strings.HasPrefix(whole, string(c.data)) {
 			err = errors.Join(err, k.Writer.Remove(name))
 		}

@@ -18,12 +18,12 @@ func (r *repository) upstream(ctx context.Context) string {
 	return r.commit(ctx, r.trackingPrefix()+r.target)
 }
 
-// reach runs a command that talks to the remote. With nobody there to interrupt
+// runRemote runs a command that talks to the remote. With nobody there to interrupt
 // it, a dead connection would hold the store's lock for ever.
-func (r *repository) reach(ctx context.Context, args ...string) (string, error) {
-	if r.patience > 0 {
+func (r *repository) runRemote(ctx context.Context, args ...string) (string, error) {
+	if r.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.patience, fmt.Errorf("no answer in %s", r.patience))
+		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, fmt.Errorf("no answer in %s", r.timeout))
 		defer cancel()
 	}
 	return r.network.run(ctx, args...)
@@ -32,7 +32,7 @@ func (r *repository) reach(ctx context.Context, args ...string) (string, error) 
 // fetch mirrors all the remote's branches, since a commit counts as pushed only
 // if one of them holds it now.
 func (r *repository) fetch(ctx context.Context) error {
-	_, err := r.reach(ctx, "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
+	_, err := r.runRemote(ctx, "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules",
 		"--", r.remote, "+refs/heads/*:"+r.trackingPrefix()+"*")
 	return err
 }
@@ -45,8 +45,8 @@ func (r *repository) adoptBranch(ctx context.Context) error {
 		return nil
 	}
 	var branches []string
-	for ref := range strings.FieldsSeq(r.ask(ctx, "for-each-ref", "--format=%(refname)", r.trackingPrefix())) {
-		if r.ask(ctx, "merge-base", "HEAD", ref) != "" {
+	for ref := range strings.FieldsSeq(r.query(ctx, "for-each-ref", "--format=%(refname)", r.trackingPrefix())) {
+		if r.query(ctx, "merge-base", "HEAD", ref) != "" {
 			return nil
 		}
 		if name := strings.TrimPrefix(ref, r.trackingPrefix()); name != "HEAD" {
@@ -59,7 +59,7 @@ func (r *repository) adoptBranch(ctx context.Context) error {
 	case 1:
 		r.target = branches[0]
 	default:
-		out, err := r.reach(ctx, "ls-remote", "--symref", "--", r.remote, "HEAD")
+		out, err := r.runRemote(ctx, "ls-remote", "--symref", "--", r.remote, "HEAD")
 		name, _, _ := strings.Cut(out, "\t")
 		name, ok := strings.CutPrefix(name, "ref: refs/heads/")
 		if err != nil || !ok {
@@ -77,7 +77,7 @@ func (r *repository) adoptBranch(ctx context.Context) error {
 // track records the upstream, so that plain git commands work in the store.
 func (r *repository) track(ctx context.Context) error {
 	key := "branch." + r.branch
-	if r.ask(ctx, "config", key+".remote") == r.remote && r.ask(ctx, "config", key+".merge") == "refs/heads/"+r.target {
+	if r.query(ctx, "config", key+".remote") == r.remote && r.query(ctx, "config", key+".merge") == "refs/heads/"+r.target {
 		return nil
 	}
 	return errors.Join(r.do(ctx, "config", key+".remote", r.remote), r.do(ctx, "config", key+".merge", "refs/heads/"+r.target))
@@ -102,7 +102,7 @@ func (r *repository) ahead(ctx context.Context, tip, base string) (int, error) {
 // the branch has since lost, or "". Someone may have removed it for a reason.
 func (r *repository) dropped(ctx context.Context) string {
 	ref := r.trackingPrefix() + r.target
-	if fork := r.ask(ctx, "merge-base", "--fork-point", ref, "HEAD"); fork != "" && !r.isAncestor(ctx, fork, ref) {
+	if fork := r.query(ctx, "merge-base", "--fork-point", ref, "HEAD"); fork != "" && !r.isAncestor(ctx, fork, ref) {
 		return fork
 	}
 	return ""
@@ -111,7 +111,7 @@ func (r *repository) dropped(ctx context.Context) string {
 // push sends one commit, not whatever HEAD has become since it was scanned. The
 // refspec has no plus sign: nothing is ever forced.
 func (r *repository) push(ctx context.Context, commit string) error {
-	_, err := r.reach(ctx, "push", "--quiet", "--no-follow-tags", "--no-recurse-submodules",
+	_, err := r.runRemote(ctx, "push", "--quiet", "--no-follow-tags", "--no-recurse-submodules",
 		"--", r.remote, commit+":refs/heads/"+r.target)
 	return err
 }

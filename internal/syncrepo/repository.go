@@ -28,9 +28,9 @@ type repository struct {
 	branch string
 	// remote is empty if there is none. target is the remote's branch.
 	remote, target string
-	// network is git as it is run to reach the remote, and patience how long that may take.
-	network  git
-	patience time.Duration
+	// network is git as it is run to reach the remote, and timeout how long that may take.
+	network git
+	timeout time.Duration
 }
 
 // RequireRepository refuses a store that is a plain folder, or a mere subfolder
@@ -60,7 +60,7 @@ func openRepository(ctx context.Context, s store.Store, attended bool) (r *repos
 	if err := r.requireIdle(ctx, gitDir); err != nil {
 		return nil, recovered, err
 	}
-	branch, attached := strings.CutPrefix(r.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	branch, attached := strings.CutPrefix(r.query(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 	if !attached {
 		return nil, recovered, ErrDetached
 	}
@@ -69,7 +69,7 @@ func openRepository(ctx context.Context, s store.Store, attended bool) (r *repos
 		return nil, recovered, err
 	}
 	if r.network = r.git; !attended {
-		r.network, r.patience = r.withoutPrompts(ctx), 10*time.Minute
+		r.network, r.timeout = r.withoutPrompts(ctx), 10*time.Minute
 	}
 	return r, recovered, nil
 }
@@ -79,15 +79,15 @@ func (g git) withIdentity(ctx context.Context) git {
 	if g.do(ctx, "var", "GIT_AUTHOR_IDENT") == nil && g.do(ctx, "var", "GIT_COMMITTER_IDENT") == nil {
 		return g
 	}
-	return g.setting("user.name="+cmp.Or(g.ask(ctx, "config", "user.name"), "sluice"),
-		"user.email="+cmp.Or(g.ask(ctx, "config", "user.email"), "sluice@localhost"))
+	return g.setting("user.name="+cmp.Or(g.query(ctx, "config", "user.name"), "sluice"),
+		"user.email="+cmp.Or(g.query(ctx, "config", "user.email"), "sluice@localhost"))
 }
 
 // withoutPrompts makes git and ssh fail where they would wait for a person. A
 // program named in GIT_ASKPASS still answers, since that is how a job gets a token.
 func (g git) withoutPrompts(ctx context.Context) git {
 	g = g.with("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never", "GIT_ASKPASS="+os.Getenv("GIT_ASKPASS"))
-	ssh := cmp.Or(os.Getenv("GIT_SSH_COMMAND"), g.ask(ctx, "config", "core.sshCommand"))
+	ssh := cmp.Or(os.Getenv("GIT_SSH_COMMAND"), g.query(ctx, "config", "core.sshCommand"))
 	if ssh == "" && os.Getenv("GIT_SSH") == "" {
 		ssh = "ssh"
 	}
@@ -107,19 +107,19 @@ func (r *repository) requireIdle(ctx context.Context, gitDir string) error {
 			return fmt.Errorf("a %s %w", state[1], ErrUnfinished)
 		}
 	}
-	if r.ask(ctx, "ls-files", "--unmerged") != "" {
+	if r.query(ctx, "ls-files", "--unmerged") != "" {
 		return fmt.Errorf("a merge with conflicts %w", ErrUnfinished)
 	}
 	return nil
 }
 
 func (r *repository) findRemote(ctx context.Context) error {
-	remotes := strings.Fields(r.ask(ctx, "remote"))
+	remotes := strings.Fields(r.query(ctx, "remote"))
 	r.target = r.branch
-	switch tracked := r.ask(ctx, "config", "branch."+r.branch+".remote"); {
+	switch tracked := r.query(ctx, "config", "branch."+r.branch+".remote"); {
 	case slices.Contains(remotes, tracked):
 		r.remote = tracked
-		r.target = cmp.Or(strings.TrimPrefix(r.ask(ctx, "config", "branch."+r.branch+".merge"), "refs/heads/"), r.branch)
+		r.target = cmp.Or(strings.TrimPrefix(r.query(ctx, "config", "branch."+r.branch+".merge"), "refs/heads/"), r.branch)
 	case slices.Contains(remotes, "origin"):
 		r.remote = "origin"
 	case len(remotes) == 1:
@@ -129,7 +129,7 @@ func (r *repository) findRemote(ctx context.Context) error {
 	default:
 		return nil
 	}
-	urls := r.ask(ctx, "remote", "get-url", "--all", "--", r.remote) + "\n" + r.ask(ctx, "remote", "get-url", "--push", "--all", "--", r.remote)
+	urls := r.query(ctx, "remote", "get-url", "--all", "--", r.remote) + "\n" + r.query(ctx, "remote", "get-url", "--push", "--all", "--", r.remote)
 	for url := range strings.SplitSeq(urls, "\n") {
 		if secret := password(url); secret != "" {
 			r.passwords = append(r.passwords, secret)

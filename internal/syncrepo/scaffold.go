@@ -20,14 +20,14 @@ const WorkflowFile = ".github/workflows/sluice.yml"
 var templates embed.FS
 
 // scaffold returns the files that a store starts with.
-func scaffold(pin Pin) ([]store.File, error) {
+func scaffold(src WorkflowSource) ([]store.File, error) {
 	// GitHub's own expressions use braces.
 	parsed, err := template.New("").Delims("[[", "]]").ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}
 	values := struct{ Source, Ref, TempPattern string }{
-		cmp.Or(yamlString(pin.Source), "${{ vars.SLUICE_SOURCE }}"), cmp.Or(yamlString(pin.Ref), "${{ vars.SLUICE_REF }}"), store.TempPattern,
+		cmp.Or(yamlString(src.Source), "${{ vars.SLUICE_SOURCE }}"), cmp.Or(yamlString(src.Ref), "${{ vars.SLUICE_REF }}"), store.TempPattern,
 	}
 	var files []store.File
 	for _, file := range [][2]string{
@@ -50,11 +50,11 @@ func yamlString(text string) string {
 	return strconv.Quote(text)
 }
 
-// isPristine reports whether text is a file of the scaffold, with any pin.
-func isPristine(name, text string) bool {
+// isUnedited reports whether text is a file of the scaffold, whatever its source and ref.
+func isUnedited(name, text string) bool {
 	pinned := regexp.MustCompile(`(?m)^  SLUICE_(SOURCE|REF): .*$`)
 	shape := func(text string) string { return pinned.ReplaceAllString(asText(text), "") }
-	files, _ := scaffold(Pin{}) // without it, nothing is pristine
+	files, _ := scaffold(WorkflowSource{}) // without it, every file counts as edited
 	return slices.ContainsFunc(files, func(f store.File) bool { return f.Name == name && shape(string(f.Data)) == shape(text) })
 }
 

@@ -43,7 +43,7 @@ type Result struct {
 	Warnings []Problem `json:"warnings"`
 	// Conflicts are the files that both sides changed.
 	Conflicts []string `json:"conflicts"`
-	// Replaced are the unedited files of `sluice init` that gave way to the remote's.
+	// Replaced are the unedited files of `sluice init` that were replaced by the remote's.
 	Replaced []string `json:"replaced"`
 	// Forgotten are the sessions whose files were deleted, since the ledger has their tombstone.
 	Forgotten []string `json:"forgotten"`
@@ -58,22 +58,22 @@ type Result struct {
 // syncer is one run of Sync.
 type syncer struct {
 	Keeper
-	repo   *repository
-	gate   *gate
-	result Result
+	repo    *repository
+	checker *checker
+	result  Result
 	// forgotten holds the sessions that have a tombstone.
 	forgotten map[string]bool
 }
 
 // Sync checks the store, commits it, rebases on the remote and pushes. It never
-// forces. Unless a person is attending, nothing prompts for a password. With an
-// error, the result has an outcome just if the sync had begun to change things.
+// forces. Unless attended, nothing prompts for a password. With an
+// error, the result has an outcome only if the sync had begun to change things.
 func (k Keeper) Sync(ctx context.Context, scanner *redact.Scanner, attended bool) (Result, error) {
 	repo, recovered, err := openRepository(ctx, k.Store, attended)
 	if err != nil {
 		return Result{Recovered: recovered}, err
 	}
-	s := syncer{Keeper: k, repo: repo, gate: newGate(scanner), result: Result{
+	s := syncer{Keeper: k, repo: repo, checker: newChecker(scanner), result: Result{
 		Recovered: recovered, Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
 	}}
 	err = s.run(ctx)
@@ -87,10 +87,10 @@ func (s *syncer) run(ctx context.Context) error {
 	if s.repo.remote != "" {
 		unreachable = s.repo.fetch(ctx)
 	}
-	if err := s.repo.dropTornFiles(ctx, s.Keeper); err != nil {
+	if err := s.repo.removePartialFiles(ctx, s.Keeper); err != nil {
 		return err
 	}
-	if err := s.admit(ctx); err != nil || s.result.Outcome == Stopped {
+	if err := s.checkLocal(ctx); err != nil || s.result.Outcome == Stopped {
 		return err
 	}
 	s.result.Outcome = Failed
@@ -108,14 +108,14 @@ func (s *syncer) run(ctx context.Context) error {
 
 func (s *syncer) end(outcome Outcome, cause error) error {
 	if s.result.Outcome = outcome; cause != nil {
-		s.result.Detail = s.gate.mask(cause.Error())
+		s.result.Detail = s.checker.mask(cause.Error())
 	}
 	return nil
 }
 
-// admit runs the check on the work tree and on the unpushed commits.
-func (s *syncer) admit(ctx context.Context) error {
-	report, err := s.gate.check(ctx, s.Store, s.Now)
+// checkLocal runs the check on the work tree and on the unpushed commits.
+func (s *syncer) checkLocal(ctx context.Context) error {
+	report, err := s.checker.check(ctx, s.Store, s.Now)
 	if err != nil {
 		return err
 	}
@@ -123,12 +123,12 @@ func (s *syncer) admit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	news, err := s.repo.novelty(ctx, out)
+	local, err := s.repo.localChanges(ctx, out)
 	if err != nil {
 		return err
 	}
 	for _, p := range report.Problems {
-		if news.stops(p) {
+		if local.stops(p) {
 			s.result.Outcome, s.result.Problems = Stopped, append(s.result.Problems, p)
 		} else {
 			s.result.Warnings = append(s.result.Warnings, p)
@@ -137,11 +137,11 @@ func (s *syncer) admit(ctx context.Context) error {
 	if s.repo.remote != "" && s.repo.dropped(ctx) != "" {
 		return nil // nothing will be pushed, and those commits are not this machine's to mend
 	}
-	return s.admitCommits(ctx, out)
+	return s.checkCommits(ctx, out)
 }
 
-func (s *syncer) admitCommits(ctx context.Context, out outgoing) error {
-	problems, err := s.gate.judgeOutgoing(ctx, s.repo.git, out)
+func (s *syncer) checkCommits(ctx context.Context, out outgoing) error {
+	problems, err := s.checker.checkOutgoing(ctx, s.repo.git, out)
 	if len(problems) > 0 {
 		s.result.Outcome, s.result.Problems = Stopped, append(s.result.Problems, problems...)
 		if len(out.bases) > 0 {
@@ -160,12 +160,12 @@ func (s *syncer) commit(ctx context.Context, checked bool) error {
 		return err
 	}
 	s.forgotten = contents.Forgotten().Sessions
-	swept, err := s.sweep(contents)
+	swept, err := s.removeForgotten(contents)
 	if err != nil || !checked && len(swept) == 0 {
 		return err
 	}
 	for _, f := range swept {
-		s.result.Forgotten = append(s.result.Forgotten, s.gate.mask(f.SessionID))
+		s.result.Forgotten = append(s.result.Forgotten, s.checker.mask(f.SessionID))
 	}
 	if checked {
 		err = s.repo.do(ctx, "add", "--all")

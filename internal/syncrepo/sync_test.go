@@ -31,7 +31,7 @@ func TestSyncJoinsARemoteFromAnyStart(t *testing.T) {
 		"a clone of the empty remote": func(_ *testing.T, remote machine) machine { return remote.clone() },
 		"its own init": func(t *testing.T, remote machine) machine {
 			m := newFolder(t)
-			m.init(Pin{Source: "https://example.com/sluice.git", Ref: "v1.0.0"})
+			m.init(WorkflowSource{Source: "https://example.com/sluice.git", Ref: "v1.0.0"})
 			m.git("remote", "add", "shared", remote.Dir)
 			return m
 		},
@@ -98,7 +98,7 @@ func TestSyncStopsWithNothingStagedOrCommitted(t *testing.T) {
 		"an earlier log":   func(m machine, _ stored) { comeAndGo(m, "events.jsonl", copilotLog) },
 		"a message":        func(m machine, _ stored) { m.commit("Note\n\n" + secret) },
 		"an altered file":  func(m machine, files stored) { m.edit(files.candidate, "pnpm", "npm") },
-		"deleted evidence": func(m machine, files stored) { m.must(os.Remove(m.Path(files.signals))) },
+		"deleted evidence": func(m machine, files stored) { m.must(os.Remove(m.Path(files.observations))) },
 		"a merge's own change": func(m machine, _ stored) {
 			m.git("checkout", "-b", "side")
 			m.commit("Side")

@@ -67,11 +67,11 @@ func readFile(s store.Store, name string) (c content, present bool) {
 }
 
 // committable lists the files that `git add --all` and a commit would keep, and
-// what is staged already. Where git has no say, that is every file.
+// what is staged already. Outside a repository, that is every file.
 func committable(ctx context.Context, s store.Store) (names []string, staged []change, err error) {
 	g := git{dir: s.Dir}
 	enclosed := func() bool {
-		return g.ask(ctx, "rev-parse", "--is-inside-work-tree") == "true" && g.do(ctx, "check-ignore", "--quiet", "--no-index", ".") != nil
+		return g.query(ctx, "rev-parse", "--is-inside-work-tree") == "true" && g.do(ctx, "check-ignore", "--quiet", "--no-index", ".") != nil
 	}
 	if !g.isRoot() && !enclosed() {
 		return walk(s), nil, ctx.Err()

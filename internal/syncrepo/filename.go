@@ -38,9 +38,9 @@ func withoutSluggedTokens(name string) string {
 	})
 }
 
-func (g *gate) scanName(name string) ([]Problem, error) {
+func (ch *checker) scanName(name string) ([]Problem, error) {
 	name = redact.Clean(name)
-	_, findings, err := g.scanner.Redact(name)
+	_, findings, err := ch.scanner.Redact(name)
 	rule := sluggedRule
 	switch {
 	case len(findings) > 0:
@@ -52,6 +52,6 @@ func (g *gate) scanName(name string) ([]Problem, error) {
 }
 
 // printable returns the form of a file's name that may be shown.
-func (g *gate) printable(name string) string {
-	return withoutSluggedTokens(g.mask(ingest.Label(name)))
+func (ch *checker) printable(name string) string {
+	return withoutSluggedTokens(ch.mask(ingest.Label(name)))
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// gate judges files by name and content. It is safe for concurrent use.
-type gate struct {
+// checker checks files by name and content. It is safe for concurrent use.
+type checker struct {
 	scanner *redact.Scanner
 
-	// verdicts spares a file a second scan when it turns up staged or committed.
-	mu       sync.Mutex
-	verdicts map[version][]Problem
+	// results caches scans, since one file is often in the work tree, the index and a commit.
+	mu      sync.Mutex
+	results map[version][]Problem
 }
 
 // version identifies one content of one file.
@@ -28,39 +28,39 @@ type version struct {
 	sum  [sha256.Size]byte
 }
 
-func newGate(scanner *redact.Scanner) *gate {
-	return &gate{scanner: scanner, verdicts: map[version][]Problem{}}
+func newChecker(scanner *redact.Scanner) *checker {
+	return &checker{scanner: scanner, results: map[version][]Problem{}}
 }
 
-// judge returns all that is wrong with one file.
-func (g *gate) judge(name string, c content) []Problem {
+// checkFile returns all that is wrong with one file.
+func (ch *checker) checkFile(name string, c content) []Problem {
 	if c.err != nil {
-		return g.judgeAnew(name, c)
+		return ch.inspect(name, c)
 	}
 	key := version{name, sha256.Sum256(c.data)}
-	g.mu.Lock()
-	problems, known := g.verdicts[key]
-	g.mu.Unlock()
+	ch.mu.Lock()
+	problems, known := ch.results[key]
+	ch.mu.Unlock()
 	if !known {
-		problems = g.judgeAnew(name, c)
-		g.mu.Lock()
-		g.verdicts[key] = problems
-		g.mu.Unlock()
+		problems = ch.inspect(name, c)
+		ch.mu.Lock()
+		ch.results[key] = problems
+		ch.mu.Unlock()
 	}
 	return slices.Clone(problems)
 }
 
-func (g *gate) judgeAnew(name string, c content) []Problem {
-	problems, err := g.examine(name, c)
+func (ch *checker) inspect(name string, c content) []Problem {
+	problems, err := ch.findProblems(name, c)
 	if err != nil {
 		problems = []Problem{{Kind: Unscannable, Message: "cannot be scanned: " + err.Error()}}
 	}
 	if len(problems) == 0 {
 		return nil
 	}
-	file, session := g.printable(name), g.mask(sessionOf(name, c.data))
+	file, session := ch.printable(name), ch.mask(sessionOf(name, c.data))
 	if _, isCapture := captureSession(c.data); isCapture {
-		file = g.mask(ingest.CaptureLabel(name))
+		file = ch.mask(ingest.CaptureLabel(name))
 	}
 	for i := range problems {
 		p := &problems[i]
@@ -69,11 +69,11 @@ func (g *gate) judgeAnew(name string, c content) []Problem {
 	return problems
 }
 
-func (g *gate) examine(name string, c content) ([]Problem, error) {
+func (ch *checker) findProblems(name string, c content) ([]Problem, error) {
 	in, own := store.Inspect(name, c.data)
 	if own && in.Problem == nil && c.err == nil {
 		// Its name is made from its fields, and a log's lines in it are only a quote.
-		return g.scanFields(in.Fields)
+		return ch.scanFields(in.Fields)
 	}
 	if hasLogName(name) || ingest.IsLog(head(c.data)) {
 		return []Problem{{Kind: RawLog, Message: "a raw log, which nothing has redacted"}}, nil
@@ -84,7 +84,7 @@ func (g *gate) examine(name string, c content) ([]Problem, error) {
 	if format := compression(c.data); format != "" {
 		return nil, fmt.Errorf("it is compressed (%s)", format)
 	}
-	problems, err := g.scanWhole(c.data)
+	problems, err := ch.scanWhole(c.data)
 	if err == nil && name == store.SecretRulesFile {
 		problems, err = withoutOwnPatterns(problems, c.data)
 	}
@@ -92,16 +92,16 @@ func (g *gate) examine(name string, c content) ([]Problem, error) {
 		return nil, err
 	}
 	if own {
-		problems = append(problems, g.damage(in, len(problems) > 0))
+		problems = append(problems, ch.damage(in, len(problems) > 0))
 	}
-	named, err := g.scanName(name)
+	named, err := ch.scanName(name)
 	return append(problems, named...), err
 }
 
-// damage words a store file's fault. A parser may quote a part of a value that is
+// damage describes a store file's fault. A parser may quote a part of a value that is
 // too short for the scanner to know, so a file with a credential gets no detail.
-func (g *gate) damage(in store.Inspection, hasCredential bool) Problem {
-	p := Problem{Kind: Damaged, Line: in.Problem.Line, Message: g.mask(in.Problem.Message)}
+func (ch *checker) damage(in store.Inspection, hasCredential bool) Problem {
+	p := Problem{Kind: Damaged, Line: in.Problem.Line, Message: ch.mask(in.Problem.Message)}
 	switch {
 	case in.MissingAnchor:
 		p.Kind = MissingAnchor
@@ -115,12 +115,12 @@ func credential(rule string, line int) Problem {
 	return Problem{Kind: Credential, Line: line, Rule: rule, Message: "a credential (" + rule + ")"}
 }
 
-func (g *gate) scanFields(fields []store.Field) ([]Problem, error) {
+func (ch *checker) scanFields(fields []store.Field) ([]Problem, error) {
 	texts := make([]string, len(fields))
 	for i, f := range fields {
 		texts[i] = redact.Clean(f.Text)
 	}
-	_, findings, err := g.scanner.Redact(texts...)
+	_, findings, err := ch.scanner.Redact(texts...)
 	var problems []Problem
 	for _, f := range findings {
 		problems = append(problems, credential(f.Rule, fields[f.Field].Line(f.Line)))
@@ -129,11 +129,11 @@ func (g *gate) scanFields(fields []store.Field) ([]Problem, error) {
 }
 
 // scanWhole scans a file of any format, and reports each line once.
-func (g *gate) scanWhole(data []byte) ([]Problem, error) {
+func (ch *checker) scanWhole(data []byte) ([]Problem, error) {
 	var problems []Problem
 	reported := map[int]bool{}
-	scan := func(r reading) error {
-		_, findings, err := g.scanner.Redact(r.text)
+	scan := func(r decoding) error {
+		_, findings, err := ch.scanner.Redact(r.text)
 		for _, f := range findings {
 			if line := r.line(f.Line); !reported[line] {
 				reported[line] = true
@@ -142,7 +142,7 @@ func (g *gate) scanWhole(data []byte) ([]Problem, error) {
 		}
 		return err
 	}
-	all := readings(decode(data))
+	all := decodings(decode(data))
 	for _, r := range all {
 		if err := scan(r); err != nil {
 			return nil, err
@@ -151,7 +151,7 @@ func (g *gate) scanWhole(data []byte) ([]Problem, error) {
 	// Git keeps what decoding and cleaning drop: a terminal's hyperlink, or the
 	// UTF-8 that a shell appended to a UTF-16 file.
 	if raw := string(data); len(problems) == 0 && strings.ReplaceAll(raw, "\r\n", "\n") != all[0].text {
-		err := scan(reading{text: strings.ToValidUTF8(raw, " ")})
+		err := scan(decoding{text: strings.ToValidUTF8(raw, " ")})
 		return problems, err
 	}
 	return problems, nil
@@ -164,7 +164,7 @@ func withoutOwnPatterns(problems []Problem, data []byte) ([]Problem, error) {
 	if err != nil || len(problems) == 0 {
 		return problems, err
 	}
-	confirmed, err := newGate(builtin).scanWhole(data)
+	confirmed, err := newChecker(builtin).scanWhole(data)
 	return slices.DeleteFunc(problems, func(p Problem) bool {
 		return !slices.ContainsFunc(confirmed, func(c Problem) bool { return c.Line == p.Line })
 	}), err
@@ -184,8 +184,8 @@ func compression(data []byte) string {
 }
 
 // mask makes a message safe to print.
-func (g *gate) mask(text string) string {
-	if g.scanner.Mask(&text) != nil {
+func (ch *checker) mask(text string) string {
+	if ch.scanner.Mask(&text) != nil {
 		return "[withheld]"
 	}
 	return text

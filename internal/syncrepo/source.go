@@ -13,15 +13,15 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// Pin says where the workflow gets sluice. What is empty is left to a repository variable.
-type Pin struct {
+// WorkflowSource says where the workflow gets sluice. What is empty is left to a repository variable.
+type WorkflowSource struct {
 	// Source is a git URL or an absolute path.
 	Source string `json:"source"`
 	// Ref is a commit or a tag.
 	Ref string `json:"ref"`
 	// Local says that Source is a folder on this machine.
 	Local bool `json:"-"`
-	// Inexact says that Ref is not just what the running sluice was built from.
+	// Inexact says that Ref may differ from what the running sluice was built from.
 	Inexact bool `json:"-"`
 }
 
@@ -36,50 +36,50 @@ type Build struct {
 // ErrSourceCredential reports a source that the workflow file must not hold.
 var ErrSourceCredential = errors.New("--source holds a credential, which would be committed with the workflow")
 
-// NewPin settles the source and the version without any network call. The
+// ResolveSource determines the source and the version without any network call. The
 // version is ref, else the build's own, else the HEAD of a source on this machine.
-func NewPin(ctx context.Context, source, ref string, build Build, scanner *redact.Scanner) (Pin, error) {
-	pin := Pin{Source: strings.TrimSpace(source), Ref: strings.TrimSpace(ref)}
-	if err := pin.validate(scanner); err != nil {
-		return Pin{}, err
+func ResolveSource(ctx context.Context, source, ref string, build Build, scanner *redact.Scanner) (WorkflowSource, error) {
+	src := WorkflowSource{Source: strings.TrimSpace(source), Ref: strings.TrimSpace(ref)}
+	if err := src.validate(scanner); err != nil {
+		return WorkflowSource{}, err
 	}
-	asked := pin.Ref != ""
+	asked := src.Ref != ""
 	if !asked {
-		pin.Ref, pin.Inexact = build.ref(), strings.HasSuffix(build.Version, "dirty")
+		src.Ref, src.Inexact = build.ref(), strings.HasSuffix(build.Version, "dirty")
 	}
-	dir, local := localPath(pin.Source)
+	dir, local := localPath(src.Source)
 	if !local {
-		if slices.Contains([]string{"HEAD", "main", "master", "trunk", "develop"}, pin.Ref) || strings.HasPrefix(pin.Ref, "refs/") {
-			return Pin{}, fmt.Errorf("--ref takes a commit or a tag's name, and %s would move", pin.Ref)
+		if slices.Contains([]string{"HEAD", "main", "master", "trunk", "develop"}, src.Ref) || strings.HasPrefix(src.Ref, "refs/") {
+			return WorkflowSource{}, fmt.Errorf("--ref takes a commit or a tag's name, and %s would move", src.Ref)
 		}
-		return pin, nil
+		return src, nil
 	}
 
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return Pin{}, err
+		return WorkflowSource{}, err
 	}
-	if pin.Local = true; !strings.HasPrefix(pin.Source, "file://") {
-		pin.Source = dir
+	if src.Local = true; !strings.HasPrefix(src.Source, "file://") {
+		src.Source = dir
 	}
 	g := git{dir: dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir))
 	head := g.commit(ctx, "HEAD")
 	if head == "" {
-		return Pin{}, errors.New("--source is neither a git URL nor a repository with a commit")
+		return WorkflowSource{}, errors.New("--source is neither a git URL nor a repository with a commit")
 	}
 	// Even a branch is safe here, since it becomes the commit that it is now.
-	switch commit := g.commit(ctx, pin.Ref); {
+	switch commit := g.commit(ctx, src.Ref); {
 	case commit != "":
-		pin.Ref = commit
+		src.Ref = commit
 	case asked:
-		return Pin{}, fmt.Errorf("--source has no commit or tag %s", pin.Ref)
+		return WorkflowSource{}, fmt.Errorf("--source has no commit or tag %s", src.Ref)
 	default:
-		pin.Ref, pin.Inexact = head, true
+		src.Ref, src.Inexact = head, true
 	}
-	return pin, nil
+	return src, nil
 }
 
-func (p Pin) validate(scanner *redact.Scanner) error {
+func (p WorkflowSource) validate(scanner *redact.Scanner) error {
 	_, findings, err := scanner.Redact(p.Source, p.Ref)
 	switch {
 	case err != nil:

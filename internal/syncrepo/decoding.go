@@ -14,15 +14,15 @@ import (
 // maxEscapeDepth covers a tool's arguments: a command, in JSON, in a YAML string.
 const maxEscapeDepth = 3
 
-// reading is one way to read a file as text.
-type reading struct {
+// decoding is one way to read a file as text.
+type decoding struct {
 	text string
 	// lines holds the file's line for each line of text, if they differ.
 	lines []int
 }
 
-// line returns the line of the file that the reading's nth line comes from.
-func (r reading) line(n int) int {
+// line returns the line of the file that the decoding's nth line comes from.
+func (r decoding) line(n int) int {
 	if r.lines == nil {
 		return n
 	}
@@ -38,11 +38,11 @@ func decode(data []byte) string {
 	return string(decoded)
 }
 
-// readings returns a file's text as a person would see it, and then as a parser
+// decodings returns a file's text as a person would see it, and then as a parser
 // would at each depth of escaping. It needs no parser itself, since captures are
 // often not valid YAML and the same goes for whatever else lies in a store.
-func readings(text string) []reading {
-	all := []reading{reading{text: text}.rewrite(redact.Clean)}
+func decodings(text string) []decoding {
+	all := []decoding{decoding{text: text}.rewrite(redact.Clean)}
 	for range maxEscapeDepth {
 		last := all[len(all)-1]
 		if !strings.Contains(last.text, `\`) && !strings.Contains(last.text, "''") {
@@ -58,7 +58,7 @@ func readings(text string) []reading {
 }
 
 // rewrite passes each line through f, which may split it or join it to the next.
-func (r reading) rewrite(f func(line string) string) reading {
+func (r decoding) rewrite(f func(line string) string) decoding {
 	var out strings.Builder
 	out.Grow(len(r.text))
 	var lines []int
@@ -78,7 +78,7 @@ func (r reading) rewrite(f func(line string) string) reading {
 		}
 		joined = !ended
 	}
-	return reading{out.String(), lines}
+	return decoding{out.String(), lines}
 }
 
 // unescape undoes one level of the escapes of JSON, YAML and Markdown in a line.
