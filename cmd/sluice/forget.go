@@ -64,7 +64,7 @@ func (a *app) keeper(ctx context.Context, s store.Store) (syncrepo.Keeper, error
 	if err != nil {
 		return syncrepo.Keeper{}, err
 	}
-	return syncrepo.Keeper{Store: s, Writer: w, By: a.person(ctx, s), Now: a.now()}, nil
+	return syncrepo.Keeper{Store: s, Writer: w, By: a.person(ctx, s), Now: a.now(), Build: build()}, nil
 }
 
 func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions) error {

@@ -25,14 +25,18 @@ type Report struct {
 	// Files counts the files that were scanned.
 	Files    int       `json:"files"`
 	Problems []Problem `json:"problems"`
+
+	// filesPassed says that no file in the work tree has a problem of its own.
+	filesPassed bool
 }
 
 // Check checks every file that git would commit, and the ledger. It writes nothing.
 func Check(ctx context.Context, s store.Store, scanner *redact.Scanner, now time.Time) (Report, error) {
-	return newChecker(scanner).check(ctx, s, now)
+	return newChecker(scanner).check(ctx, s, now, "")
 }
 
-func (ch *checker) check(ctx context.Context, s store.Store, now time.Time) (Report, error) {
+// check skips the files that are as the commit passed has them, if it is not "".
+func (ch *checker) check(ctx context.Context, s store.Store, now time.Time, passed string) (Report, error) {
 	if _, err := os.Stat(s.Dir); errors.Is(err, os.ErrNotExist) {
 		return Report{}, fmt.Errorf("%w at %s", ErrNoStore, s.Dir)
 	}
@@ -40,7 +44,7 @@ func (ch *checker) check(ctx context.Context, s store.Store, now time.Time) (Rep
 	if err != nil {
 		return Report{}, err
 	}
-	names, staged, err := committable(ctx, s)
+	names, staged, err := committable(ctx, s, passed)
 	if err != nil {
 		return Report{}, err
 	}
@@ -84,7 +88,8 @@ func (ch *checker) checkFiles(ctx context.Context, s store.Store, names []string
 	}
 	err := workers.Wait()
 	files := len(slices.DeleteFunc(present, func(is bool) bool { return !is }))
-	return Report{files, slices.Concat(results...)}, err
+	problems := slices.Concat(results...)
+	return Report{files, problems, len(problems) == 0}, err
 }
 
 // checkChanges checks files as the index or commits hold them.

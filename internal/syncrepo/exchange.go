@@ -137,9 +137,10 @@ func (s *syncer) finish(ctx context.Context, head string) error {
 	if s.result.Pulled == 0 {
 		return err
 	}
-	report, checkErr := s.checker.check(ctx, s.Store, s.Now)
+	checkErr := s.check(ctx)
 	if checkErr == nil {
-		s.result.Warnings = report.Problems
+		s.result.Warnings = s.report.Problems
+		s.recordPassed(ctx)
 	}
 	return errors.Join(err, checkErr)
 }

@@ -19,6 +19,8 @@ type Keeper struct {
 	Writer *store.Writer
 	By     string
 	Now    time.Time
+	// Build identifies the running program.
+	Build string
 }
 
 // Forgotten says what forgetting one session did.

@@ -152,7 +152,7 @@ func (m machine) locked(use func(Keeper)) {
 	w, err := m.Lock(m.Context(), nil)
 	m.must(err)
 	defer w.Close()
-	use(Keeper{m.Store, w, "dev", monday})
+	use(Keeper{m.Store, w, "dev", monday, "test"})
 }
 
 func (m machine) scanner() *redact.Scanner {

@@ -10,8 +10,8 @@ import (
 
 // undoKilledRebase returns to the branch, which a rebase moves only when it ends.
 // Files that were written since stay; one that a person edited since stops it.
-func (r *repository) undoKilledRebase(ctx context.Context, gitDir string) (bool, error) {
-	underWay := exists(filepath.Join(gitDir, "rebase-merge"))
+func (r *repository) undoKilledRebase(ctx context.Context) (bool, error) {
+	underWay := exists(filepath.Join(r.gitDir, "rebase-merge"))
 	// A rebase that waits for a person has a detached HEAD, so one on a branch was killed.
 	branch, attached := strings.CutPrefix(r.query(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 	ours := attached && underWay

@@ -25,7 +25,7 @@ var (
 // repository is a store's own git repository, on a branch.
 type repository struct {
 	git
-	branch string
+	gitDir, branch string
 	// remote is empty if there is none. target is the remote's branch.
 	remote, target string
 	// network is git as it is run to reach the remote, and timeout how long that may take.
@@ -49,15 +49,14 @@ func openRepository(ctx context.Context, s store.Store, attended bool) (r *repos
 	}
 	// The ceiling keeps git from passing over a damaged .git to an enclosing repository.
 	r = &repository{git: git{dir: s.Dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Dir)).setting("core.safecrlf=false")}
-	gitDir, err := r.run(ctx, "rev-parse", "--absolute-git-dir")
-	if err != nil {
+	if r.gitDir, err = r.run(ctx, "rev-parse", "--absolute-git-dir"); err != nil {
 		return nil, false, err
 	}
 	r.git = r.withIdentity(ctx)
-	if recovered, err = r.undoKilledRebase(ctx, gitDir); err != nil {
+	if recovered, err = r.undoKilledRebase(ctx); err != nil {
 		return nil, false, err
 	}
-	if err := r.requireIdle(ctx, gitDir); err != nil {
+	if err := r.requireIdle(ctx); err != nil {
 		return nil, recovered, err
 	}
 	branch, attached := strings.CutPrefix(r.query(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
@@ -98,12 +97,12 @@ func (g git) withoutPrompts(ctx context.Context) git {
 }
 
 // requireIdle refuses to commit in the middle of something that a person began.
-func (r *repository) requireIdle(ctx context.Context, gitDir string) error {
+func (r *repository) requireIdle(ctx context.Context) error {
 	for _, state := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
-		if exists(filepath.Join(gitDir, state[0])) {
+		if exists(filepath.Join(r.gitDir, state[0])) {
 			return fmt.Errorf("a %s %w", state[1], ErrUnfinished)
 		}
 	}

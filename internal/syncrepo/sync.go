@@ -61,6 +61,8 @@ type syncer struct {
 	repo    *repository
 	checker *checker
 	result  Result
+	// report is the latest check of the work tree.
+	report Report
 	// forgotten holds the sessions that have a tombstone.
 	forgotten map[string]bool
 }
@@ -97,6 +99,7 @@ func (s *syncer) run(ctx context.Context) error {
 	if err := s.commit(ctx, true); err != nil {
 		return err
 	}
+	s.recordPassed(ctx)
 	switch {
 	case s.repo.remote == "":
 		return s.end(NoRemote, nil)
@@ -113,10 +116,14 @@ func (s *syncer) end(outcome Outcome, cause error) error {
 	return nil
 }
 
+func (s *syncer) check(ctx context.Context) (err error) {
+	s.report, err = s.checker.check(ctx, s.Store, s.Now, s.lastPassed(ctx))
+	return err
+}
+
 // checkLocal runs the check on the work tree and on the unpushed commits.
 func (s *syncer) checkLocal(ctx context.Context) error {
-	report, err := s.checker.check(ctx, s.Store, s.Now)
-	if err != nil {
+	if err := s.check(ctx); err != nil {
 		return err
 	}
 	out, err := s.repo.outgoing(ctx)
@@ -127,7 +134,7 @@ func (s *syncer) checkLocal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, p := range report.Problems {
+	for _, p := range s.report.Problems {
 		if local.stops(p) {
 			s.result.Outcome, s.result.Problems = Stopped, append(s.result.Problems, p)
 		} else {

@@ -67,8 +67,9 @@ func readFile(s store.Store, name string) (c content, present bool) {
 }
 
 // committable lists the files that `git add --all` and a commit would keep, and
-// what is staged already. Outside a repository, that is every file.
-func committable(ctx context.Context, s store.Store) (names []string, staged []change, err error) {
+// what is staged already. Outside a repository, that is every file. Given a
+// commit, it leaves out the files that have not changed since.
+func committable(ctx context.Context, s store.Store, since string) (names []string, staged []change, err error) {
 	g := git{dir: s.Dir}
 	enclosed := func() bool {
 		return g.query(ctx, "rev-parse", "--is-inside-work-tree") == "true" && g.do(ctx, "check-ignore", "--quiet", "--no-index", ".") != nil
@@ -76,9 +77,18 @@ func committable(ctx context.Context, s store.Store) (names []string, staged []c
 	if !g.isRoot() && !enclosed() {
 		return walk(s), nil, ctx.Err()
 	}
-	if names, err = g.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard"); err != nil {
+	list := []string{"ls-files", "-z", "--cached"}
+	if since != "" {
+		list = []string{"diff-index", "-z", "--name-only", since, "--"}
+	}
+	tracked, err := g.names(ctx, list...)
+	if err == nil {
+		names, err = g.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	}
+	if err != nil {
 		return nil, nil, err
 	}
+	names = append(names, tracked...)
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, "/")
 	}
