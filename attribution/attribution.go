@@ -45,6 +45,9 @@ type Verdict struct {
 	Rule string
 	// Text is what is kept, without anything that the program added.
 	Text string
+	// Numbered says that a dropped message still takes a place among the turns. A
+	// turn with no id in its log is identified by that place, so stored ids depend on it.
+	Numbered bool
 }
 
 // rule is a row of the table. It has either drops and reason, or keeps.

@@ -19,8 +19,8 @@ func Example() {
 		fmt.Printf("%+v\n", Judge(e))
 	}
 	// Output:
-	// {Dropped: Rule: Text:Use pnpm.}
-	// {Dropped:user_generated_context Rule:copilot-generated-source Text:}
+	// {Dropped: Rule: Text:Use pnpm. Numbered:false}
+	// {Dropped:user_generated_context Rule:copilot-generated-source Text: Numbered:false}
 }
 
 // example is an event that a rule acts on. It takes its kind and format from the

@@ -26,6 +26,8 @@ type claudeDecoder struct {
 	sessionID string
 	place     Place
 	queue     claudeQueue
+	// worktree is the last worktree that the session entered, and mainDir where it came from.
+	worktree, mainDir string
 	// session holds the marks of the last conversation record.
 	session Marks
 }
@@ -42,7 +44,7 @@ type claudeRecord struct {
 
 func (d *claudeDecoder) chatter(head string) bool {
 	switch typeOf(head) {
-	case "", "user", "assistant", "attachment", "queue-operation":
+	case "", "user", "assistant", "attachment", "queue-operation", "worktree-state":
 		return false
 	}
 	return true
@@ -100,6 +102,8 @@ func parseClaudeRecord(record gjson.Result) claudeRecord {
 
 func (d *claudeDecoder) decode(record gjson.Result) {
 	switch r := parseClaudeRecord(record); r.kind {
+	case "worktree-state":
+		d.noteWorktree(record.Get("worktreeSession"))
 	case "queue-operation":
 		d.out.clock(r.stamp)
 		d.queue.apply(r, d.out)
@@ -128,9 +132,21 @@ func (d *claudeDecoder) enter(r claudeRecord) {
 		d.sessionID = strings.Clone(r.sessionID)
 		d.out.emit(Event{Kind: Start, ID: d.sessionID, Source: "claude-code", Marks: d.session, Line: d.out.line})
 	}
-	if r.cwd != "" && !r.marks.Has(Subagent) && (r.cwd != d.place.Dir || r.branch != d.place.Branch) {
-		d.place = Place{Dir: strings.Clone(r.cwd), Branch: strings.Clone(r.branch)}
-		d.out.emit(Event{Kind: Moved, Place: new(d.place)})
+	place := Place{Dir: r.cwd, Branch: r.branch}
+	if d.worktree != "" && within(r.cwd, d.worktree) {
+		place.MainDir = d.mainDir
+	}
+	if r.cwd != "" && !r.marks.Has(Subagent) && place != d.place {
+		place.Dir, place.Branch = strings.Clone(r.cwd), strings.Clone(r.branch)
+		d.place = place
+		d.out.emit(Event{Kind: Moved, Place: new(place)})
+	}
+}
+
+// noteWorktree reads a worktree-state record, which is null once the session has left.
+func (d *claudeDecoder) noteWorktree(state gjson.Result) {
+	if state.IsObject() {
+		d.worktree, d.mainDir = own(state.Get("worktreePath")), own(state.Get("originalCwd"))
 	}
 }
 

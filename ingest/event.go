@@ -71,6 +71,9 @@ type Place struct {
 	// Repository is a name, and Remote a URL.
 	Repository, Remote string
 	Branch, Head       string
+	// MainDir is a folder of the checkout from which Dir's worktree was made. It
+	// names the repository when the worktree is gone.
+	MainDir string
 }
 
 // Marks is a set of the things that a log notes about an event.
@@ -117,6 +120,8 @@ const (
 	// Malformed: a message's text is not where the format keeps it. On Damage, it
 	// says that one field was unreadable and the rest of the record was read.
 	Malformed
+	// Imported: the agent copied the message from another agent's log, under a new id.
+	Imported
 )
 
 // Has reports whether m holds all of want.

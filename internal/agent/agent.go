@@ -40,6 +40,9 @@ type Logs struct {
 	CaptureFormat, CaptureFolder string
 	// Producer names the program for a log or capture that does not.
 	Producer string
+	// Headerless says that a log names its session only in its messages, so one
+	// that names none is empty, not damaged.
+	Headerless bool
 	// Rewritten says that the agent can take turns off the end of a log.
 	Rewritten bool
 	// KeptDays is how long the agent keeps a log by default. Zero means forever.

@@ -32,7 +32,7 @@ var Copilot = &Agent{
 // Claude is Claude Code, as of 2.1.358.
 var Claude = &Agent{
 	Name: "claude", Title: "Claude Code", HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude",
-	Logs: Logs{Folders: []string{"projects"}, Producer: "claude-code", KeptDays: 30},
+	Logs: Logs{Folders: []string{"projects"}, Producer: "claude-code", Headerless: true, KeptDays: 30},
 	Instructions: Instructions{
 		User: "CLAUDE.md", UserRules: "rules/*.md",
 		Project: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Fallback: "AGENTS.md",
