@@ -43,13 +43,13 @@ func TestCuesHoldOfTheirExamplesOnly(t *testing.T) {
 }
 
 func TestEveryListedWordIsReadAsOneToken(t *testing.T) {
-	for _, list := range slices.Concat(grammar, vocabulary) {
-		for word := range strings.FieldsSeq(list.words) {
-			text := strings.ReplaceAll(word, "_", " ")
-			z := tokenizer{lex: english(), line: strings.ToUpper(text)}
-			if s, _ := z.next(nil); len(s.tokens) != 1 || s.tokens[0].class&list.class != list.class {
-				t.Errorf("%q is read as %v", text, s.tokens)
-			}
+	for text, c := range listedWords(grammarTable + vocabularyTable) {
+		z := newSentenceReader(strings.ToUpper(text))
+		if s, _ := z.next(nil); len(s.tokens) != 1 || s.tokens[0].class&c != c {
+			t.Errorf("%q is read as %v", text, s.tokens)
 		}
+	}
+	if last := class(1) << (len(strings.Fields(classNames)) - 1); last != pastForm {
+		t.Errorf("classNames ends at bit %b, want %b", last, pastForm)
 	}
 }

@@ -1,17 +1,20 @@
 package observe
 
 import (
-	"bytes"
 	"cmp"
+	_ "embed" // The word lists.
+	"iter"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 // class is a set of the parts that a word can play in a sentence.
 type class uint64
 
-// Classes that come from the lists in grammar.go and vocabulary.go.
+// Classes that come from the lists in words/.
 const (
 	fillerWord class = 1 << iota
 	joinWord
@@ -80,13 +83,12 @@ const (
 const (
 	craftWord  = processWord | codeWord
 	workWord   = craftWord | styleWord | toolWord | conductWord
+	topicWord  = workWord | screenWord | productWord
 	personWord = youWord | weWord | iWord
 )
 
 // entry is what the lexicon knows of one spelling.
 type entry struct {
-	// text is the usual spelling, in lower case.
-	text  string
 	class class
 	// phrases are those that end in this word, longest first.
 	phrases []phrase
@@ -100,100 +102,138 @@ type phrase struct {
 	hint byte
 }
 
-// wordList gives a class to words. An underscore joins the words of a phrase.
-type wordList struct {
-	class class
-	words string
-}
+// classNames are the names of the classes in the word lists, in the order of their bits.
+const classNames = `filler join sequence reason function definite deictic anaphor you we i asking auxiliary modal negative
+	forbid ensure prefer wish decide always standing every occasion recurring contrast fleeting hedge report rule record
+	retract remind polite verdict waive merely calendar verb task manner mental process code style tool conduct guarded
+	screen product project plural gerund past`
 
-type lexicon map[string]*entry
+var (
+	//go:embed words/grammar.txt
+	grammarTable string
+	//go:embed words/vocabulary.txt
+	vocabularyTable string
+)
 
-// english is built on first use, so that verbs that observe nothing pay nothing.
-var english = sync.OnceValue(func() lexicon {
-	lex := make(lexicon, 4096)
-	for _, list := range grammar {
-		for text := range strings.FieldsSeq(list.words) {
-			lex.add(text, list.class|functionWord)
-		}
-	}
-	for _, list := range vocabulary {
-		for text := range strings.FieldsSeq(list.words) {
-			first, _, _ := strings.Cut(text, "_")
-			lex.add(text, list.class|inflection(text)|inflection(first)&gerundForm)
-			if topic := list.class & (workWord | screenWord | productWord); topic != 0 && !strings.Contains(text, "_") {
-				lex.addInflections(text, topic)
+// listedWords yields each word or phrase of a table, with the classes of its row.
+func listedWords(table string) iter.Seq2[string, class] {
+	return func(yield func(string, class) bool) {
+		known := strings.Fields(classNames)
+		for names, words := range english.Table(table) {
+			var c class
+			for name := range strings.FieldsSeq(names) {
+				c |= 1 << slices.Index(known, name)
+			}
+			for word := range strings.FieldsSeq(words) {
+				if !yield(strings.ReplaceAll(word, "_", " "), c) {
+					return
+				}
 			}
 		}
 	}
-	for right, wrong := range misspellings {
-		for text := range strings.FieldsSeq(wrong) {
-			lex[text] = lex.entry(right)
+}
+
+type lexicon struct {
+	words map[string]*entry
+	// topics is by stem, so that "commits" and "committing" share the topic of "commit".
+	topics map[string]class
+}
+
+// loadLexicon builds it on first use, so that verbs that observe nothing pay nothing.
+var loadLexicon = sync.OnceValue(func() *lexicon {
+	lex := &lexicon{make(map[string]*entry, 2048), make(map[string]class, 1024)}
+	for _, text := range english.Negations() {
+		lex.add(text, negativeWord|functionWord)
+	}
+	for text, c := range listedWords(grammarTable) {
+		lex.add(text, c|functionWord)
+	}
+	for text, c := range listedWords(vocabularyTable) {
+		first, _, phrase := strings.Cut(text, " ")
+		lex.add(text, c|inflection(text)|inflection(first)&gerundForm)
+		if !phrase && inflection(text) == 0 {
+			lex.topics[english.Stem(text)] |= c & topicWord
+		}
+	}
+	for text, e := range lex.words {
+		if e.class&functionWord == 0 {
+			e.class |= lex.inflected(text)
 		}
 	}
 	return lex
 })
 
-func (lex lexicon) entry(text string) *entry {
-	e := lex[text]
-	if e == nil {
-		e = &entry{text: text, class: inflection(text)}
-		lex[text] = e
+func (lex *lexicon) entry(text string) *entry {
+	if lex.words[text] == nil {
+		lex.words[text] = &entry{class: inflection(text)}
 	}
-	return e
+	return lex.words[text]
 }
 
-func (lex lexicon) add(text string, c class) {
-	words := strings.Split(text, "_")
-	last := lex.entry(words[len(words)-1])
-	if len(words) == 1 {
+func (lex *lexicon) add(text string, c class) {
+	cut := strings.LastIndexByte(text, ' ')
+	last := lex.entry(text[cut+1:])
+	if cut < 0 {
 		last.class |= c
 		if last.class&functionWord != 0 {
 			last.class &^= (pluralForm | gerundForm | pastForm) &^ c
 		}
 		return
 	}
-	for _, w := range words {
-		lex.entry(w)
-	}
-	text = strings.Join(words, " ")
 	if i := slices.IndexFunc(last.phrases, func(p phrase) bool { return p.text == text }); i >= 0 {
 		last.phrases[i].class |= c
 		return
 	}
-	last.phrases = append(last.phrases, phrase{text, c, text[strings.LastIndexByte(text, ' ')-1]})
+	last.phrases = append(last.phrases, phrase{text, c, text[cut-1]})
 	slices.SortStableFunc(last.phrases, func(a, b phrase) int { return cmp.Compare(len(b.text), len(a.text)) })
 }
 
-// addInflections lets "commits" and "committing" share the topic of "commit".
-// It makes some spellings that no one writes, which cost nothing.
-func (lex lexicon) addInflections(text string, topic class) {
-	stem, last := text[:len(text)-1], text[len(text)-1:]
-	forms := []string{text + "s", text + "ing", text + "ed", text + last + "ing", text + last + "ed"}
-	switch last {
-	case "e":
-		forms = []string{text + "s", stem + "ing", text + "d"}
-	case "y":
-		forms = append(forms[:3], stem+"ies", stem+"ied")
-	case "h", "s", "x":
-		forms = append(forms[1:3], text+"es")
+// classify returns a token's classes, and the phrases that it may end.
+func (lex *lexicon) classify(t english.Token) (class, []phrase) {
+	if e := lex.words[t.Text]; e != nil && t.Kind <= english.Number {
+		return e.class, e.phrases
 	}
-	for _, form := range forms {
-		if e := lex.entry(form); e.class&functionWord == 0 {
-			e.class |= topic
-		}
+	switch t.Kind {
+	case english.Word:
+		return lex.inflected(t.Text), nil
+	case english.Name:
+		return lex.compound(t.Text), nil
+	case english.Code:
+		program, _, _ := strings.Cut(t.Text, " ")
+		return codeForm | lex.word(strings.ToLower(program))&(toolWord|styleWord|ruleWord), nil
+	default:
+		return shapes[t.Kind], nil
 	}
+}
+
+var shapes = [...]class{english.Number: numberForm, english.Quotation: quotedForm, english.Mask: maskForm, english.Pause: pauseForm}
+
+func (lex *lexicon) word(text string) class {
+	if e := lex.words[text]; e != nil {
+		return e.class
+	}
+	return lex.inflected(text)
+}
+
+// inflected returns the form and topic of an inflected word, and 0 for any other.
+func (lex *lexicon) inflected(text string) class {
+	form := inflection(text)
+	if form == 0 {
+		return 0
+	}
+	return form | lex.topics[english.Stem(text)]
 }
 
 // compound classes a name by its parts: "@docs/agents.md" holds rules, and
 // "mocks/stubs" is two words rather than a path.
-func (lex lexicon) compound(name []byte) class {
-	cut := bytes.LastIndexAny(name, "/@")
-	last := lex[string(name[cut+1:])]
-	if bytes.HasSuffix(name, []byte(".mdc")) || last != nil && last.class&ruleWord != 0 && bytes.HasSuffix(name, []byte(".md")) {
+func (lex *lexicon) compound(name string) class {
+	cut := strings.LastIndexAny(name, "/@")
+	first, last := lex.word(name[:max(0, cut)]), lex.word(name[cut+1:])
+	switch {
+	case strings.HasSuffix(name, ".mdc") || last&ruleWord != 0 && strings.HasSuffix(name, ".md"):
 		return ruleWord
-	}
-	if first := lex[string(name[:max(0, cut)])]; first != nil && last != nil {
-		return (first.class | last.class) & (workWord | screenWord | productWord | pluralForm)
+	case first&^pluralForm != 0 && last&^pluralForm != 0:
+		return (first | last) & (topicWord | pluralForm)
 	}
 	return nameForm
 }

@@ -3,6 +3,8 @@ package observe
 import (
 	"iter"
 	"strings"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 // proseLine is a line that the person wrote in their own voice.
@@ -89,7 +91,7 @@ func cutBlock(line string) (before, closer string) {
 		}
 	}
 	if name, ok := strings.CutPrefix(line, "<"); ok {
-		if end := strings.IndexAny(name, " >"); end > 0 && isWordRune(rune(name[0])) && strings.HasSuffix(name, ">") {
+		if end := strings.IndexAny(name, " >"); end > 0 && english.IsWordRune(rune(name[0])) && strings.HasSuffix(name, ">") {
 			if closer = "</" + name[:end] + ">"; !strings.Contains(name, closer) && !strings.HasSuffix(name, "/>") {
 				return "", closer
 			}

@@ -13,11 +13,11 @@ import (
 // turnText draws text that is dense in everything that the reader reacts to.
 func turnText() *rapid.Generator[string] {
 	var words []string
-	for _, list := range slices.Concat(grammar, vocabulary) {
-		words = append(words, strings.Fields(strings.ReplaceAll(list.words, "_", "\u00a0"))...)
+	for word := range listedWords(grammarTable + vocabularyTable) {
+		words = append(words, word+" ")
 	}
 	piece := rapid.OneOf(
-		rapid.Map(rapid.SampledFrom(words), func(w string) string { return strings.ReplaceAll(w, "\u00a0", " ") + " " }),
+		rapid.SampledFrom(words),
 		rapid.SampledFrom([]string{
 			"always ", "never ", "use ", "we ", "don't ", "when ", "should ", "and ", "Remember: ", "Rules:\n", "until ",
 			"Friday ", "3rd ", "for the next ", "add a rule that ", "[redacted:key] ", "pnpm ", "tests ",

@@ -54,7 +54,7 @@ func (r *statementReader) read(turn string, now time.Time) []Observation {
 // readLine reads one line. If the line leads into a list, it returns the
 // setting for the items.
 func (r *statementReader) readLine(line string, in setting) (items setting, leads bool) {
-	z := tokenizer{lex: english(), line: line}
+	z := newSentenceReader(line)
 	for {
 		s, ok := z.next(r.tokens[:])
 		if !ok {
@@ -85,7 +85,7 @@ func (r *statementReader) readLine(line string, in setting) (items setting, lead
 }
 
 // readDeclared takes what follows "Remember:" as a rule, whatever its shape.
-func (r *statementReader) readDeclared(z *tokenizer, s sentence, leadIn int, in setting) {
+func (r *statementReader) readDeclared(z *sentenceReader, s sentence, leadIn int, in setting) {
 	start := s.tokens[leadIn-1].end
 	r.extend(z, &s, start, &in, func(next sentence) bool {
 		first := next.tokens[0]
@@ -117,7 +117,7 @@ func (r *statementReader) readRequest(line string, s sentence, in setting) {
 }
 
 // readSentence weighs each clause. A rule's quote takes in the clauses that finish it.
-func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
+func (r *statementReader) readSentence(z *sentenceReader, s sentence, in setting) {
 	if r.recorded = r.recorded || in.recorded; isQuestion(s) && !in.recorded {
 		return
 	}
@@ -156,7 +156,7 @@ func (r *statementReader) readSentence(z *tokenizer, s sentence, in setting) {
 }
 
 // extend moves the end of s over the following sentences that belong with it.
-func (r *statementReader) extend(z *tokenizer, s *sentence, start int, in *setting, belongs func(sentence) bool) {
+func (r *statementReader) extend(z *sentenceReader, s *sentence, start int, in *setting, belongs func(sentence) bool) {
 	for {
 		peek := *z
 		next, ok := peek.next(r.ahead[:])

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sluice/sluice/internal/english/meaning"
 	"github.com/sluice/sluice/internal/observe"
-	"github.com/sluice/sluice/internal/rules/meaning"
 )
 
 // Build merges, judges and ranks.

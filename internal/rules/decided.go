@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sluice/sluice/internal/rules/meaning"
+	"github.com/sluice/sluice/internal/english/meaning"
 )
 
 // placeDecided indexes a decided group. It joins another only where two machines

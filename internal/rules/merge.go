@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/sluice/sluice/internal/english/meaning"
 	"github.com/sluice/sluice/internal/observe"
-	"github.com/sluice/sluice/internal/rules/meaning"
 )
 
 // maxWordings bounds the wordings of one rule that a newcomer is held against.
@@ -22,8 +22,10 @@ type wording struct {
 type merger struct {
 	ledger *ledger
 	reader func() *meaning.Reader
-	index  index
-	byKey  map[uint64]*group
+	// index numbers the wordings.
+	index    meaning.Index
+	wordings []*wording
+	byKey    map[uint64]*group
 	// approved tells apart the rules that were approved in the same words for different scopes.
 	approved map[scoped]*group
 	groups   []*group
@@ -86,7 +88,8 @@ func (m *merger) place(s *meaning.Sentence, o *member) *group {
 // search returns the allowed group that best matches s, and the groups that oppose it.
 func (m *merger) search(s *meaning.Sentence, allowed func(*group) bool) (best *group, opposites []*group) {
 	bestScore := 0.0
-	for _, w := range m.index.near(s) {
+	for _, i := range m.index.Near(s) {
+		w := m.wordings[i]
 		switch relation, score := meaning.Compare(s, w.Sentence); relation {
 		case meaning.Opposite:
 			opposites = append(opposites, w.group)
@@ -123,7 +126,8 @@ func (m *merger) add(g *group, s *meaning.Sentence, opposites []*group) {
 	}
 	w := &wording{Sentence: s, group: g}
 	g.wordings = append(g.wordings, w)
-	m.index.add(w)
+	m.wordings = append(m.wordings, w)
+	m.index.Add(s)
 	for _, other := range opposites {
 		g.oppose(other)
 	}

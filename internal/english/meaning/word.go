@@ -3,8 +3,8 @@ package meaning
 import (
 	"cmp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 // The weights of terms.
@@ -40,63 +40,41 @@ type token struct {
 	quoted bool
 }
 
-// tokens splits lower-case text into words and marks, appending them to into.
-func (r *Reader) tokens(into []token, text string) []token {
-	quoted := false
-	for len(text) > 0 && len(into) < maxTokens {
-		c, size := utf8.DecodeRuneInString(text)
-		switch n := wordLength(text); {
-		case n > 0:
-			size = n
-			w := r.lookUp(text[:n])
-			if quoted && w.weight == 0 && len(into) > 0 && !into[len(into)-1].quoted && strings.HasPrefix(text[n:], "`") {
-				w = r.stemmed(text[:n] + "_keyword")
+// tokens appends the words and marks of text to into. Quoted says that text is the inside of a span.
+func (r *Reader) tokens(into []token, text string, quoted bool) []token {
+	scanner := english.NewScanner(text)
+	if quoted {
+		scanner = english.NewFlatScanner(text)
+	}
+	asideEnd := 0
+	for t, ok := scanner.Next(); ok && len(into) < maxTokens; t, ok = scanner.Next() {
+		switch rest := text[t.End:]; {
+		case t.Start < asideEnd, t.Text == ":" && !strings.HasPrefix(rest, " "):
+		case t.Kind == english.Word && strings.HasPrefix(rest, "__") && r.lookUp(t.Text).role == content:
+			into = append(into, token{r.lookUp(t.Text + "__"), quoted})
+		case t.Kind <= english.Number:
+			for part := range english.Parts(t.Text) {
+				into = append(into, token{r.lookUp(part), quoted})
 			}
-			into = append(into, token{w, quoted})
-		case c == '`' || c == '"' || c == '“' || c == '”':
-			quoted = !quoted && strings.ContainsAny(text[size:], "`\"”")
 		case quoted:
-		case c == '(' && !strings.HasPrefix(text, "(no") && !strings.HasPrefix(text, "(never") && strings.Contains(text, ")"):
-			size = strings.IndexByte(text, ')') + 1
-		case c == ',' || c == '(' || c == ')' || strings.HasPrefix(text, ": "):
+		case t.Kind == english.Code && isLetters(t.Text) && t.Text != "" && r.lookUp(t.Text).weight == 0:
+			into = append(into, token{r.stemmed(t.Text + "_keyword"), true})
+		case t.Kind <= english.Mask:
+			// A sentence that is all one quotation still negates and connects.
+			start := len(into)
+			into = r.tokens(into, t.Text, true)
+			for i := start; i < len(into) && (t.Unclosed || start == 0 && len(rest) < 2); i++ {
+				into[i].quoted = false
+			}
+		case t.Text == "(" && !strings.HasPrefix(rest, "no") && !strings.HasPrefix(rest, "never") && strings.Contains(rest, ")"):
+			asideEnd = t.End + strings.IndexByte(rest, ')') + 1
+		case t.Kind == english.Pause && strings.Contains(",():", t.Text):
 			into = append(into, token{word: r.comma})
-		case strings.ContainsRune(".;!?\n—–", c) || strings.HasPrefix(text, " - ") || strings.HasPrefix(text, " -- "):
+		default:
 			into = append(into, token{word: r.stop})
 		}
-		text = text[size:]
 	}
 	return into
-}
-
-// wordLength returns the length of the word that starts text. Names such as
-// os.path, .env, %w and c++ are whole words, and a number ends before its unit.
-func wordLength(text string) int {
-	number, n := isDigit(text[0]), 0
-	for n < len(text) {
-		c, size := utf8.DecodeRuneInString(text[n:])
-		next, _ := utf8.DecodeRuneInString(text[n+size:])
-		switch {
-		case number:
-			if !unicode.IsDigit(c) && (c != '.' || !unicode.IsDigit(next)) {
-				return n
-			}
-		case inWord(c), n > 0 && (c == '+' || c == '#'):
-		case !inWord(next):
-			return n
-		case c == '.', n == 0 && (c == '%' || c == '@'), text[0] == '@' && (c == '-' || c == '/'), n > 0 && (c == ':' || c == '\'' || c == '’'):
-		default:
-			return n
-		}
-		n += size
-	}
-	return n
-}
-
-func inWord(c rune) bool {
-	if c < utf8.RuneSelf {
-		return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_'
-	}
-	return unicode.IsLetter(c) || unicode.IsMark(c)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -110,10 +88,7 @@ func (r *Reader) lookUp(form string) *word {
 	if w := r.forms[form]; w != nil {
 		return w
 	}
-	bare := form
-	if strings.ContainsAny(form, "'’") {
-		bare = strings.NewReplacer("'s", "", "’s", "", "'", "", "’", "").Replace(form)
-	}
+	bare := strings.ReplaceAll(strings.TrimSuffix(form, "'s"), "'", "")
 	w := r.forms[bare]
 	if w == nil {
 		w = r.stemmed(bare)
@@ -126,7 +101,7 @@ func (r *Reader) lookUp(form string) *word {
 func (r *Reader) stemmed(form string) *word {
 	letters, base := isLetters(form), form
 	if letters {
-		base = stem(form)
+		base = english.Stem(form)
 	}
 	w := r.stems[base]
 	if w == nil && letters && r.ready {

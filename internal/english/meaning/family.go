@@ -1,9 +1,6 @@
 package meaning
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // family is a set of terms that exclude each other.
 type family struct {
@@ -16,9 +13,8 @@ type family struct {
 	loose bool
 }
 
-// addFamily reads a line such as "indent: tab space".
-func (r *Reader) addFamily(line string, loose bool) {
-	about, list, _ := strings.Cut(line, ":")
+// addFamily adds a row such as "indent: tab space".
+func (r *Reader) addFamily(about, list string, loose bool) {
 	members := r.words(list)
 	f := &family{topic: r.newWord(content, 0).id, about: r.words(about), pair: len(members) == 2, loose: loose}
 	for _, w := range members {

@@ -4,6 +4,8 @@ import (
 	"hash/fnv"
 	"slices"
 	"strings"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 // These bound the work for one sentence. A rule that people can follow is far shorter.
@@ -34,39 +36,36 @@ func NewReader() *Reader {
 	r := &Reader{forms: make(map[string]*word, 1<<11), stems: make(map[string]*word, 1<<11), shortened: make(map[string]*word, 1<<13)}
 	r.comma, r.stop, r.withdraw = r.newWord(comma, 0), r.newWord(stop, 0), r.newWord(withdraw, 0)
 	r.numbers = &family{topic: r.newWord(content, 0).id, loose: true}
-	for _, row := range grammar {
-		for form := range strings.FieldsSeq(row.words) {
-			r.addGrammar(form, row.role)
+	for _, form := range english.Negations() {
+		r.addGrammar(strings.ReplaceAll(form, "'", ""), "negator")
+	}
+	var withdrawing string
+	for name, forms := range english.Table(grammarTable) {
+		if name == "withdraw" {
+			withdrawing = forms
+			continue
+		}
+		for form := range strings.FieldsSeq(forms) {
+			r.addGrammar(form, name)
 		}
 	}
-	for form := range strings.FieldsSeq(slightWords) {
-		r.lookUp(form).weight = slightWeight
-	}
-	for form := range strings.FieldsSeq(commonNouns) {
-		r.lookUp(form).weight = commonWeight
-	}
-	for _, line := range slices.Concat(lines(idioms), lines(synonyms)) {
-		meant, forms, _ := strings.Cut(line, ":")
+	for meant, forms := range english.Table(phraseTable) {
 		r.addPhrases(r.words(meant), strings.Split(forms, ","))
 	}
-	for _, line := range lines(rivalNames) {
-		r.addFamily(line, false)
+	for about, rivals := range english.Table(rivalTable) {
+		r.addFamily(about, rivals, false)
 	}
-	for _, line := range lines(rivalQualities) {
-		r.addFamily(line, true)
+	for about, rivals := range english.Table(qualityTable) {
+		r.addFamily(about, rivals, true)
 	}
 	r.withdrawing = r.words(withdrawing)
 	r.ready = true
 	return r
 }
 
-func lines(table string) []string {
-	return slices.DeleteFunc(strings.Split(table, "\n"), func(line string) bool { return line == "" })
-}
-
 func (r *Reader) words(text string) []*word {
 	var words []*word
-	for _, t := range r.tokens(nil, text) {
+	for _, t := range r.tokens(nil, text, false) {
 		words = append(words, t.word)
 	}
 	return words
@@ -74,8 +73,10 @@ func (r *Reader) words(text string) []*word {
 
 // addGrammar adds a verb with its inflections, and any other word only as it is
 // written: "not" must not claim "note", nor "off" "of".
-func (r *Reader) addGrammar(form string, role role) {
-	switch role {
+func (r *Reader) addGrammar(form, row string) {
+	switch role := roles[row]; role {
+	case content:
+		r.lookUp(form).weight = map[string]int{"slight": slightWeight, "common": commonWeight}[row]
 	case reverser:
 		w := r.lookUp(form)
 		w.role, w.known = role, true
@@ -103,14 +104,14 @@ func (r *Reader) addPhrases(meant []*word, forms []string) {
 
 // Read reads one instruction.
 func (r *Reader) Read(text string) *Sentence {
-	r.typed = r.tokens(r.typed[:0], strings.ToLower(text))
+	r.typed = r.tokens(r.typed[:0], text, false)
 	return r.sentence(text)
 }
 
 // ReadRetraction reads a sentence that is known to take something back. "Forget
 // what I said about squashing" then opposes a rule for squashing or against it.
 func (r *Reader) ReadRetraction(text string) *Sentence {
-	r.typed = r.tokens(r.typed[:0], strings.ToLower(text))
+	r.typed = r.tokens(r.typed[:0], text, false)
 	for i, t := range r.typed {
 		if slices.Contains(r.withdrawing, t.word) {
 			r.typed[i].word = r.withdraw

@@ -2,58 +2,6 @@ package meaning
 
 import "strings"
 
-// suffixes are tried once each, in order. Keep is the shortest stem that may be left.
-var suffixes = []struct {
-	from, to string
-	keep     int
-}{
-	{"ies", "y", 2},
-	{"ied", "y", 2},
-	{"sses", "ss", 2},
-	{"s", "", 2},
-	{"ing", "", 3},
-	{"ed", "", 3},
-	{"ly", "", 5},
-	{"ment", "", 6},
-	{"isation", "iz", 3},
-	{"ization", "iz", 3},
-	{"tion", "t", 4},
-	{"e", "", 4},
-	{"is", "iz", 5},
-	{"our", "or", 3},
-}
-
-// stem strips the endings of a lower-case word. It also halves doubled
-// consonants, which people and inflections both get wrong.
-func stem(form string) string {
-	for _, s := range suffixes {
-		base, ok := strings.CutSuffix(form, s.from)
-		if !ok || len(base) < s.keep {
-			continue
-		}
-		last := base[len(base)-1]
-		if s.from == "s" && (last == 's' || last == 'u') || s.from == "ed" && last == 'e' || s.from == "ing" && !strings.ContainsAny(base, "aeiouy") {
-			continue
-		}
-		form = base + s.to
-		if (s.from == "ing" || s.from == "ed") && lostFinalE(base) {
-			form += "e"
-		}
-	}
-	halved := make([]byte, 0, len(form))
-	for i := range len(form) {
-		if i < 3 || form[i] != form[i-1] || isVowel(form[i]) {
-			halved = append(halved, form[i])
-		}
-	}
-	return string(halved)
-}
-
-// lostFinalE is true of the "nam" of "naming". A short word keeps its e, so that pipe is not pip.
-func lostFinalE(base string) bool {
-	return len(base) == 3 && !isVowel(base[0]) && (isVowel(base[1]) || base[1] == 'y') && !strings.ContainsAny(base[2:], "aeiouwxy")
-}
-
 func isVowel(c byte) bool { return strings.IndexByte("aeiou", c) >= 0 }
 
 // Short words have too many real neighbours to be corrected, and long ones are not prose.

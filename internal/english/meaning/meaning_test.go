@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 func Example() {
@@ -21,12 +23,6 @@ func Example() {
 	// same
 	// opposite
 	// different
-}
-
-func relationOf(a, b string) Relation {
-	r := NewReader()
-	relation, _ := Compare(r.Read(a), r.Read(b))
-	return relation
 }
 
 func pairs(t *testing.T) [][]string {
@@ -47,7 +43,7 @@ func pairs(t *testing.T) [][]string {
 func TestPairs(t *testing.T) {
 	for _, row := range pairs(t) {
 		want, missed := strings.CutPrefix(row[0], "?")
-		got := relationOf(row[1], row[2])
+		got := Relate(row[1], row[2])
 		if (got.String() == want) == missed || missed && got == Same {
 			t.Errorf("%s | %s | %s: got %v", row[0], row[1], row[2], got)
 		}
@@ -84,7 +80,7 @@ func TestForms(t *testing.T) {
 		{"nothing said", "never do that", "don't do it", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {
-		if got := relationOf(test.a, test.b); got != test.want {
+		if got := Relate(test.a, test.b); got != test.want {
 			t.Errorf("%s: %q and %q are %v, want %v", test.name, test.a, test.b, got, test.want)
 		}
 	}
@@ -113,11 +109,10 @@ func TestRetraction(t *testing.T) {
 // Two spellings can share a stem, which would silently give one the other's meaning.
 func TestLexiconHasNoCollisions(t *testing.T) {
 	r := NewReader()
-	for _, line := range slices.Concat(lines(idioms), lines(synonyms)) {
-		meant, forms, _ := strings.Cut(line, ":")
+	for meant, forms := range english.Table(phraseTable) {
 		for form := range strings.SplitSeq(forms, ",") {
 			var got []*word
-			for _, token := range rewrite(nil, r.tokens(nil, form)) {
+			for _, token := range rewrite(nil, r.tokens(nil, form, false)) {
 				got = append(got, token.word)
 			}
 			if !slices.Equal(got, r.words(meant)) {
@@ -125,10 +120,9 @@ func TestLexiconHasNoCollisions(t *testing.T) {
 			}
 		}
 	}
-	for _, line := range slices.Concat(lines(rivalNames), lines(rivalQualities)) {
-		_, list, _ := strings.Cut(line, ":")
+	for _, list := range english.Table(rivalTable + qualityTable) {
 		for name := range strings.FieldsSeq(list) {
-			if read := rewrite(nil, r.tokens(nil, name)); len(read) != 1 || read[0].families == nil || read[0].role != content {
+			if read := rewrite(nil, r.tokens(nil, name, false)); len(read) != 1 || read[0].families == nil || read[0].role != content {
 				t.Errorf("%q does not reach its family", name)
 			}
 		}
@@ -161,4 +155,55 @@ func TestCompareIsSymmetric(t *testing.T) {
 			t.Fatalf("%v one way and %v the other", there, back)
 		}
 	})
+}
+
+// slip draws word with one letter lost, doubled, changed or swapped with the next.
+func slip(t *rapid.T, word string) string {
+	i := rapid.IntRange(0, len(word)-2).Draw(t, "place")
+	letter := rapid.StringMatching("[a-z]").Draw(t, "letter")
+	return rapid.SampledFrom([]string{
+		word[:i] + word[i+1:], word[:i] + letter + word[i:], word[:i] + letter + word[i+1:], word[:i] + word[i+1:i+2] + word[i:i+1] + word[i+2:],
+	}).Draw(t, "slip")
+}
+
+func TestNoSpellingOfANegationJoinsItsOpposite(t *testing.T) {
+	orders := []string{
+		"squash commits", "push to main", "use pnpm for scripts", "run the linter before committing", "edit generated files by hand",
+		"add a changelog entry for every user-facing change in the billing service", "mock the clock in `worker` tests",
+	}
+	r := NewReader()
+	rapid.Check(t, func(t *rapid.T) {
+		negation := rapid.SampledFrom([]string{
+			"never", "don't", "dont", "donot", "shouldn't", "mustn't", "cannot", "avoid",
+			"do not", "do nto", "do-not", "don’t", "don´t", "don;t", "don`t", "don t", "dnt", "nvr", "*never*", "__never__", "must not",
+		}).Draw(t, "negation")
+		if isLetters(strings.ReplaceAll(negation, "'", "")) && len(negation) > 4 && rapid.Bool().Draw(t, "mistyped") {
+			if negation = slip(t, negation); slices.Contains(strings.Fields("ever newer lever fever sever rever void ovoid avid cannon donor donut dolt"), negation) {
+				t.Skip("the slip made another word")
+			}
+		}
+		if rapid.Bool().Draw(t, "shouted") {
+			negation = strings.ToUpper(negation)
+		}
+		order := rapid.SampledFrom(orders).Draw(t, "order")
+		lead := rapid.SampledFrom([]string{"", "please ", "you ", "from now on, "}).Draw(t, "lead")
+		if got, _ := Compare(r.Read("Always "+order), r.Read(lead+negation+" "+order)); got != Opposite {
+			t.Fatalf("%q is %v to its opposite", lead+negation+" "+order, got)
+		}
+	})
+}
+
+func ExamplePairs() {
+	for _, p := range Pairs([]string{"always sign tags", "use pnpm", "sign your tags", "we use yarn"}) {
+		fmt.Println(p.A, p.B, p.Relation)
+	}
+	// Output:
+	// 0 2 same
+	// 1 3 opposite
+}
+
+func BenchmarkNewReader(b *testing.B) {
+	for b.Loop() {
+		NewReader()
+	}
 }
