@@ -29,6 +29,7 @@ type Agent struct {
 	Hooks        Hooks
 	MCP          MCP
 	Skills       Skills
+	Headless     Headless
 }
 
 // Logs describes an agent's session logs.

@@ -4,7 +4,7 @@ var table = []*Agent{Copilot, Claude, Codex}
 
 // Copilot is GitHub Copilot CLI, as of 1.0.102.
 var Copilot = &Agent{
-	Name: "copilot", Title: "Copilot CLI", HomeVariable: "COPILOT_HOME", HomeFolder: ".copilot",
+	Name: "copilot", Title: "Copilot CLI", HomeVariable: "COPILOT_HOME", HomeFolder: ".copilot", Headless: copilotHeadless,
 	Logs: Logs{
 		Folders: []string{"session-state"}, CaptureFormat: "capture", CaptureFolder: "copilot-response-log",
 		Producer: "github-copilot-cli", Rewritten: true,
@@ -31,7 +31,7 @@ var Copilot = &Agent{
 
 // Claude is Claude Code, as of 2.1.358.
 var Claude = &Agent{
-	Name: "claude", Title: "Claude Code", HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude",
+	Name: "claude", Title: "Claude Code", HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude", Headless: claudeHeadless,
 	Logs: Logs{Folders: []string{"projects"}, Producer: "claude-code", Headerless: true, KeptDays: 30},
 	Instructions: Instructions{
 		User: "CLAUDE.md", UserRules: "rules/*.md",
@@ -49,7 +49,7 @@ var Claude = &Agent{
 
 // Codex is Codex CLI, as of 0.177.3.
 var Codex = &Agent{
-	Name: "codex", Title: "Codex", HomeVariable: "CODEX_HOME", HomeFolder: ".codex",
+	Name: "codex", Title: "Codex", HomeVariable: "CODEX_HOME", HomeFolder: ".codex", Headless: codexHeadless,
 	Logs: Logs{Folders: []string{"sessions", "archived_sessions"}, Producer: "codex"},
 	Instructions: Instructions{
 		User:    "AGENTS.md",
