@@ -13,7 +13,7 @@ import (
 )
 
 type syncOptions struct {
-	json bool
+	newRemote, json bool
 }
 
 func (a *app) syncCommand() *cobra.Command {
@@ -33,6 +33,7 @@ with nothing staged or committed. A disputed rule does not.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runSync(cmd.Context(), opts) },
 	}
+	cmd.Flags().BoolVar(&opts.newRemote, "new-remote", false, "if the remote was made anew and is empty, push the present files with no history")
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
 	return cmd
 }
@@ -57,7 +58,7 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 		return err
 	}
 
-	result, err := keeper.Sync(ctx, scanner, attended)
+	result, err := keeper.Sync(ctx, scanner, syncrepo.SyncOptions{Attended: attended, NewRemote: opts.newRemote})
 	if result.Recovered {
 		a.warnf("undid the rebase that an earlier sync left unfinished")
 	}
@@ -142,6 +143,11 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		}
 		a.hintf("%s; run `%s`, resolve the conflict, and sync again", kept, checkGit(s, "rebase "+upstream))
 	case syncrepo.Rewritten:
+		if r.NoBranch {
+			a.errorf("%s no longer has the history that this clone shared, which may hold what was removed; %s", r.Remote, kept)
+			a.hintf("on the machine that removed it, or else the one that synced last, run `%s`; then sync the others", a.command("sync", "--new-remote"))
+			break
+		}
 		a.errorf("the history of %s was rewritten, and this clone has commits that it dropped; %s", upstream, kept)
 		a.hintf("to drop them here too, run `%s` and sync again", checkGit(s, "rebase --onto "+upstream+" "+r.Base[:12]))
 		a.hintf("to put them back, run `%s` and `git push`", checkGit(s, "rebase "+upstream))

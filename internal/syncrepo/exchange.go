@@ -62,12 +62,21 @@ func (s *syncer) exchange(ctx context.Context) error {
 
 // pull rebases on the remote's tip. It sets an outcome if that cannot be done.
 func (s *syncer) pull(ctx context.Context, upstream string) error {
-	if upstream == "" {
+	switch dropped := s.repo.dropped(ctx); {
+	case dropped != "" && upstream == "" && s.NewRemote:
+		out, err := s.repo.outgoing(ctx)
+		if err != nil {
+			return err
+		}
+		return s.repo.squash(ctx, out)
+	case dropped != "":
+		s.result.Base, s.result.NoBranch = dropped, upstream == ""
+		return s.end(Rewritten, nil)
+	case upstream == "":
 		return nil
 	}
-	if dropped := s.repo.dropped(ctx); dropped != "" {
-		s.result.Base = dropped
-		return s.end(Rewritten, nil)
+	if err := s.repo.recordShared(upstream); err != nil {
+		return err
 	}
 	behind, err := s.repo.ahead(ctx, upstream, s.repo.commit(ctx, "HEAD"))
 	if err != nil || behind == 0 {
@@ -132,7 +141,7 @@ func (s *syncer) finish(ctx context.Context, head string) error {
 	s.result.Outcome = Synced
 	var err error
 	if head != "" {
-		err = s.repo.track(ctx)
+		err = errors.Join(s.repo.recordShared(head), s.repo.track(ctx))
 	}
 	if s.result.Pulled == 0 {
 		return err

@@ -216,8 +216,10 @@ func (m machine) forget(sessions ...string) (done []Forgotten) {
 	return done
 }
 
-func (m machine) trySync() (result Result, err error) {
-	m.locked(func(k Keeper) { result, err = k.Sync(m.Context(), m.scanner(), false) })
+func (m machine) trySync() (Result, error) { return m.syncWith(SyncOptions{}) }
+
+func (m machine) syncWith(opts SyncOptions) (result Result, err error) {
+	m.locked(func(k Keeper) { result, err = k.Sync(m.Context(), m.scanner(), opts) })
 	return result, err
 }
 

@@ -60,7 +60,7 @@ func (r *repository) takeRemote(ctx context.Context, name string) bool {
 // squash replaces the unpushed commits with one that has the same files, so that
 // a file which one added and another deleted is never pushed.
 func (r *repository) squash(ctx context.Context, out outgoing) error {
-	args := []string{"commit-tree", "-m", "Sync the store, less forgotten sessions"}
+	args := []string{"commit-tree", "-m", "Sync the store, less what was removed"}
 	if r.query(ctx, "config", "--bool", "commit.gpgSign") == "true" {
 		args = append(args, "-S")
 	}

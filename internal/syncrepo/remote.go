@@ -98,16 +98,6 @@ func (r *repository) ahead(ctx context.Context, tip, base string) (int, error) {
 	return strconv.Atoi(out)
 }
 
-// dropped returns a commit that this clone got from the remote's branch and that
-// the branch has since lost, or "". Someone may have removed it for a reason.
-func (r *repository) dropped(ctx context.Context) string {
-	ref := r.trackingPrefix() + r.target
-	if fork := r.query(ctx, "merge-base", "--fork-point", ref, "HEAD"); fork != "" && !r.isAncestor(ctx, fork, ref) {
-		return fork
-	}
-	return ""
-}
-
 // push sends one commit, not whatever HEAD has become since it was scanned. The
 // refspec has no plus sign: nothing is ever forced.
 func (r *repository) push(ctx context.Context, commit string) error {

@@ -53,11 +53,23 @@ type Result struct {
 	// Base is the commit that the unpushed ones start from, or with Rewritten the
 	// last that the remote dropped. It is empty if they are the first.
 	Base string `json:"-"`
+	// NoBranch says, with Rewritten, that the remote lacks the branch altogether.
+	NoBranch bool `json:"-"`
+}
+
+// SyncOptions are the choices of one sync.
+type SyncOptions struct {
+	// Attended lets git prompt for a password.
+	Attended bool
+	// NewRemote allows a push to a remote that has lost the branch. It sends the
+	// present files as one commit.
+	NewRemote bool
 }
 
 // syncer is one run of Sync.
 type syncer struct {
 	Keeper
+	SyncOptions
 	repo    *repository
 	checker *checker
 	result  Result
@@ -68,14 +80,13 @@ type syncer struct {
 }
 
 // Sync checks the store, commits it, rebases on the remote and pushes. It never
-// forces. Unless attended, nothing prompts for a password. With an
-// error, the result has an outcome only if the sync had begun to change things.
-func (k Keeper) Sync(ctx context.Context, scanner *redact.Scanner, attended bool) (Result, error) {
-	repo, recovered, err := openRepository(ctx, k.Store, attended)
+// forces. With an error, the result has an outcome only if the sync had begun to change things.
+func (k Keeper) Sync(ctx context.Context, scanner *redact.Scanner, opts SyncOptions) (Result, error) {
+	repo, recovered, err := openRepository(ctx, k.Store, opts.Attended)
 	if err != nil {
 		return Result{Recovered: recovered}, err
 	}
-	s := syncer{Keeper: k, repo: repo, checker: newChecker(scanner), result: Result{
+	s := syncer{Keeper: k, SyncOptions: opts, repo: repo, checker: newChecker(scanner), result: Result{
 		Recovered: recovered, Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
 	}}
 	err = s.run(ctx)
@@ -87,6 +98,9 @@ func (s *syncer) run(ctx context.Context) error {
 	// Fetching comes first, since only the remote knows which commits are unpushed.
 	var unreachable error
 	if s.repo.remote != "" {
+		if err := s.repo.recordFetched(ctx); err != nil {
+			return err
+		}
 		unreachable = s.repo.fetch(ctx)
 	}
 	if err := s.repo.removePartialFiles(ctx, s.Keeper); err != nil {
