@@ -16,6 +16,7 @@ import (
 
 	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 	"github.com/sluice/sluice/redact"
 )
 
@@ -30,6 +31,8 @@ type app struct {
 	// started is set once the command line has been understood.
 	started bool
 	secrets *redact.Scanner
+	// ws is the store, once a verb has opened it.
+	ws *workspace.Workspace
 }
 
 // userHome is the user's home folder, or "" if there is none.
@@ -67,6 +70,58 @@ func (a *app) store() (store.Store, error) {
 		return store.Store{}, fmt.Errorf("the store %s is not a folder", dir)
 	}
 	return store.Store{Dir: dir}, nil
+}
+
+// workspace opens the store. It is closed when the verb returns. After a
+// [workspace.SettingsError] the workspace is usable, but has no settings.
+func (a *app) workspace() (*workspace.Workspace, error) {
+	if a.ws != nil {
+		return a.ws, nil
+	}
+	s, err := a.store()
+	if err != nil {
+		return nil, err
+	}
+	ws, err := workspace.Open(workspace.Options{
+		Dir: s.Dir, CacheRoot: cacheRoot(), Build: build(), UserHome: a.userHome(), Now: a.now, Waiting: a.waiting,
+		Warn: func(p store.Problem) { a.warnLeftOut(s, p) },
+	})
+	if ws != nil {
+		a.secrets = ws.Scanner
+	}
+	if err == nil {
+		a.ws = ws
+	}
+	return ws, err
+}
+
+// snapshot opens and reads the store.
+func (a *app) snapshot() (*workspace.Workspace, *workspace.Snapshot, error) {
+	ws, err := a.workspace()
+	if err != nil {
+		return nil, nil, err
+	}
+	snapshot, err := ws.Read()
+	return ws, snapshot, err
+}
+
+// closeWorkspace saves the caches after a verb that wrote.
+func (a *app) closeWorkspace() {
+	if a.ws == nil {
+		return
+	}
+	if err := a.ws.Close(); err != nil {
+		a.warnf("the cache was not saved: %v", err)
+	}
+}
+
+// cacheRoot is the folder for sluice's caches, or "" if the user has none.
+func cacheRoot() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "sluice")
 }
 
 // lock takes the store's lock, and says so if it has to wait.

@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	ballast := paceCollector()
+	ballast := tuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -55,6 +55,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil || errors.Is(err, errAttention) {
+		a.closeWorkspace()
+	}
 	exit, hasCode := errors.AsType[exitError](err)
 	switch {
 	case err == nil:

@@ -14,7 +14,7 @@ func Scanner(s store.Store) (*redact.Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := redact.New(rules)
+	scanner, err := redact.New(rules.Data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Path(store.SecretRulesFile), err)
 	}

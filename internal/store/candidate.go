@@ -107,3 +107,6 @@ func Number(turns []Turn) (omitted int) {
 	}
 	return len(turns) - (next - 1)
 }
+
+// FileName returns Name.
+func (c Candidate) FileName() string { return c.Name }

@@ -10,13 +10,13 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 )
 
-// errForeign marks a candidate of context-kit's own, which may share a folder with sluice's.
-var errForeign = errors.New("a context-kit candidate, which records no turn ids")
+// ErrForeign marks a candidate of context-kit's own, which may share a folder with sluice's.
+var ErrForeign = errors.New("a context-kit candidate, which records no turn ids")
 
 // frontMatter is a candidate's flat `key: value` lines.
 type frontMatter map[string]string
 
-func parseCandidate(name string, data []byte, withText bool) (Candidate, error) {
+func parseCandidate(name string, data []byte) (Candidate, error) {
 	file := string(data)
 	front, body, err := parseFrontMatter(file)
 	if err != nil {
@@ -38,10 +38,14 @@ func parseCandidate(name string, data []byte, withText bool) (Candidate, error) 
 	if err := checkName(name, sessionStem(CandidatesDir, head.Repository, c.SessionID), data); err != nil {
 		return c, err
 	}
-	if withText {
-		err = parseTranscript(body, c.Turns)
+	return c, parseTranscript(body, c.Turns)
+}
+
+func (c Candidate) ids() (turns, observations []string) {
+	for _, t := range c.Turns {
+		turns = append(turns, t.ID)
 	}
-	return c, err
+	return turns, nil
 }
 
 func parseFrontMatter(file string) (frontMatter, string, error) {
@@ -78,7 +82,7 @@ func (f frontMatter) checkFormat() error {
 	case otherSchema:
 		return fmt.Errorf("the schema is not %s", candidateSchema)
 	case err != nil:
-		return errForeign
+		return ErrForeign
 	}
 	return nil
 }

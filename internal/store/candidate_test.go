@@ -56,7 +56,7 @@ func TestACandidateReadsBackAsWritten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := parseCandidate(file.Name, file.Data, true)
+		got, err := parseCandidate(file.Name, file.Data)
 		got.Name, got.ExtractedAt = "", got.ExtractedAt.UTC()
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, %v\nwant %+v\n%s", got, err, want, file.Data)

@@ -2,13 +2,9 @@ package store
 
 import (
 	"errors"
-	"path"
 	"regexp"
 	"strings"
 )
-
-// Dirs lists the folders that hold sluice's own files.
-func Dirs() []string { return []string{CandidatesDir, ObservationsDir, LedgerDir, PublicationsDir} }
 
 // Inspection is what a store file's name and bytes tell, without the rest of the store.
 type Inspection struct {
@@ -26,20 +22,24 @@ type Inspection struct {
 // Inspect validates one file. It returns false if the file is not one of
 // sluice's own, and so has no format to keep to.
 func Inspect(name string, data []byte) (Inspection, bool) {
-	dir, ok := ownDir(name)
-	if !ok {
+	kind := kindOf(name)
+	if kind == nil {
 		return Inspection{}, false
 	}
+	dir := kind.folder().Dir
 	var in Inspection
 	data, err := asWritten(data)
 	if err == nil {
-		err = in.parse(dir, name, data)
+		in.Turns, in.Observations, err = kind.inspect(name, data)
+	}
+	if err != nil && len(in.Observations) == 0 && (dir == ObservationsDir || dir == AnswersDir) {
+		in.Observations = salvageIDs(data)
 	}
 	switch {
-	case errors.Is(err, errForeign):
+	case errors.Is(err, ErrForeign):
 		return Inspection{}, false
 	case err != nil:
-		problem := newProblem(name, err)
+		problem := NewProblem(name, err)
 		in.Problem, in.MissingAnchor = &problem, strings.Contains(problem.Message, "missing anchor")
 		if in.MissingAnchor && problem.Line == 0 {
 			problem.Line = anchorLine(dir, data)
@@ -52,52 +52,10 @@ func Inspect(name string, data []byte) (Inspection, bool) {
 	return in, true
 }
 
-// ownDir returns the folder of a name that loading the store would read.
-func ownDir(name string) (string, bool) {
-	dir, _, _ := strings.Cut(name, "/")
-	if strings.HasPrefix(path.Base(name), ".") {
-		return "", false
+// salvageIDs finds the ids of observations in a file that is no longer YAML.
+func salvageIDs(data []byte) (ids []string) {
+	for _, m := range regexp.MustCompile(`(?m)^ *- id: "?([0-9a-f]{12})"?$`).FindAllSubmatch(data, -1) {
+		ids = append(ids, string(m[1]))
 	}
-	switch dir {
-	case CandidatesDir:
-		return dir, path.Ext(name) == ".md"
-	case ObservationsDir, LedgerDir, PublicationsDir:
-		return dir, path.Ext(name) == ".yaml"
-	}
-	return "", false
-}
-
-// SessionOf returns the session that a candidate or an observations file is named after.
-func SessionOf(name string) (string, bool) {
-	dir, ok := ownDir(name)
-	base := path.Base(name)
-	id := base[:max(0, strings.LastIndexByte(base, '-'))]
-	return id, ok && (dir == CandidatesDir || dir == ObservationsDir) && SafeSessionID(id)
-}
-
-func (in *Inspection) parse(dir, name string, data []byte) (err error) {
-	switch dir {
-	case CandidatesDir:
-		var c Candidate
-		c, err = parseCandidate(name, data, true)
-		for _, t := range c.Turns {
-			in.Turns = append(in.Turns, t.ID)
-		}
-	case ObservationsDir:
-		var s ObservationFile
-		s, err = parseObservationFile(name, data)
-		for _, o := range s.Observations {
-			in.Turns, in.Observations = append(in.Turns, o.TurnID), append(in.Observations, o.ID)
-		}
-		if err != nil && len(s.Observations) == 0 {
-			for _, m := range regexp.MustCompile(`(?m)^ *- id: "?([0-9a-f]{12})"?$`).FindAllSubmatch(data, -1) {
-				in.Observations = append(in.Observations, string(m[1]))
-			}
-		}
-	case LedgerDir:
-		_, err = parseEntry(name, data)
-	case PublicationsDir:
-		_, err = parsePublication(name, data)
-	}
-	return err
+	return ids
 }

@@ -43,12 +43,22 @@ func decisionID(name string) string { return strings.TrimSuffix(path.Base(name),
 
 func ledgerStem(at time.Time) string { return LedgerDir + "/" + at.UTC().Format("20060102T150405Z") }
 
+func decisionStem(d rules.Decision) string {
+	if d.Action == rules.Merge || d.Action == rules.Detach {
+		return AmendmentsDir + "/" + path.Base(ledgerStem(d.At))
+	}
+	return ledgerStem(d.At)
+}
+
+// DecisionFile is the name of a recorded decision's file.
+func DecisionFile(d rules.Decision) string { return path.Dir(decisionStem(d)) + "/" + d.ID + ".yaml" }
+
 func encodeDecision(d rules.Decision) (File, error) {
 	if err := validateDecision(d); err != nil {
 		return File{}, err
 	}
 	data, err := encodeYAML(decisionFile{header{decisionSchema}, d})
-	return File{fileName(ledgerStem(d.At), data, ".yaml"), data}, err
+	return File{fileName(decisionStem(d), data, ".yaml"), data}, err
 }
 
 func encodeTombstone(t Tombstone) (File, error) {
@@ -56,32 +66,32 @@ func encodeTombstone(t Tombstone) (File, error) {
 	return File{fileName(ledgerStem(t.At), data, ".yaml"), data}, err
 }
 
-// entry is one ledger file. Exactly one field is set.
-type entry struct {
-	decision  *rules.Decision
-	tombstone *Tombstone
+// Entry is one ledger file. Exactly one field is set.
+type Entry struct {
+	Decision  *rules.Decision
+	Tombstone *Tombstone
 }
 
-func parseEntry(name string, data []byte) (entry, error) {
+func parseEntry(name string, data []byte) (Entry, error) {
 	doc, err := parseYAML(data)
 	if err != nil {
-		return entry{}, err
+		return Entry{}, err
 	}
 	if doc.Schema == tombstoneSchema {
 		var t Tombstone
 		if err := decodeYAML(doc, tombstoneSchema, &t); err != nil {
-			return entry{}, err
+			return Entry{}, err
 		}
-		return entry{tombstone: &t}, checkName(name, ledgerStem(t.At), data)
+		return Entry{Tombstone: &t}, checkName(name, ledgerStem(t.At), data)
 	}
 	d := rules.Decision{ID: decisionID(name)}
 	if err := decodeYAML(doc, decisionSchema, &d); err != nil {
-		return entry{}, err
+		return Entry{}, err
 	}
 	if err := validateDecision(d); err != nil {
-		return entry{}, err
+		return Entry{}, err
 	}
-	return entry{decision: &d}, checkName(name, ledgerStem(d.At), data)
+	return Entry{Decision: &d}, checkName(name, decisionStem(d), data)
 }
 
 func validateDecision(d rules.Decision) error {
@@ -89,6 +99,10 @@ func validateDecision(d rules.Decision) error {
 	case rules.Approve:
 		if d.Text == "" || d.Scope == "" {
 			return errors.New("an approval has no text or no scope")
+		}
+	case rules.Merge, rules.Detach:
+		if len(d.Merged)+len(d.Detached) == 0 {
+			return errors.New("the decision merges or detaches nothing")
 		}
 	case rules.Reject, rules.Retire, rules.Supersede, rules.Undo:
 	default:

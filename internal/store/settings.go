@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
+	"maps"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -18,90 +19,129 @@ const (
 	SecretRulesFile = "gitleaks.toml"
 )
 
+// The names under which each file is honoured.
+var (
+	SettingsNames    = []string{SettingsFile, "sluice.yml", ".sluice.yaml", ".sluice.yml", "sluice.yaml.txt"}
+	SecretRulesNames = []string{SecretRulesFile, ".gitleaks.toml", "gitleaks.toml.txt"}
+)
+
 // Settings is the content of sluice.yaml.
 type Settings struct {
-	// Exclude lists the repositories that are never mined.
-	Exclude Patterns `yaml:"exclude"`
+	// Exclude says what is never mined.
+	Exclude Patterns
+	// ExcludeFolders are the entries of exclude that name a folder, as they were
+	// typed: absolute, or starting with ~. Each covers all below it, and may hold a *.
+	ExcludeFolders []string
+	// Agents are those whose logs are read when no flag names any.
+	Agents []string
+	// Mask lists the personal details to mask: email, phone or home.
+	Mask []string
+	// Folders maps a folder that logs name and that is gone to a checkout, both as typed.
+	Folders map[string]string
+}
+
+// MaskChoices are the values of the mask setting.
+var MaskChoices = []string{"email", "phone", "home"}
+
+// settingsDocument is one YAML document of the settings file.
+type settingsDocument struct {
+	Exclude yaml.Node         `yaml:"exclude"`
+	Agents  yaml.Node         `yaml:"agents"`
+	Mask    yaml.Node         `yaml:"mask"`
+	Folders map[string]string `yaml:"folders"`
 }
 
 // Settings reads sluice.yaml. A mistake in it is an error, since mining on
 // could store a repository that the user meant to keep out.
 func (s Store) Settings() (Settings, error) {
-	var settings Settings
-	data, err := s.readOptional(SettingsFile)
+	settings := Settings{Folders: map[string]string{}}
+	file, err := s.readOptional(SettingsNames)
 	if err != nil {
 		return settings, err
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(bytes.NewReader(file.Data))
 	decoder.KnownFields(true)
 	for {
-		var document Settings
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
+		var document settingsDocument
+		if err = decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return settings, nil
-		case err != nil:
-			return settings, fmt.Errorf("%s: %w; the file holds one key, `exclude`, with a list of patterns",
-				s.Path(SettingsFile), yamlError(err))
 		}
-		settings.Exclude = append(settings.Exclude, document.Exclude...)
+		if err == nil {
+			err = settings.add(document)
+		}
+		if err != nil {
+			return settings, fmt.Errorf("%s: %w; the file holds the lists `exclude`, `agents` and `mask`, and the map `folders`",
+				s.Path(file.Name), yamlError(err))
+		}
 	}
 }
 
-// SecretRules returns the content of gitleaks.toml, or nil if there is none.
-func (s Store) SecretRules() ([]byte, error) { return s.readOptional(SecretRulesFile) }
-
-func (s Store) readOptional(name string) ([]byte, error) {
-	data, err := s.readFile(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", s.Path(name), err)
-	}
-	return data, nil
-}
-
-// Patterns are shell patterns over repository names, such as "employer/*".
-type Patterns []string
-
-// UnmarshalYAML accepts one pattern or a list.
-func (p *Patterns) UnmarshalYAML(node *yaml.Node) error {
-	items := []*yaml.Node{node}
-	if node.Kind == yaml.SequenceNode {
-		items = node.Content
-	}
-	for _, item := range items {
-		pattern := strings.TrimSuffix(strings.Trim(strings.ToLower(item.Value), "/ "), ".git")
-		_, err := path.Match(pattern, "")
-		if err != nil || item.Kind != yaml.ScalarNode || looksMistyped(pattern) {
-			return fmt.Errorf("line %d: not a pattern such as owner/name or owner/*", item.Line)
-		}
-		*p = append(*p, pattern)
-		// Keeping out too much is the safer way to misread a host, or a bare name.
-		switch first, rest, nested := strings.Cut(pattern, "/"); {
-		case !nested:
-			*p = append(*p, "*/"+pattern)
-		case strings.Contains(first, ".") && strings.Contains(rest, "/"):
-			*p = append(*p, rest)
+func (s *Settings) add(document settingsDocument) error {
+	for _, item := range items(&document.Exclude) {
+		if isFolder(item.Value) {
+			s.ExcludeFolders = append(s.ExcludeFolders, strings.TrimSpace(item.Value))
+			// "/owner/name" may as well be a repository, and keeping out too much is safer.
+			if strings.HasPrefix(item.Value, "/") {
+				_ = s.Exclude.add(item)
+			}
+		} else if err := s.Exclude.add(item); err != nil {
+			return err
 		}
 	}
+	for _, item := range items(&document.Agents) {
+		if item.Kind != yaml.ScalarNode {
+			return fmt.Errorf("line %d: not an agent's name", item.Line)
+		}
+		s.Agents = append(s.Agents, words(item.Value)...)
+	}
+	for _, item := range items(&document.Mask) {
+		choices := words(item.Value)
+		if len(choices) == 0 || slices.ContainsFunc(choices, func(c string) bool { return !slices.Contains(MaskChoices, c) }) {
+			return fmt.Errorf("line %d: mask takes %s", item.Line, strings.Join(MaskChoices, ", "))
+		}
+		s.Mask = append(s.Mask, choices...)
+	}
+	maps.Copy(s.Folders, document.Folders)
 	return nil
 }
 
-// Match reports whether a pattern covers the repository or a group above it,
-// in any letter case.
-func (p Patterns) Match(repository string) bool {
-	for _, pattern := range p {
-		for name := strings.ToLower(repository); name != "." && name != "/" && name != ""; name = path.Dir(name) {
-			if ok, _ := path.Match(pattern, name); ok {
-				return true
-			}
-		}
+// items accepts a list, one value or nothing.
+func items(node *yaml.Node) []*yaml.Node {
+	switch {
+	case node.Kind == yaml.SequenceNode:
+		return node.Content
+	case node.IsZero() || node.Tag == "!!null":
+		return nil
 	}
-	return false
+	return []*yaml.Node{node}
 }
 
-// looksMistyped catches what YAML takes for one string but would match nothing:
-// a URL, several patterns on a line, curly quotes, or a dash with no space.
-// Only a folder's name may have a space in it.
-func looksMistyped(pattern string) bool {
-	return strings.ContainsAny(pattern, ":,;“”‘’\u00a0") || strings.HasPrefix(pattern, "-") ||
-		strings.Contains(pattern, " ") && (!strings.HasPrefix(pattern, "local/") || strings.Count(pattern, "/") > 1)
+func words(value string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.ToLower(value), ",", " "))
+}
+
+// isFolder reports whether an entry of exclude is an absolute path on any system.
+func isFolder(entry string) bool {
+	entry = strings.ReplaceAll(strings.TrimSpace(entry), `\`, "/")
+	return strings.HasPrefix(entry, "/") || strings.HasPrefix(entry, "~/") || len(entry) > 2 && entry[1:3] == ":/"
+}
+
+// SecretRules returns gitleaks.toml. Its Data is nil if there is none.
+func (s Store) SecretRules() (File, error) { return s.readOptional(SecretRulesNames) }
+
+// readOptional reads the one file that has one of the names, if any does.
+func (s Store) readOptional(names []string) (File, error) {
+	var found File
+	for _, name := range names {
+		switch data, err := s.readFile(name); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return File{}, fmt.Errorf("%s: %w", s.Path(name), err)
+		case found.Name != "":
+			return File{}, fmt.Errorf("%s: %s exists too; keep one of them", s.Path(found.Name), name)
+		default:
+			found = File{name, data}
+		}
+	}
+	return found, nil
 }

@@ -11,7 +11,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,13 +19,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-)
 
-// The folders of a store.
-const (
-	CandidatesDir   = "candidates"
-	ObservationsDir = "observations"
-	LedgerDir       = "ledger"
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // ErrNewer reports a file in a format that a later sluice wrote.
@@ -97,20 +91,17 @@ func (s Store) readFile(name string) ([]byte, error) {
 	info, err := os.Stat(s.Path(name))
 	switch {
 	case err != nil:
-		return nil, Cause(err)
+		return nil, disk.Cause(err)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("larger than the limit of %d MiB", maxFileSize>>20)
 	}
 	data, err := os.ReadFile(s.Path(name))
-	return data, Cause(err)
+	return data, disk.Cause(err)
 }
 
-// Cause strips the path from err, for a message that already names the file.
-func Cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
+// Cause strips the path from err.
+//
+// Deprecated: use disk.Cause.
+func Cause(err error) error { return disk.Cause(err) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/rules"
 )
 
@@ -39,7 +40,7 @@ type Writer struct {
 // waiting first if there is one. Read the store after locking it.
 func (s Store) Lock(ctx context.Context, waiting func()) (*Writer, error) {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the store %s: %w", s.Dir, Cause(err))
+		return nil, fmt.Errorf("cannot create the store %s: %w", s.Dir, disk.Cause(err))
 	}
 	lock := newLock(s.Dir)
 	held, err := lock.TryLock()
@@ -50,7 +51,7 @@ func (s Store) Lock(ctx context.Context, waiting func()) (*Writer, error) {
 		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the store %s: %w", s.Dir, Cause(err))
+		return nil, fmt.Errorf("cannot lock the store %s: %w", s.Dir, disk.Cause(err))
 	}
 	root, err := os.OpenRoot(s.Dir)
 	if err != nil {
@@ -61,7 +62,12 @@ func (s Store) Lock(ctx context.Context, waiting func()) (*Writer, error) {
 	for _, name := range stale {
 		_ = root.Remove(name) // harmless if it stays
 	}
-	return &Writer{s, root, lock}, nil
+	w := &Writer{s, root, lock}
+	if err := w.rollBack(); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
 }
 
 // Close releases the lock. Everything written is on disk by then, so there is
@@ -81,7 +87,7 @@ func (w *Writer) Put(f File) error {
 		err = createByRename(w.root, f)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", w.store.Path(f.Name), Cause(err))
+		return fmt.Errorf("cannot write %s: %w", w.store.Path(f.Name), disk.Cause(err))
 	}
 	return nil
 }
@@ -110,29 +116,43 @@ func writeDurably(file *os.File, data []byte) error {
 
 // Record adds a decision to the ledger and returns it with its id.
 func (w *Writer) Record(d rules.Decision) (rules.Decision, error) {
-	d.At = d.At.UTC()
-	file, err := encodeDecision(d)
-	if err != nil {
-		return d, err
-	}
-	d.ID = decisionID(file.Name)
-	return d, w.Put(file)
+	decisions := []rules.Decision{d}
+	err := w.RecordAll(decisions)
+	return decisions[0], err
 }
 
-// Bury adds a tombstone to the ledger.
-func (w *Writer) Bury(t Tombstone) error {
-	t.At = t.At.UTC()
-	file, err := encodeTombstone(t)
-	if err != nil {
-		return err
+// RecordAll adds decisions to the ledger, all or none, and sets their ids.
+func (w *Writer) RecordAll(decisions []rules.Decision) error {
+	files := make([]File, len(decisions))
+	for i := range decisions {
+		d := &decisions[i]
+		d.At = d.At.UTC()
+		var err error
+		if files[i], err = encodeDecision(*d); err != nil {
+			return err
+		}
+		d.ID = decisionID(files[i].Name)
 	}
-	return w.Put(file)
+	return w.putAll(files)
 }
 
-// Remove deletes a file of a forgotten session.
+// Bury adds tombstones to the ledger, all or none.
+func (w *Writer) Bury(tombstones ...Tombstone) error {
+	files := make([]File, len(tombstones))
+	for i, t := range tombstones {
+		t.At = t.At.UTC()
+		var err error
+		if files[i], err = encodeTombstone(t); err != nil {
+			return err
+		}
+	}
+	return w.putAll(files)
+}
+
+// Remove deletes a file, if it exists.
 func (w *Writer) Remove(name string) error {
 	if err := w.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove %s: %w", w.store.Path(name), Cause(err))
+		return fmt.Errorf("cannot remove %s: %w", w.store.Path(name), disk.Cause(err))
 	}
 	return nil
 }

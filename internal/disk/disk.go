@@ -1,0 +1,48 @@
+// Package disk holds the file operations that several packages share.
+package disk
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Cause strips the path from err, for a message that already names the file.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
+}
+
+// Stamp changes whenever a file does. Its times are in Unix nanoseconds.
+type Stamp struct {
+	Size, Modified, Changed int64
+}
+
+// StampOf returns a file's stamp.
+func StampOf(info fs.FileInfo) Stamp {
+	return Stamp{info.Size(), info.ModTime().UnixNano(), ChangeTime(info).UnixNano()}
+}
+
+// Replace writes a file through a temporary one beside it, so that a reader
+// sees the old content or the new. A symbolic link is followed.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	temp := filepath.Join(filepath.Dir(path), ".sluice-"+rand.Text())
+	err := os.WriteFile(temp, data, mode)
+	if err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp) // it may not exist
+	}
+	return Cause(err)
+}

@@ -1,0 +1,78 @@
+package workspace
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/gob"
+	"encoding/hex"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"github.com/sluice/sluice/internal/disk"
+)
+
+// CacheDir returns the private folder for this store's caches, or "" if there
+// are none. It may not exist. [Workspace.DropCaches] deletes all that is in it.
+func (w *Workspace) CacheDir() string {
+	if w.CacheRoot == "" {
+		return ""
+	}
+	// Every path to a store must lead to one cache, or forgetting would miss the others.
+	dir := w.Dir
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	sum := sha256.Sum256([]byte(dir))
+	return filepath.Join(w.CacheRoot, hex.EncodeToString(sum[:8]))
+}
+
+// DropCaches deletes every cache of the store. It is due whenever text must be
+// gone from this machine: after a session is forgotten, or a value masked.
+func (w *Workspace) DropCaches() error {
+	w.files, w.last, w.memo = fileCaches{}, nil, rulesMemo{}
+	if w.CacheRoot == "" {
+		return nil
+	}
+	return os.RemoveAll(w.CacheDir())
+}
+
+// LoadCache reads the named cache. One that is missing, damaged, from another
+// build or saved under another key gives false.
+func LoadCache[T any](w *Workspace, name, key string) (value T, ok bool) {
+	if w.CacheRoot == "" {
+		return value, false
+	}
+	data, _ := os.ReadFile(filepath.Join(w.CacheDir(), name)) // a missing cache has no header
+	body, ok := bytes.CutPrefix(data, w.cacheHeader(key))
+	end := len(body) - crc32.Size
+	if !ok || end < 0 || crc32.ChecksumIEEE(body[:end]) != binary.BigEndian.Uint32(body[end:]) {
+		return value, false
+	}
+	var decoded T
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(&decoded) != nil {
+		return value, false
+	}
+	return decoded, true
+}
+
+// SaveCache writes the named cache. The key covers all that the value depends on, but the build.
+func SaveCache[T any](w *Workspace, name, key string, value T) error {
+	if w.CacheRoot == "" {
+		return nil
+	}
+	header := w.cacheHeader(key)
+	out := bytes.NewBuffer(header)
+	if err := errors.Join(gob.NewEncoder(out).Encode(value), os.MkdirAll(w.CacheDir(), 0o700)); err != nil {
+		return err
+	}
+	data := binary.BigEndian.AppendUint32(out.Bytes(), crc32.ChecksumIEEE(out.Bytes()[len(header):]))
+	return disk.Replace(filepath.Join(w.CacheDir(), name), data, 0o600)
+}
+
+func (w *Workspace) cacheHeader(key string) []byte {
+	sum := sha256.Sum256([]byte(w.Build + "\x00" + key))
+	return sum[:]
+}

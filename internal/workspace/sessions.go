@@ -1,0 +1,176 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/internal/plain"
+	"github.com/sluice/sluice/internal/store"
+)
+
+// Turn is a stored turn. A reply's Text is empty unless it came from [Snapshot.Transcript].
+type Turn struct {
+	*store.Turn
+	// Candidate is the file that holds the turn, and names its session and agent.
+	Candidate *store.Candidate
+	// Overflow is the person's prose that the candidate's caps cut.
+	Overflow string
+}
+
+// Whole returns all that is stored of the turn's text.
+func (t Turn) Whole() string { return t.Text + t.Overflow }
+
+// Session is the turns of one session that count, oldest first. It has at least one.
+type Session struct {
+	ID    string
+	Turns []Turn
+}
+
+type sessionIndex struct {
+	// sessions are oldest first.
+	sessions []Session
+	byID     map[string]int
+	// turns holds every stored turn, whether it counts or not.
+	turns map[string]Turn
+}
+
+func (c *content) indexSessions() *sessionIndex {
+	overflow := map[string]string{}
+	for _, f := range c.Overflow {
+		for _, t := range f.Turns {
+			overflow[t.ID] = cmp.Or(overflow[t.ID], t.Text)
+		}
+	}
+	total := 0
+	for i := range c.Candidates {
+		total += len(c.Candidates[i].Turns)
+	}
+	x := &sessionIndex{byID: make(map[string]int, len(c.Candidates)), turns: make(map[string]Turn, total)}
+	for i := range c.Candidates {
+		candidate := &c.Candidates[i]
+		id, turns := candidate.SessionID, make([]Turn, 0, len(candidate.Turns))
+		for j := range candidate.Turns {
+			t := Turn{&candidate.Turns[j], candidate, overflow[candidate.Turns[j].ID]}
+			// Two machines may each have stored a turn. Every machine picks the same copy.
+			if _, twice := x.turns[t.ID]; twice {
+				continue
+			}
+			x.turns[t.ID] = t
+			if !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
+				turns = append(turns, t)
+			}
+		}
+		switch at, known := x.byID[id]; {
+		case len(turns) == 0:
+		case known:
+			s := &x.sessions[at]
+			s.Turns = append(s.Turns, turns...)
+			slices.SortStableFunc(s.Turns, func(a, b Turn) int { return a.Time.Compare(b.Time) })
+		default:
+			x.byID[id], x.sessions = len(x.sessions), append(x.sessions, Session{id, turns})
+		}
+	}
+	slices.SortFunc(x.sessions, func(a, b Session) int {
+		return cmp.Or(a.Turns[0].Time.Compare(b.Turns[0].Time), strings.Compare(a.ID, b.ID))
+	})
+	for i, s := range x.sessions {
+		x.byID[s.ID] = i
+	}
+	return x
+}
+
+// Sessions returns the sessions, oldest first. Each turn is there once, and none
+// that is forgotten, withdrawn, or from a capture of a session that has a log.
+func (s *Snapshot) Sessions() []Session { return s.content().sessions().sessions }
+
+// Session returns the one of [Snapshot.Sessions] that has this id.
+func (s *Snapshot) Session(id string) (Session, bool) {
+	x := s.content().sessions()
+	if at, ok := x.byID[id]; ok {
+		return x.sessions[at], true
+	}
+	return Session{}, false
+}
+
+// StoredTurn returns the turn with this id if any candidate holds it, whether it counts or not.
+func (s *Snapshot) StoredTurn(id string) (Turn, bool) {
+	t, ok := s.content().sessions().turns[id]
+	return t, ok
+}
+
+// Transcript returns a session with the text of its replies. It reads only that
+// session's files, so it is quick on any store. An unknown session has no turns.
+func (s *Snapshot) Transcript(id string) Session {
+	files := Files{
+		Candidates: readSession(s, store.CandidateKind, id), Overflow: readSession(s, store.OverflowKind, id),
+		Withdrawals: readSession(s, store.WithdrawalKind, id),
+	}
+	if sessions := newContent(files, s.Tombstones).sessions().sessions; len(sessions) > 0 {
+		return sessions[0]
+	}
+	return Session{ID: id}
+}
+
+// readSession leaves out a bad file, which is among the snapshot's problems already.
+func readSession[T any](s *Snapshot, kind store.Kind[T], id string) (values []T) {
+	for _, name := range s.SessionFiles(id) {
+		if strings.HasPrefix(name, kind.Dir+"/") {
+			if value, err := kind.Read(s.ws.Store, name); err == nil {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// SessionFiles names a session's files of every kind, damaged ones too.
+func (s *Snapshot) SessionFiles(id string) []string { return s.filesBySession()[id] }
+
+func (s *Snapshot) groupFiles() map[string][]string {
+	files := map[string][]string{}
+	for _, folder := range store.Folders() {
+		for _, f := range s.listings[folder.Dir].Files {
+			if id, ok := store.SessionOf(f.Name); ok {
+				files[id] = append(files[id], f.Name)
+			}
+		}
+	}
+	return files
+}
+
+// SessionIDs lists, sorted, the sessions that have a file in the store.
+func (s *Snapshot) SessionIDs() []string { return slices.Sorted(maps.Keys(s.filesBySession())) }
+
+// The errors that FindSession wraps.
+var (
+	ErrUnknownSession   = errors.New("no stored session has an id that starts with")
+	ErrAmbiguousSession = errors.New("more than one session has an id that starts with")
+)
+
+// FindSession returns the id of the session that is, or starts with, what a person
+// typed, in any letter case. It knows the sessions that have a file, the forgotten
+// ones, and any others that the caller names.
+func (s *Snapshot) FindSession(typed string, others ...string) (string, error) {
+	typed = strings.TrimSpace(typed)
+	known := slices.AppendSeq(slices.Concat(s.SessionIDs(), others), maps.Keys(s.Forgotten().Sessions))
+	slices.Sort(known)
+	found := slices.DeleteFunc(slices.Compact(known), func(id string) bool { return !HasIDPrefix(id, typed) })
+	switch {
+	case slices.Contains(found, typed):
+		return typed, nil
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) == 0:
+		return "", fmt.Errorf("%w %q", ErrUnknownSession, typed)
+	}
+	return "", fmt.Errorf("%w %q: %s", ErrAmbiguousSession, typed, plain.List(found))
+}
+
+// HasIDPrefix reports whether prefix is a start of id, in any letter case.
+func HasIDPrefix(id, prefix string) bool {
+	return prefix != "" && len(prefix) <= len(id) && strings.EqualFold(id[:len(prefix)], prefix)
+}
