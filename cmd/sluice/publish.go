@@ -204,6 +204,8 @@ func (a *app) publishRefusal(err error) error {
 			"then delete the block, or add --force to replace it")
 	case errors.Is(err, publish.ErrOtherStore):
 		return withHint(err, "check --home, or run `"+a.command("sync")+"`; if those rules should go, add --force")
+	case errors.Is(err, publish.ErrConflict):
+		return withHint(err, "keep either side of the conflict, and publish again")
 	case errors.Is(err, publish.ErrDamaged):
 		return withHint(err, "restore the marker, or delete the block with both of its markers, and publish again")
 	case errors.Is(err, publish.ErrRecordEdited):

@@ -62,7 +62,25 @@ func (b block) checksum() string {
 	return hex.EncodeToString(hash.Sum(nil)[:6])
 }
 
-func (b block) edited() bool { return b.sum != b.checksum() }
+// intact reports whether the block has the lines that were written.
+func (b block) intact() bool { return b.sum == b.checksum() }
+
+// says reports whether b is next, as written or as a formatter left it. A formatter
+// that decoded the entities of SafeLine has made imports possible, so that is a difference.
+func (b block) says(next block) bool {
+	entities := func(b block) int { return strings.Count(b.body, "&#64;") + strings.Count(b.body, "&#96;") }
+	return b.sum == next.sum && (b.intact() ||
+		slices.Equal(b.ids, next.ids) && rendered(b.body) == rendered(next.body) && entities(b) == entities(next) &&
+			strings.Count(b.body, "`@") == strings.Count(next.body, "`@"))
+}
+
+// holds reports whether the block has an entry, as written or as a formatter left it.
+func (b block) holds(entry string) bool {
+	if b.intact() {
+		return strings.Contains(strings.ReplaceAll(b.body, "\r\n", "\n"), entry)
+	}
+	return strings.Contains(rendered(b.body), rendered(entry)) && !strings.Contains(b.body, `\@`)
+}
 
 func (b block) has(addition string) bool { return slices.Contains(b.added, addition) }
 
@@ -88,12 +106,14 @@ func joinEscaped(words []string, separator string) string {
 }
 
 var markerLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ {0,3}<!-- *sluice:(begin|end)\b(?:([^<>]*)-->\s*$)?`)
+	return regexp.MustCompile(`^((?:[\s>]|[-*+] |\d+[.)] )*)<!-- *sluice:(begin|end)\b(?:([^<>]*)-->\s*$)?`)
 })
 
 // marker is a line that opens or closes a block.
 type marker struct {
 	begins bool
+	// nested is set if the marker is indented as code, quoted, or in a list.
+	nested bool
 	// words is empty if the marker is mangled.
 	words []string
 }
@@ -106,7 +126,7 @@ func parseMarker(line string) (marker, bool) {
 	if m == nil {
 		return marker{}, false
 	}
-	return marker{m[1] == "begin", strings.Fields(m[2])}, true
+	return marker{m[2] == "begin", !strings.HasPrefix("   ", m[1]), strings.Fields(m[3])}, true
 }
 
 // read takes what a marker says. A bad escape needs no error of its own, since

@@ -147,12 +147,12 @@ func (p *Publisher) decisionEntry(r approved) string {
 		title = append(title[:titleWords], "…")
 	}
 	entry := fmt.Sprintf("### [%s] %s\n\n- **Context:** Approved by %s; `sluice trace` shows the evidence for rule %s.\n%s\n",
-		r.approval.At.UTC().Format(time.DateOnly), inline(strings.TrimSuffix(strings.Join(title, " "), ".")),
-		inline(r.approval.By), inline(r.ID), decisionLabel+sentence(r.Rule))
+		r.approval.At.UTC().Format(time.DateOnly), SafeLine(strings.TrimSuffix(strings.Join(title, " "), ".")),
+		SafeLine(r.approval.By), SafeLine(r.ID), decisionLabel+sentence(r.Rule))
 	var beaten []string
 	for _, other := range p.Rules {
 		if slices.ContainsFunc(other.Standing, func(d rules.Decision) bool { return slices.Contains(r.Members, d.SupersededBy) }) {
-			beaten = append(beaten, "rule "+inline(other.ID))
+			beaten = append(beaten, "rule "+SafeLine(other.ID))
 		}
 	}
 	if slices.Sort(beaten); len(beaten) > 0 {

@@ -32,16 +32,22 @@ func readDocument(path string) (document, error) {
 func parseDocument(f file) (document, error) {
 	fenced, openFence := fencedLines(f.text)
 	d := document{file: f, openFence: openFence}
+	conflicts := mergeConflict().FindAllStringIndex(f.text, -1)
 	var open *placedBlock
 	number, end, bodyStart, quoted := 0, 0, 0, 0
 	for line := range strings.Lines(f.text) {
 		start := end
 		number, end = number+1, end+len(line)
 		m, isMarker := parseMarker(line)
+		inConflict := func(span []int) bool { return span[0] <= start && start < span[1] }
 		switch {
+		case (open != nil || isMarker && !fenced[end]) && slices.ContainsFunc(conflicts, inConflict):
+			return d, fmt.Errorf("%s:%d: %w", f.path, number, ErrConflict)
 		case !isMarker:
 		case open == nil && fenced[end]:
 			quoted = number
+		case m.nested:
+			return d, d.damaged(number, "the marker is indented, quoted or in a list; start it in the first column, or put an example in a code fence")
 		case len(m.words) == 0:
 			return d, d.damaged(number, "the marker is incomplete, or shares its line")
 		case m.begins && open != nil:
@@ -90,7 +96,7 @@ func (d document) find(scope string) (placedBlock, bool) {
 func (d document) with(b block) (string, error) {
 	if old, ok := d.find(b.scope); ok {
 		b.added = union(old.added, b.added)
-		if old.sum == b.sum && !old.edited() && len(b.added) == len(old.added) {
+		if old.says(b) && len(b.added) == len(old.added) {
 			return d.text, nil
 		}
 		return d.text[:old.start] + b.render(old.eol) + d.text[old.end:], nil
@@ -139,7 +145,7 @@ func union(a, b []string) []string {
 func (p *Publisher) put(plan *Plan, d document, b block) error {
 	old, had := d.find(b.scope)
 	if had && !p.Force {
-		if err := p.mayReplace(old.block, b); err != nil {
+		if err := p.mayReplace(old.block); err != nil {
 			return fmt.Errorf("%s:%d: the block for %s %w", d.path, old.line, old.scope, err)
 		}
 	}
@@ -161,12 +167,48 @@ func (p *Publisher) put(plan *Plan, d document, b block) error {
 }
 
 // mayReplace refuses to lose what this store could not write again.
-func (p *Publisher) mayReplace(old, next block) error {
-	if old.edited() && old.checksum() != next.sum {
-		return ErrEdited
-	}
+func (p *Publisher) mayReplace(old block) error {
 	if unknown := slices.DeleteFunc(slices.Clone(old.ids), p.decided); len(unknown) > 0 {
 		return fmt.Errorf("holds rules %w: %s", ErrOtherStore, strings.Join(unknown, ", "))
 	}
+	if p.edited(old) {
+		return ErrEdited
+	}
 	return nil
+}
+
+// edited reports whether a block says anything but a heading of sluice's and,
+// for each of its rules in turn, a wording that was once approved.
+func (p *Publisher) edited(b block) bool {
+	if b.intact() {
+		return false
+	}
+	heading, body, _ := strings.Cut(rendered(b.body), "</h2>")
+	if !slices.ContainsFunc(headings(b.scope), func(h string) bool { return strings.EqualFold(rendered("## "+h), heading+"</h2>") }) {
+		return true
+	}
+	for _, id := range b.ids {
+		longest := ""
+		for _, r := range p.wordings(id) {
+			for _, entry := range []string{bullet(r), p.decisionEntry(r)} {
+				if entry = rendered(entry); strings.HasPrefix(body, entry) && len(entry) > len(longest) {
+					longest = entry
+				}
+			}
+		}
+		if longest == "" {
+			return true
+		}
+		body = body[len(longest):]
+	}
+	return body != ""
+}
+
+// headings lists every heading that a block for the scope can have.
+func headings(scope string) []string {
+	all := []string{instructionsHeading(scope)}
+	for _, h := range homes() {
+		all = append(all, h.heading)
+	}
+	return all
 }

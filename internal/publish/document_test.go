@@ -95,6 +95,17 @@ func TestChangesAroundABlock(t *testing.T) {
 	}{
 		{"git converts it", replace("\n", "\r\n"), "", "# Mine"},
 		{"a formatter drops blank lines", replace("-->\n\n", "--> \n"), "", "# Mine"},
+		{"a formatter respells it", strings.NewReplacer("- Use pnpm.", "*   Use\n    pnpm\\.", "## Rules for acme/api", "Rules for acme/api\n---").Replace, "", "# Mine"},
+		{"it is indented", replace("\n", "\n    "), ":3: damaged markers: the marker is indented", ""},
+		{"it is indented by a tab", replace("\n", "\n\t"), "the marker is indented", ""},
+		{"it is quoted", replace("\n", "\n> "), "the marker is indented, quoted", ""},
+		{"it is one side of a conflict", func(s string) string { return "<<<<<<< HEAD\n" + s + "=======\n>>>>>>> b\n" }, "merge conflict", ""},
+		{"it holds a conflict", replace("- Use pnpm.\n", "<<<<<<< HEAD\n- Use pnpm.\n=======\n>>>>>>> b\n"), ":7: the block is part of a merge", ""},
+		{"a conflict follows it", func(s string) string { return s + "<<<<<<< a\n>>>>>>> b\n" }, "", "# Mine\n<<<<<<< a\n>>>>>>> b\n"},
+		{"a comment is added", replace("pnpm.", "pnpm. <!-- why? -->"), "edited by hand", ""},
+		{"a word becomes a link", replace("pnpm.", "[pnpm](x)."), "edited by hand", ""},
+		{"the heading is reworded", replace("Rules for", "Laws for"), "edited by hand", ""},
+		{"the rule is deleted", replace("- Use pnpm.", ""), "edited by hand", ""},
 		{"lines follow it", func(s string) string { return s + "more\n" }, "", "# Mine\nmore\n"},
 		{"lines precede it", replace("# Mine", "# Mine\n\nmore"), "", "# Mine\n\nmore"},
 		{"a rule is reworded", replace("pnpm", "yarn"), "AGENTS.md:3: the block for acme/api was edited by hand", ""},
@@ -155,4 +166,23 @@ func TestAnEditThatWasThenApprovedIsNoLoss(t *testing.T) {
 	w.decide(id, approval("Use yarn.", "acme/api", rules.Instructions))
 	w.publish(Instructions)
 	w.wantIn(w.read("AGENTS.md"), "- Use yarn.\n")
+}
+
+func TestImportsInAWrittenBlockAreMended(t *testing.T) {
+	const text = "*Never* commit @.env or `a`@b to https://example.com"
+	for _, format := range map[string]*strings.Replacer{
+		"as written": strings.NewReplacer(),
+		"formatted":  strings.NewReplacer("*", "_", "https://example.com", "<https://example.com>"),
+	} {
+		w := newWorld(t)
+		id := w.approve(text, "acme/api", rules.Instructions)
+		old := block{scope: "acme/api", ids: []string{id}, body: "## Rules for acme/api\n\n- " + strings.ReplaceAll(text, "@", `\@`)}
+		old.sum = old.checksum()
+		w.write("AGENTS.md", format.Replace(old.render("\n")))
+		w.publish(Instructions)
+		w.wantIn(w.read("AGENTS.md"), "commit `@.env` or `a`&#64;b")
+		w.write("AGENTS.md", strings.ReplaceAll(w.read("AGENTS.md"), "&#64;", "@"))
+		w.publish(Instructions)
+		w.wantIn(w.read("AGENTS.md"), "`a`&#64;b")
+	}
 }

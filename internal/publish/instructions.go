@@ -23,13 +23,11 @@ func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	heading := "Personal rules"
 	if len(chosen) > 0 && scope != rules.Personal {
 		// The rules' own spelling keeps the block the same however the flag was typed.
 		scope = chosen[0].Scope
-		heading = "Rules for " + inline(scope)
 	}
-	if err := p.put(plan, d, newBlock(scope, heading, chosen, bullet)); err != nil {
+	if err := p.put(plan, d, newBlock(scope, instructionsHeading(scope), chosen, bullet)); err != nil {
 		return nil, err
 	}
 	for _, r := range chosen {
@@ -45,6 +43,13 @@ func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
 		}
 	}
 	return plan, plan.protectCore()
+}
+
+func instructionsHeading(scope string) string {
+	if scope == rules.Personal {
+		return "Personal rules"
+	}
+	return "Rules for " + SafeLine(scope)
 }
 
 // ScopeOf returns the repository that holds the file at an absolute path, else

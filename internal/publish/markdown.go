@@ -1,10 +1,14 @@
 package publish
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -27,3 +31,24 @@ func fencedLines(markdown string) (ends map[int]bool, openFence int) {
 	})
 	return ends, openFence
 }
+
+var (
+	layoutTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?(?:p|ul|code)>|\s`) })
+	link      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<a href="(?:mailto:)?([^"]*)">([^<]*)</a>`) })
+)
+
+// rendered is what Markdown says, in a form that a formatter does not change:
+// its HTML, without spacing and without the brackets around a bare address.
+func rendered(markdown string) string {
+	var out strings.Builder
+	_ = goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out) // a Builder cannot fail
+	unlinked := link().ReplaceAllStringFunc(out.String(), func(tag string) string {
+		if m := link().FindStringSubmatch(tag); m[1] == m[2] {
+			return m[2]
+		}
+		return tag
+	})
+	return layoutTag().ReplaceAllString(unlinked, "")
+}
+
+var mergeConflict = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^<{7,}\s.*?^>{7,}(?:\s|\z)`) })

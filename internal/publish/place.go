@@ -88,7 +88,7 @@ func (p *Publisher) verify(r rules.Rule, place Place) State {
 	if name := path.Base(place.File); place.Kind == Memory && recordName().MatchString(name) {
 		state = verifyRecord(r, name, f)
 	} else {
-		state = verifyBlock(r, place, f)
+		state = p.verifyBlock(r, place, f)
 	}
 	if state == Present && r.Status != rules.Approved {
 		return Outdated
@@ -106,7 +106,7 @@ func verifyRecord(r rules.Rule, name string, f file) State {
 	return Present
 }
 
-func verifyBlock(r rules.Rule, place Place, f file) State {
+func (p *Publisher) verifyBlock(r rules.Rule, place Place, f file) State {
 	scope, moved := place.Scope, false
 	if place.Kind == Context {
 		scope = rules.Personal
@@ -114,14 +114,12 @@ func verifyBlock(r rules.Rule, place Place, f file) State {
 	}
 	d, err := parseDocument(f)
 	b, found := d.find(scope)
-	lines := strings.ReplaceAll(b.body, "\r\n", "\n")
 	switch {
-	case err != nil, found && b.edited():
+	case err != nil, found && p.edited(b.block):
 		return Edited
 	case !slices.ContainsFunc(b.ids, func(id string) bool { return slices.Contains(r.Members, id) }):
 		return Missing
-	case moved, !sameScope(scope, r.Scope),
-		!strings.Contains(lines, "- "+sentence(r)+"\n") && !strings.Contains(lines, decisionLabel+sentence(r)+"\n"):
+	case moved, !sameScope(scope, r.Scope), !b.holds("- "+sentence(r)+"\n") && !b.holds(decisionLabel+sentence(r)+"\n"):
 		return Outdated
 	}
 	return Present

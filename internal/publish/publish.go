@@ -22,6 +22,7 @@ import (
 var (
 	ErrEdited       = errors.New("was edited by hand")
 	ErrDamaged      = errors.New("damaged markers")
+	ErrConflict     = errors.New("the block is part of a merge conflict")
 	ErrOtherStore   = errors.New("that this store never decided on")
 	ErrRecordEdited = errors.New("is named like one of sluice's records, but sluice did not write these bytes")
 )
@@ -48,9 +49,9 @@ type approved struct {
 // sentence is the rule as one line of Markdown.
 func sentence(r rules.Rule) string {
 	if r.Expires != "" {
-		return inline(r.Text + " (until " + r.Expires + ")")
+		return SafeLine(r.Text + " (until " + r.Expires + ")")
 	}
-	return inline(r.Text)
+	return SafeLine(r.Text)
 }
 
 // choose is the only way from the store to a target. It returns the approved
@@ -105,6 +106,19 @@ func (p *Publisher) rule(id string) (rules.Rule, bool) {
 		return rules.Rule{}, false
 	}
 	return p.Rules[i], true
+}
+
+// wordings returns the rule that was published under id, as each of its approvals worded it.
+func (p *Publisher) wordings(id string) []approved {
+	r, _ := p.rule(id)
+	var all []approved
+	for _, d := range r.History {
+		if d.Action == rules.Approve {
+			r.ID, r.Text, r.Body, r.Expires = id, d.Text, d.Body, d.Expires
+			all = append(all, approved{r, d})
+		}
+	}
+	return all
 }
 
 // decided reports whether this store could have published id. A teammate's

@@ -128,7 +128,7 @@ func (p *Publisher) draft(plan *Plan, r approved) (string, error) {
 	}
 	supersedes := "None."
 	if len(r.approval.Replaces) > 0 {
-		supersedes = "Whatever these sluice decisions said: " + inline(strings.Join(r.approval.Replaces, ", "))
+		supersedes = "Whatever these sluice decisions said: " + SafeLine(strings.Join(r.approval.Replaces, ", "))
 	}
 	var out strings.Builder
 	for _, field := range [][2]string{
@@ -151,10 +151,10 @@ func (p *Publisher) draft(plan *Plan, r approved) (string, error) {
 	}
 	fmt.Fprintf(&out, "---\n%s%s\n\n## Cue Anchors\n\n- None.\n", primaryHeading, sentence(r.Rule))
 	fmt.Fprintf(&out, "\n## Evidence\n\n- First seen in the %s session %s. The anchor's source is the %s.\n- `sluice trace %s` shows all the evidence.\n",
-		inline(o.Agent), inline(o.SessionID), o.Anchor.Source, r.ID)
+		SafeLine(o.Agent), SafeLine(o.SessionID), o.Anchor.Source, r.ID)
 	fmt.Fprintf(&out, "\n## Supersedes\n\n- %s\n", supersedes)
 	fmt.Fprintf(&out, "\n## Review Notes\n\n- Approved by %s. The source is that decision.\n- Written as of the decision %s.\n",
-		inline(r.approval.By), r.History[len(r.History)-1].ID)
+		SafeLine(r.approval.By), r.History[len(r.History)-1].ID)
 	return out.String(), nil
 }
 

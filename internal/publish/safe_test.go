@@ -7,16 +7,22 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestInline(t *testing.T) {
+func TestSafeLine(t *testing.T) {
 	for _, c := range []struct{ why, text, want string }{
 		{"plain text is untouched", "Use pnpm (never npm), **always**: a < b && c_d.", "Use pnpm (never npm), **always**: a < b && c_d."},
-		{"code spans are untouched", "Run `npm i @types/node <dir> C:\\x\\`, or `` a`b ``.", "Run `npm i @types/node <dir> C:\\x\\`, or `` a`b ``."},
+		{"code spans are untouched", "Run `npm i x@2 <dir> C:\\x\\`, or `` a`b ``.", "Run `npm i x@2 <dir> C:\\x\\`, or `` a`b ``."},
 		{"an address is no import", "Mail dev@example.com", "Mail dev@example.com"},
 		{"a Windows path reads as typed", `Use C:\tools`, `Use C:\tools`},
 		{"emphasis may open a line", "**Never** push", "**Never** push"},
 		{"one line", "a\n\n## b\r\nc\u2028d\x1b[31m\u202e", "a ## b c d"},
-		{"an import", "@~/.ssh/config, *@x* and @y", `\@~/.ssh/config, *\@x* and \@y`},
-		{"a backslash cannot cancel an escape", `\@x \<b>`, `\\\@x \\\<b>`},
+		{"an import", "@~/.ssh/config, *@x* and @y", "`@~/.ssh/config`, *`@x`* and `@y`"},
+		{"an import after any script", `é@a, 日@b (@c) "@d".`, "é`@a`, 日`@b` (`@c`) \"`@d`\"."},
+		{"an import in a code span", "`npm i @a/b -D`, `` @c ``", "`npm i` `@a/b -D`, `@c`"},
+		{"an import beside a tick", "`a`@b @c`d`", "`a`&#64;b &#64;c`d`"},
+		{"an import after a stray tick", "a ` @b", "a &#96; `@b`"},
+		{"an import after an address", "a@b.c@d", "a@b.c`@d`"},
+		{"a lone @", "meet @ noon", "meet @ noon"},
+		{"a backslash cannot cancel an escape", `\@x \<b>`, "\\\\`@x` \\\\\\<b>"},
 		{"a marker", "<!-- sluice:end -->", "&lt;!-- sluice:end --&gt;"},
 		{"a marker in a code span", "`<!-- sluice:end -->`", "\\`&lt;!-- sluice:end --&gt;\\`"},
 		{"HTML", "<script>x</script>", `\<script>x\</script>`},
@@ -31,8 +37,8 @@ func TestInline(t *testing.T) {
 		{"a tick that closes nothing", "` <b> ``", "\\` \\<b> \\`\\`"},
 		{"context-kit's word for empty", "- None.", `\- None.`},
 	} {
-		if got := inline(c.text); got != c.want {
-			t.Errorf("%s: inline(%q) = %q, want %q", c.why, c.text, got, c.want)
+		if got := SafeLine(c.text); got != c.want {
+			t.Errorf("%s: SafeLine(%q) = %q, want %q", c.why, c.text, got, c.want)
 		}
 	}
 }
@@ -64,16 +70,16 @@ func prose(line string) string {
 	return out.String()
 }
 
-func TestInlineHasNoStructure(t *testing.T) {
+func TestSafeLineHasNoStructure(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		line := inline(hostileText().Draw(t, "text"))
-		for _, bad := range []string{"\n", "\r", "\u2028", "\x1b", "<!--", "-->"} {
-			if strings.Contains(line, bad) {
+		line := SafeLine(hostileText().Draw(t, "text"))
+		for _, bad := range []string{"\n", "\r", "\u2028", "\x1b", "<!--", "-->", " @"} {
+			if strings.Contains(" "+strings.ReplaceAll(line+" ", "@ ", "_"), bad) {
 				t.Fatalf("%q holds %q", line, bad)
 			}
 		}
-		for _, bad := range []string{"^#", "^>", "^~", "^--", "^1. ", "^@", " @", "_@", "*@", "<a", "](", "`"} {
-			if strings.Contains("^"+prose(line), bad) {
+		for _, bad := range []string{"^#", "^>", "^~", "^--", "^1. ", "^@", " @", "_@", "*@", "é@", "<a", "](", "`"} {
+			if strings.Contains("^"+strings.ReplaceAll(prose(line)+" ", "@ ", "_"), bad) {
 				t.Fatalf("%q has a live %q", line, bad)
 			}
 		}
