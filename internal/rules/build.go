@@ -135,11 +135,11 @@ func rank(groups []*group) Set {
 	entries := make([]entry, len(groups))
 	for i, g := range groups {
 		r := g.rule
-		entries[i] = entry{slices.Index(statuses, r.Status), r.score, r.lastSaid().Unix(), r}
+		entries[i] = entry{slices.Index(statuses, r.Status), r.Score, r.lastSaid().Unix(), r}
 		// The sides of a conflict are decided together, so they rank together.
 		for _, o := range g.opposites {
 			if o.rule != nil && slices.Contains(r.Conflicts, o.rule.ID) {
-				entries[i].score = max(entries[i].score, o.rule.score)
+				entries[i].score = max(entries[i].score, o.rule.Score)
 			}
 		}
 	}

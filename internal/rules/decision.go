@@ -30,8 +30,10 @@ type Decision struct {
 	// ID is the name of the decision's ledger file, less the extension.
 	ID     string `yaml:"-"`
 	Action Action `yaml:"action"`
-	// Observations are the rule's members when the decision was made.
+	// Observations are the rule's members when the decision was made. If some are
+	// in no observations file, Members lists them all: see [Rule.Cite].
 	Observations []string  `yaml:"observations"`
+	Members      []string  `yaml:"members,omitempty"`
 	By           string    `yaml:"by"`
 	At           time.Time `yaml:"at"`
 
@@ -59,8 +61,22 @@ type Decision struct {
 	// SupersededBy is the id of the rule that was approved instead.
 	SupersededBy string `yaml:"superseded_by,omitempty"`
 	// Origin is set when the person added the rule from a turn that the miner
-	// passed over. It stands in for the one observation that the decision cites.
+	// passed over, and when no member is in an observations file. It stands in for
+	// the one observation that Observations then names.
 	Origin *Origin `yaml:"origin,omitempty"`
+}
+
+// Cited returns the members of the rule when the decision was made.
+func (d *Decision) Cited() []string {
+	if len(d.Members) > 0 {
+		return d.Members
+	}
+	return d.Observations
+}
+
+// Adds reports whether the person added the rule by hand with this decision.
+func (d *Decision) Adds() bool {
+	return d.Origin != nil && len(d.Members) == 0 && len(d.Observations) > 0
 }
 
 // Origin is the stored turn from which a person added a rule.

@@ -63,7 +63,7 @@ func decidedGroups(l *ledger, members []member, byID map[string]*member) []*grou
 		} else if len(d.Observations) > 0 {
 			g := &group{}
 			groups, homes[i] = append(groups, g), []*group{g}
-			for _, id := range d.Observations {
+			for _, id := range d.Cited() {
 				if other := cited[id]; other != nil {
 					g.absorb(other.root(), l)
 				}
@@ -117,7 +117,7 @@ func (g *group) ids() []string {
 		if d.Action == Undo {
 			continue
 		}
-		for _, id := range d.Observations {
+		for _, id := range d.Cited() {
 			switch {
 			case known[id]:
 			case named:

@@ -92,12 +92,12 @@ func judgeHabits(in Input, groups []*group) {
 		}
 		c, t := findCondition(census{}.add(seen[i]), census{}.add(against), taken[key.Then])
 		r := habitRule(key, c, seen[i], against)
-		r.score = t.strength()
+		r.Score = t.strength()
 		if key.telling() || c.docsOnly {
-			r.score *= 2
+			r.Score *= 2
 		}
 		if !t.holds() || !key.First.Leads(key.Then) {
-			r.needs = never
+			r.Needs = never
 		}
 		g.judge(in, r)
 		conditions[i] = c
@@ -109,7 +109,7 @@ func judgeHabits(in Input, groups []*group) {
 }
 
 func habitRule(key Order, c condition, with, against []observe.Observation) *Rule {
-	r := &Rule{Kind: Habit, Habit: key, Evidence: c.filter(with), Counterexamples: against, needs: habitSessions}
+	r := &Rule{Kind: Habit, Habit: key, Evidence: c.filter(with), Counterexamples: against, Needs: habitSessions}
 	if len(r.Evidence) == 0 {
 		r.Why = evidenceGone
 		return r
@@ -143,20 +143,20 @@ func habitRule(key Order, c condition, with, against []observe.Observation) *Rul
 func thinHabits(groups []*group) {
 	live := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.rule == nil || !g.rule.showable() })
 	slices.SortFunc(live, func(a, b *group) int {
-		return cmp.Or(cmp.Compare(b.rule.score, a.rule.score), cmp.Compare(a.rule.ID, b.rule.ID))
+		return cmp.Or(cmp.Compare(b.rule.Score, a.rule.Score), cmp.Compare(a.rule.ID, b.rule.ID))
 	})
 	stronger := map[observe.Step][]*group{}
 	place := 0.0
 	for _, g := range live {
 		key, r := g.order(), g.rule
 		if slices.ContainsFunc(stronger[key.First], g.echoes) || slices.ContainsFunc(stronger[key.Then], g.echoes) {
-			r.needs = never
+			r.Needs = never
 			continue
 		}
 		stronger[key.First], stronger[key.Then] = append(stronger[key.First], g), append(stronger[key.Then], g)
 		if !r.decided() {
 			place++
-			r.score *= 1.5 / place
+			r.Score *= 1.5 / place
 		}
 	}
 }

@@ -32,7 +32,7 @@ func gather(in Input, decisions []Decision) ([]member, map[string]*member) {
 		sources = append(sources, source{Observation: &in.Retracted[i]})
 	}
 	for _, d := range decisions {
-		if d.Origin != nil && len(d.Observations) > 0 {
+		if d.Adds() {
 			sources = append(sources, source{Observation: d.standIn(), current: true, added: true})
 		}
 	}

@@ -64,7 +64,11 @@ type Rule struct {
 	// Members are the ids of all its observations. Any of them finds the rule.
 	// The first is ID, and a decision cites them in this order.
 	Members []string
-	Text    string
+	// Derived are the members that no observations file holds: see [Rule.Cite].
+	Derived []string
+	// Key is the name that a model most often gave the rule, or empty.
+	Key  string
+	Text string
 	// Draft is a model's wording of a rule that has no approval, or empty.
 	Draft string
 	// Body is a workflow's procedure, as Markdown.
@@ -97,15 +101,40 @@ type Rule struct {
 	// Standing is the part of History that is in force. A new decision replaces it.
 	Standing []Decision
 
-	// needs is the least number of sessions that would make thin evidence a
+	// Needs is the least number of sessions that would make thin evidence a
 	// rule, whatever the caller of Listed asks for. It is zero for a plain statement.
-	needs int
-	// score orders rules of one status, highest first.
-	score float64
+	Needs int
+	// Score orders rules of one status, highest first.
+	Score float64
 }
 
 // Approval returns the approval in force that words the rule, or nil.
 func (r *Rule) Approval() *Decision { return lastApproval(r.Standing) }
+
+// Cite makes d a decision on the rule. An older release refuses a decision whose
+// Observations are not in an observations file, unless it has an Origin, so
+// members that were derived from turns or found by a model go in d.Members only.
+func (r *Rule) Cite(d *Decision) {
+	d.Observations = slices.Clone(r.Members)
+	if len(r.Derived) == 0 {
+		return
+	}
+	derived := setOf(r.Derived)
+	d.Members = slices.Clone(r.Members)
+	d.Observations = slices.DeleteFunc(d.Observations, func(id string) bool { return derived[id] })
+	if len(d.Observations) == 0 && len(r.Evidence) > 0 {
+		o := &r.Evidence[0]
+		d.Observations, d.Origin = []string{o.ID}, &Origin{o.SessionID, o.Agent, o.Verified, o.TurnID, o.Time, o.Anchor}
+	}
+}
+
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
 
 // SaidAgain returns the evidence that was said after the rule's approval, oldest first.
 func (r *Rule) SaidAgain() []observe.Observation {
@@ -115,7 +144,7 @@ func (r *Rule) SaidAgain() []observe.Observation {
 	}
 	var again []observe.Observation
 	for i := range r.Evidence {
-		if o := &r.Evidence[i]; o.Time.After(approval.At) && !slices.Contains(approval.Observations, o.ID) {
+		if o := &r.Evidence[i]; o.Time.After(approval.At) && !slices.Contains(approval.Cited(), o.ID) {
 			again = append(again, *o)
 		}
 	}

@@ -36,7 +36,7 @@ func (s Set) Listed(minSessions int) (listed Set, fewer int) {
 			if hidden := func(id string) bool { return !shown[id] }; slices.ContainsFunc(r.Conflicts, hidden) {
 				listed[len(listed)-1].Conflicts = slices.DeleteFunc(slices.Clone(r.Conflicts), hidden)
 			}
-		case r.Kind == Stated && r.needs == 0 && r.showable():
+		case r.Kind == Stated && r.Needs == 0 && r.showable():
 			fewer++
 		}
 	}
@@ -47,7 +47,7 @@ func (r *Rule) decided() bool { return len(r.Standing) > 0 }
 
 // showable says whether any call of Listed could return the rule.
 func (r *Rule) showable() bool {
-	return r.decided() || r.Status != Expired && r.Sessions >= r.needs
+	return r.decided() || r.Status != Expired && r.Sessions >= r.Needs
 }
 
 // Find returns the rule that has a member whose id starts with prefix.

@@ -32,12 +32,12 @@ func (g *group) statedRule() *Rule {
 	sessions := countSessions(r.Evidence)
 	// Repetition counts for most, but a one-off that was typed often should not
 	// outrank a plain rule that was said half as many times.
-	r.score = float64(sessions) * quality
+	r.Score = float64(sessions) * quality
 	if !slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return !o.Weak }) {
-		r.needs = weakSessions
+		r.Needs = weakSessions
 	}
 	if dangles(r.Text) {
-		r.needs = danglingSessions
+		r.Needs = danglingSessions
 	}
 	r.Why = "You said this in " + plural(sessions, "session") + across(r.Evidence) + "."
 	if best.Kind == observe.Retraction {

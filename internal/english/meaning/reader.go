@@ -24,8 +24,8 @@ type Reader struct {
 	comma, stop, withdraw   *word
 	withdrawing             []*word
 	numbers                 *family
-	// ready is false while the lexicon loads, whose words are not typos of each other.
-	ready bool
+	// corrects says that a new word may be taken for a typo of a known one.
+	corrects bool
 
 	typed, read []token
 	parser      parser
@@ -33,6 +33,14 @@ type Reader struct {
 
 // NewReader returns a Reader that knows the lexicon.
 func NewReader() *Reader {
+	r := NewLiteralReader()
+	r.corrects = true
+	return r
+}
+
+// NewLiteralReader returns a Reader that corrects no typos in content words, so
+// that what it makes of a text does not depend on what it has read before.
+func NewLiteralReader() *Reader {
 	r := &Reader{forms: make(map[string]*word, 1<<11), stems: make(map[string]*word, 1<<11), shortened: make(map[string]*word, 1<<13)}
 	r.comma, r.stop, r.withdraw = r.newWord(comma, 0), r.newWord(stop, 0), r.newWord(withdraw, 0)
 	r.numbers = &family{topic: r.newWord(content, 0).id, loose: true}
@@ -59,7 +67,6 @@ func NewReader() *Reader {
 		r.addFamily(about, rivals, true)
 	}
 	r.withdrawing = r.words(withdrawing)
-	r.ready = true
 	return r
 }
 

@@ -19,6 +19,8 @@ const (
 type word struct {
 	id     Term
 	role   role
+	// stem names a content word in the same way in every Reader.
+	stem string
 	weight int
 	// known says that the lexicon lists the word and its synonyms.
 	known    bool
@@ -104,7 +106,7 @@ func (r *Reader) stemmed(form string) *word {
 		base = english.Stem(form)
 	}
 	w := r.stems[base]
-	if w == nil && letters && r.ready {
+	if w == nil && letters && r.corrects {
 		w = cmp.Or(r.misspelt(form, r.forms), r.misspelt(base, r.stems))
 	}
 	switch {
@@ -121,7 +123,7 @@ func (r *Reader) stemmed(form string) *word {
 	default:
 		w = r.newWord(content, namedWeight)
 	}
-	r.stems[base] = w
+	r.stems[base], w.stem = w, cmp.Or(w.stem, base)
 	return w
 }
 
