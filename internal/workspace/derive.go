@@ -25,3 +25,8 @@ func (s *Snapshot) derive() rules.Set {
 	input.Decisions, input.Today = s.Decisions, s.today
 	return rules.Build(input)
 }
+
+// instructionCache holds the instructions of each turn text that was read.
+type instructionCache struct{}
+
+func (c *instructionCache) save(*Workspace) error { return nil }
