@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/review"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 type addOptions struct {
@@ -50,13 +49,13 @@ turn of yours that best matches TEXT. The scope is that turn's repository.`,
 }
 
 func (a *app) add(ctx context.Context, opts addOptions) error {
-	desk, err := a.decideDesk(ctx)
+	reviewer, err := a.reviewer(ctx)
 	if err != nil {
 		return err
 	}
-	outcomes, err := desk.Add(ctx, opts.from, opts.typed)
+	outcomes, err := reviewer.Add(ctx, opts.from, opts.typed)
 	switch {
-	case errors.Is(err, review.ErrNoSession):
+	case errors.Is(err, workspace.ErrUnknownSession):
 		return withHint(err, "`"+a.command("propose", "--write")+"` stores candidates; each file is named after its session")
 	case err != nil:
 		return a.decideRefusal("", err)
@@ -66,14 +65,9 @@ func (a *app) add(ctx context.Context, opts addOptions) error {
 
 // addCompletion offers the stored sessions.
 func (a *app) addCompletion(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	s, err := a.store()
+	_, snapshot, err := a.snapshot()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	candidates, _, _ := s.Candidates() // what cannot be read is not offered
-	sessions := map[string]bool{}
-	for _, c := range candidates {
-		sessions[oneLine(c.SessionID)] = true
-	}
-	return slices.Sorted(maps.Keys(sessions)), cobra.ShellCompDirectiveNoFileComp
+	return snapshot.SessionIDs(), cobra.ShellCompDirectiveNoFileComp
 }

@@ -15,22 +15,16 @@ import (
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
-// decideDesk returns the desk for this run's store and person.
-func (a *app) decideDesk(ctx context.Context) (*review.Desk, error) {
-	s, err := a.store()
+// reviewer returns the reviewer for this run's store and person.
+func (a *app) reviewer(ctx context.Context) (*review.Reviewer, error) {
+	ws, err := a.workspace()
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := a.scanner(s)
-	if err != nil {
-		return nil, err
-	}
-	return &review.Desk{
-		Store: s, Scanner: scanner, By: a.person(ctx, s), Now: a.now, Waiting: a.waiting,
-		Warn: func(p store.Problem) { a.warnLeftOut(s, p) },
-	}, nil
+	return &review.Reviewer{Workspace: ws, By: a.person(ctx, ws.Store)}, nil
 }
 
 // warnLeftOut names a store file that could not be used.
@@ -53,7 +47,7 @@ func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
 		review.Text:    "the `wording` to approve, in place of the rule's own",
 		review.Scope:   "`where` the rule holds: personal, or a repository as owner/name",
 		review.Target:  "the rule's `home`: " + strings.Join(review.Targets(), ", "),
-		review.Expires: "the rule's last `day`: YYYY-MM-DD, a number of days such as 30d, or never",
+		review.Expires: "the rule's last `day`: YYYY-MM-DD, a duration such as 30d or 2w, or never",
 		review.Reason:  "`why`, for the ledger",
 	}
 	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}}
@@ -79,15 +73,11 @@ func decideIDs(cmd *cobra.Command, ids []string) error {
 // decideCompletion offers the ids of the rules that have one of the statuses.
 func (a *app) decideCompletion(statuses ...rules.Status) cobra.CompletionFunc {
 	return func(_ *cobra.Command, given []string, prefix string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-		s, err := a.store()
+		_, snapshot, err := a.snapshot()
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
-		contents, err := s.Load()
-		if err != nil {
-			return nil, cobra.ShellCompDirectiveError
-		}
-		listed, _ := contents.Rules(a.now()).Listed(1)
+		listed, _ := snapshot.Rules().Listed(1)
 		for _, r := range listed {
 			if slices.Contains(statuses, r.Status) && strings.HasPrefix(r.ID, prefix) && !slices.Contains(given, r.ID) {
 				ids = append(ids, cobra.CompletionWithDesc(oneLine(r.ID), a.safe(r.Text)))
@@ -99,7 +89,7 @@ func (a *app) decideCompletion(statuses ...rules.Status) cobra.CompletionFunc {
 
 // decide takes one action on every id, or on none.
 func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opts decideOptions) error {
-	desk, err := a.decideDesk(ctx)
+	reviewer, err := a.reviewer(ctx)
 	if err != nil {
 		return err
 	}
@@ -107,7 +97,7 @@ func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opt
 	for i, id := range ids {
 		requests[i] = review.Request{ID: id, Action: action, Typed: opts.typed}
 	}
-	outcomes, err := desk.Decide(ctx, nil, requests...)
+	outcomes, err := reviewer.Decide(ctx, nil, requests...)
 	if err != nil {
 		return a.decideRefusal("", err)
 	}
@@ -117,9 +107,9 @@ func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opt
 // decideRefusal prints every mistake, at its line if it lies in a file, and
 // advises on the first kind that a command can mend.
 func (a *app) decideRefusal(file string, err error) error {
-	mistakes, ok := errors.AsType[review.Mistakes](err)
+	mistakes, ok := errors.AsType[review.ValidationErrors](err)
 	if !ok {
-		mistakes = review.Mistakes{{Err: err}}
+		mistakes = review.ValidationErrors{{Err: err}}
 	}
 	said := map[string]bool{}
 	for _, m := range mistakes {
@@ -133,7 +123,7 @@ func (a *app) decideRefusal(file string, err error) error {
 		}
 	}
 	switch {
-	case errors.Is(err, review.ErrLedger):
+	case errors.Is(err, workspace.ErrLedger):
 		a.hintf(ledgerHint)
 	case errors.Is(err, review.ErrStale):
 		a.hintf("nothing was recorded; clear those decisions in the file, or make them with `sluice approve` or `sluice reject`")

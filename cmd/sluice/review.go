@@ -62,25 +62,25 @@ records the decisions in it, all or none.`,
 }
 
 func (a *app) review(ctx context.Context, opts reviewOptions) error {
-	desk, err := a.decideDesk(ctx)
+	reviewer, err := a.reviewer(ctx)
 	switch {
 	case err != nil:
 		return err
 	case opts.apply != "":
-		return a.reviewApply(ctx, desk, opts)
+		return a.reviewApply(ctx, reviewer, opts)
 	case opts.export != "":
-		return a.reviewExport(desk, opts)
+		return a.reviewExport(reviewer, opts)
 	case !isTerminal(a.stdin) || !isTerminal(a.stdout) || a.getenv("TERM") == "dumb":
 		a.errorf("the review screen needs a terminal")
 		a.hintf("in a script: `%s`, then `%s` or `%s`", a.command("rules"), a.command("approve", "ID"), a.command("reject", "ID"))
 		a.hintf("in an editor: `%s`, then `%s`", a.command("review", "--export", "FILE"), a.command("review", "--apply", "FILE"))
 		return exitError{code: exitRefused}
 	}
-	return a.reviewScreen(ctx, desk, opts.minSessions)
+	return a.reviewScreen(ctx, reviewer, opts.minSessions)
 }
 
-func (a *app) reviewScreen(ctx context.Context, desk *review.Desk, minSessions int) error {
-	queue, err := desk.Queue(minSessions)
+func (a *app) reviewScreen(ctx context.Context, reviewer *review.Reviewer, minSessions int) error {
+	queue, err := reviewer.Queue(minSessions)
 	if err != nil {
 		return a.decideRefusal("", err)
 	}
@@ -91,8 +91,8 @@ func (a *app) reviewScreen(ctx context.Context, desk *review.Desk, minSessions i
 		}
 	} else {
 		// A line on stderr would tear the screen.
-		desk.Warn, desk.Waiting = nil, nil
-		s := screen.New(ctx, desk, queue)
+		reviewer.Warn, reviewer.Waiting = nil, nil
+		s := screen.New(ctx, reviewer, queue)
 		if err := s.Run(a.stdin, a.stdout); err != nil {
 			return err
 		}
@@ -107,8 +107,8 @@ func (a *app) reviewScreen(ctx context.Context, desk *review.Desk, minSessions i
 	return nil
 }
 
-func (a *app) reviewExport(desk *review.Desk, opts reviewOptions) error {
-	data, listed, err := desk.Export(opts.minSessions)
+func (a *app) reviewExport(reviewer *review.Reviewer, opts reviewOptions) error {
+	data, listed, err := reviewer.Export(opts.minSessions)
 	if err != nil {
 		return a.decideRefusal("", err)
 	}
@@ -121,9 +121,7 @@ func (a *app) reviewExport(desk *review.Desk, opts reviewOptions) error {
 		return err
 	}
 	apply := a.command("review", "--apply", opts.export)
-	// Export has already warned of the store's bad files.
-	desk.Warn = nil
-	switch err := desk.Save(path, data); {
+	switch err := reviewer.Save(path, data); {
 	case errors.Is(err, review.ErrUnapplied):
 		return withHint(err, "record them with `"+apply+"`, or delete the file")
 	case errors.Is(err, review.ErrOtherFile):
@@ -143,7 +141,7 @@ func (a *app) reviewExport(desk *review.Desk, opts reviewOptions) error {
 	return nil
 }
 
-func (a *app) reviewApply(ctx context.Context, desk *review.Desk, opts reviewOptions) error {
+func (a *app) reviewApply(ctx context.Context, reviewer *review.Reviewer, opts reviewOptions) error {
 	name, in := "stdin", a.stdin
 	if opts.apply != "-" {
 		file, err := a.reviewOpen(opts.apply)
@@ -153,7 +151,7 @@ func (a *app) reviewApply(ctx context.Context, desk *review.Desk, opts reviewOpt
 		defer func() { _ = file.Close() }() // it was only read
 		name, in = opts.apply, file
 	}
-	applied, err := desk.Apply(ctx, in)
+	applied, err := reviewer.Apply(ctx, in)
 	if err != nil {
 		return a.decideRefusal(name, err)
 	}

@@ -11,7 +11,7 @@ import (
 
 // Add approves typed[Text] as a rule of its own, anchored to a stored turn. From
 // is SESSION or SESSION:TURN. The same text from the same session is the same rule.
-func (d *Desk) Add(ctx context.Context, from string, typed Typed) ([]Outcome, error) {
+func (d *Reviewer) Add(ctx context.Context, from string, typed Typed) ([]Outcome, error) {
 	return d.transact(ctx, func(p *plan) error {
 		text, err := d.Check(Text, typed[Text])
 		if err != nil {
@@ -32,6 +32,6 @@ func (d *Desk) Add(ctx context.Context, from string, typed Typed) ([]Outcome, er
 			p.steps[0].Decision.Origin = &origin
 		}
 		p.settleConflicts()
-		return p.mistakes.orNil()
+		return p.invalid.orNil()
 	})
 }

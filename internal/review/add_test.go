@@ -12,7 +12,7 @@ import (
 )
 
 // candidate stores prompts, each with a reply. Their ids are stem+"1", stem+"3" and so on.
-func candidate(b reviewtest.Bench, session, stem string, prompts ...string) {
+func candidate(b reviewtest.Fixture, session, stem string, prompts ...string) {
 	c := store.Candidate{SessionID: session, Agent: "copilot", Verified: true}
 	for _, prompt := range prompts {
 		for _, turn := range []store.Turn{{Role: store.User, Text: prompt}, {Role: store.Assistant, Text: "Migrations stay reversible."}} {
@@ -44,8 +44,8 @@ func TestAddFindsItsTurn(t *testing.T) {
 		{"grown:3", "More words.", "turn dd3"},
 		{"alpha", "Unrelated words.", "yours are 1, 3, 5"},
 		{"alp", "x", "more than one session"},
-		{"beta", "x", "no stored candidate"},
-		{":1", "x", "no stored candidate"},
+		{"beta", "x", "no stored session"},
+		{":1", "x", "no stored session"},
 		{"alpha:2", "x", "the agent's reply"},
 		{"alpha:7", "x", "no such turn"},
 		{"alpha:", "x", "no such turn"},

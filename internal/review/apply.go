@@ -18,8 +18,8 @@ type Applied struct {
 }
 
 // Apply records the decisions of a queue file, all or none. A refusal is
-// [Mistakes], in the order of their lines.
-func (d *Desk) Apply(ctx context.Context, r io.Reader) (Applied, error) {
+// [ValidationErrors], in the order of their lines.
+func (d *Reviewer) Apply(ctx context.Context, r io.Reader) (Applied, error) {
 	f, err := readQueueFile(r, d.Now())
 	if err != nil {
 		return Applied{}, err
@@ -35,11 +35,11 @@ func (f *queueFile) fill(p *plan) error {
 	for i, e := range decided {
 		requests[i] = e.Request
 	}
-	p.seen = f.seen
+	p.known = f.known
 	p.decide(requests)
 
-	mistakes := slices.Clone(f.mistakes)
-	for _, m := range p.mistakes {
+	mistakes := slices.Clone(f.invalid)
+	for _, m := range p.invalid {
 		e := decided[m.request]
 		m.Line = cmp.Or(e.lines[m.Field], e.lines[decisionKey])
 		if errors.Is(m.Err, rules.ErrNotFound) {
@@ -47,13 +47,13 @@ func (f *queueFile) fill(p *plan) error {
 		}
 		mistakes = append(mistakes, m)
 	}
-	slices.SortStableFunc(mistakes, func(a, b Mistake) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(mistakes, func(a, b ValidationError) int { return cmp.Compare(a.Line, b.Line) })
 	return mistakes.orNil()
 }
 
 func (f *queueFile) undecidedEdits() (lines []int) {
 	for _, e := range f.entries {
-		if e.Action == "" && len(e.Typed) > 0 && !f.seen[entryMark(e.ID, e.Typed)] {
+		if e.Action == "" && len(e.Typed) > 0 && !f.known[entryHash(e.ID, e.Typed)] {
 			lines = append(lines, e.lines[ID])
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/review/reviewtest"
 	"github.com/sluice/sluice/internal/rules"
@@ -20,7 +21,7 @@ import (
 )
 
 // export returns the queue file, with the first rules decided as given.
-func export(b reviewtest.Bench, decisions ...string) string {
+func export(b reviewtest.Fixture, decisions ...string) string {
 	data, _, err := b.Export(2)
 	b.Must(err)
 	file := string(data)
@@ -30,7 +31,7 @@ func export(b reviewtest.Bench, decisions ...string) string {
 	return file
 }
 
-func apply(t *testing.T, b reviewtest.Bench, file string) (review.Applied, error) {
+func apply(t *testing.T, b reviewtest.Fixture, file string) (review.Applied, error) {
 	return b.Apply(t.Context(), strings.NewReader(file))
 }
 
@@ -201,7 +202,7 @@ func TestAnyTextSurvivesTheFile(t *testing.T) {
 			rt.Fatalf("an untouched file gave %+v", applied)
 		}
 		applied, err := apply(t, b, export(b, "approve"))
-		if err != nil || applied.Outcomes[0].Rule.Text != review.OneLine(strings.Join(strings.Fields(quote), " ")) {
+		if err != nil || applied.Outcomes[0].Rule.Text != plain.OneLine(strings.Join(strings.Fields(quote), " ")) {
 			rt.Fatalf("got %+v, %v", applied, err)
 		}
 	})

@@ -40,7 +40,7 @@ func (p *plan) settleConflicts() {
 		s := p.steps[i]
 		// An approval that an earlier application of a file recorded says nothing
 		// of the conflicts that arose later.
-		if !approves(s) || p.seen.missed(s.Rule) {
+		if !approves(s) || p.known.missed(s.Rule) {
 			continue
 		}
 		p.steps[i].Decision.Target = cmp.Or(s.Decision.Target, r.Target)
@@ -49,7 +49,7 @@ func (p *plan) settleConflicts() {
 			case !inPlan:
 				places[id] = len(p.steps)
 				p.supersede(s.request, id, r.ID, after)
-			case j < len(planned) && approves(p.steps[j]) && (j < i || p.seen.missed(p.steps[j].Rule)):
+			case j < len(planned) && approves(p.steps[j]) && (j < i || p.known.missed(p.steps[j].Rule)):
 				p.refuse(s.request, "", fmt.Errorf("rules %s and %s say opposite things; approve only one", id, r.ID))
 			}
 		}
@@ -60,8 +60,8 @@ func (p *plan) settleConflicts() {
 func (p *plan) supersede(request int, loser, winner string, after rules.Set) {
 	r, _ := after.Find(loser) // the id came from this set
 	switch {
-	case !inPlay(r.Status):
-	case p.seen.missed(r):
+	case !supersedable(r.Status):
+	case p.known.missed(r):
 		p.refuse(request, "", fmt.Errorf("rule %s says the opposite of %s, and was approved %w", loser, winner, ErrStale))
 	default:
 		d := p.decision(r, rules.Supersede)

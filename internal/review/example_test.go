@@ -10,13 +10,13 @@ import (
 )
 
 func Example() {
-	desk, remove := reviewtest.Scratch("Always use pnpm.")
+	reviewer, remove := reviewtest.Scratch("Always use pnpm.")
 	defer remove()
 
-	queue := reviewtest.Must(desk.Queue(1))
+	queue := reviewtest.Must(reviewer.Queue(1))
 	request := review.Request{ID: queue.Waiting[0], Action: rules.Approve, Typed: review.Typed{review.Expires: "30d"}}
 	for range 2 {
-		o := reviewtest.Must(desk.Decide(context.Background(), queue.Seen, request))[0]
+		o := reviewtest.Must(reviewer.Decide(context.Background(), queue.Known, request))[0]
 		fmt.Println(o.Rule.Text, o.Rule.Status, o.Rule.Expires, o.Changed())
 	}
 	// Output:

@@ -2,17 +2,17 @@ package review
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sluice/sluice/internal/disk"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 const queueSchema = "sluice/review-v1"
@@ -38,7 +38,7 @@ const exportHeading = `# The rules that wait for your decision, best first. Noth
 
 // Export returns the queue as a YAML file for a person to edit, and how many
 // rules it lists. It is written by hand because the comments are most of it.
-func (d *Desk) Export(minSessions int) (data []byte, listed int, err error) {
+func (d *Reviewer) Export(minSessions int) (data []byte, listed int, err error) {
 	q, err := d.Queue(minSessions)
 	if err != nil {
 		return nil, 0, err
@@ -56,16 +56,16 @@ func (d *Desk) Export(minSessions int) (data []byte, listed int, err error) {
 		// A block scalar holds any text with no escapes, so none can be got wrong.
 		fmt.Fprintf(&out, "  - id: %q\n    decision:\n    text: >-\n      %s\n    scope: %q\n    expires: %q\n    target:\n    reason:\n",
 			c.ID, c.Text, c.Scope, expires)
-		q.Seen[entryMark(c.ID, Typed{Text: c.Text, Scope: c.Scope, Expires: expires})] = true
+		q.Known[entryHash(c.ID, Typed{Text: c.Text, Scope: c.Scope, Expires: expires})] = true
 	}
 	fmt.Fprintf(&out, "\n# Leave this as it is. It tells what was decided or edited since the export.\nseen: %q\n",
-		strings.Join(slices.Sorted(maps.Keys(q.Seen)), " "))
+		strings.Join(slices.Sorted(maps.Keys(q.Known)), " "))
 	return out.Bytes(), len(q.Waiting), nil
 }
 
-// entryMark is in a file's Seen for as long as the entry is as it was exported.
-func entryMark(id string, t Typed) string {
-	return mark(id, OneLine(t[Text]), t[Scope], t[Expires], t[Target], t[Reason])
+// entryHash is in a file's Known for as long as the entry is as it was exported.
+func entryHash(id string, t Typed) string {
+	return shortHash(id, plain.OneLine(t[Text]), t[Scope], t[Expires], t[Target], t[Reason])
 }
 
 func writeComments(out *bytes.Buffer, c Card) {
@@ -92,31 +92,22 @@ var (
 
 // Save writes an export to path, private and whole. It replaces only an empty
 // file, or a queue file in which nothing would be lost.
-func (d *Desk) Save(path string, data []byte) error {
+func (d *Reviewer) Save(path string, data []byte) error {
 	if err := d.checkReplaceable(path); err != nil {
 		return fmt.Errorf("%s %w", path, err)
 	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		target = path
-	}
-	temp := filepath.Join(filepath.Dir(target), ".sluice-"+rand.Text())
-	if err = os.WriteFile(temp, data, 0o600); err == nil {
-		err = os.Rename(temp, target)
-	}
-	if err != nil {
-		_ = os.Remove(temp) // it may not exist
-		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	if err := disk.Replace(path, data, 0o600); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }
 
-func (d *Desk) checkReplaceable(path string) error {
+func (d *Reviewer) checkReplaceable(path string) error {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
-		return fmt.Errorf("cannot be written: %w", errors.Unwrap(err))
+		return fmt.Errorf("cannot be written: %w", disk.Cause(err))
 	case !info.Mode().IsRegular():
 		return ErrOtherFile
 	case info.Size() == 0:

@@ -3,117 +3,64 @@ package review
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/sluice/sluice/internal/english"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
-
-// ErrNoSession reports a session of which the store holds no candidate.
-var ErrNoSession = errors.New("no stored candidate has that session id")
-
-// storedTurn is a turn and the candidate that holds it.
-type storedTurn struct {
-	store.Turn
-	in *store.Candidate
-}
 
 // findOrigin returns the person's turn that from names or, if from is only a
 // session, the one that best matches text.
 func (p *plan) findOrigin(from, text string) (rules.Origin, error) {
 	session, which, hasTurn := strings.Cut(from, ":")
-	turns, err := p.sessionTurns(strings.TrimSpace(session))
+	turns, err := p.sessionTurns(session)
 	if err != nil {
 		return rules.Origin{}, err
 	}
-	var t storedTurn
+	var t workspace.Turn
 	if hasTurn {
 		t, err = namedTurn(turns, strings.TrimSpace(which))
 	} else {
-		t, err = likestTurn(turns, text)
+		t, err = closestTurn(turns, text)
 	}
 	if err != nil {
 		return rules.Origin{}, err
 	}
 	return rules.Origin{
-		SessionID: t.in.SessionID, Agent: t.in.Agent, Verified: t.in.Verified, TurnID: t.ID, Time: t.Time, Anchor: t.Anchor,
+		SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified, TurnID: t.ID, Time: t.Time, Anchor: t.Anchor,
 	}, nil
 }
 
-// sessionTurns returns the turns of every candidate of one session, oldest first.
-func (p *plan) sessionTurns(prefix string) ([]storedTurn, error) {
-	candidates, problems, err := p.desk.Store.Candidates()
+// sessionTurns returns the turns of one session, oldest first.
+func (p *plan) sessionTurns(prefix string) ([]workspace.Turn, error) {
+	id, err := p.snapshot.FindSession(prefix)
 	if err != nil {
 		return nil, err
 	}
-	p.desk.warn(problems)
-	forgotten := p.contents.Forgotten()
-	sessions := maps.Clone(forgotten.Sessions)
-	for _, c := range candidates {
-		sessions[c.SessionID] = true
-	}
-	id, err := findSession(sessions, prefix)
-	if err != nil {
-		return nil, err
-	}
-	if forgotten.Sessions[id] {
+	if p.snapshot.Forgotten().Sessions[id] {
 		return nil, fmt.Errorf("session %s was forgotten, so no rule can come from it", id)
 	}
-	var turns []storedTurn
-	for _, listed := range candidates {
-		if listed.SessionID != id {
-			continue
-		}
-		c, err := p.desk.Store.Candidate(listed.Name)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range c.Turns {
-			if !forgotten.Turns[t.ID] {
-				turns = append(turns, storedTurn{t, &c})
-			}
-		}
-	}
-	// Where a session has a log, the log decides and its captures are ignored.
-	if slices.ContainsFunc(turns, func(t storedTurn) bool { return t.in.Verified }) {
-		turns = slices.DeleteFunc(turns, func(t storedTurn) bool { return !t.in.Verified })
-	}
-	slices.SortStableFunc(turns, func(a, b storedTurn) int { return a.Time.Compare(b.Time) })
-	return turns, nil
-}
-
-func findSession(sessions map[string]bool, prefix string) (string, error) {
-	if sessions[prefix] {
-		return prefix, nil
-	}
-	found := slices.DeleteFunc(slices.Sorted(maps.Keys(sessions)), func(id string) bool { return !startsWith(id, prefix) })
-	switch len(found) {
-	case 0:
-		return "", ErrNoSession
-	case 1:
-		return found[0], nil
-	}
-	return "", fmt.Errorf("more than one session has an id that starts that way: %s", someOf(found))
+	return p.snapshot.Transcript(id).Turns, nil
 }
 
 // namedTurn finds a turn by its number in a transcript, or by the start of its id.
-func namedTurn(turns []storedTurn, which string) (storedTurn, error) {
+func namedTurn(turns []workspace.Turn, which string) (workspace.Turn, error) {
 	number, err := strconv.Atoi(which)
 	byNumber := err == nil && len(which) <= len(strconv.Itoa(store.MaxTurns))
-	var found storedTurn
+	var found workspace.Turn
 	var ids []string
 	for _, t := range turns {
-		matches := startsWith(t.ID, which)
+		matches := workspace.HasIDPrefix(t.ID, which)
 		if byNumber {
 			matches = number > 0 && t.Number == number
 		}
-		// Two machines may each have stored the turn.
-		if matches && !slices.Contains(ids, t.ID) {
+		if matches {
 			found, ids = t, append(ids, t.ID)
 		}
 	}
@@ -122,37 +69,37 @@ func namedTurn(turns []storedTurn, which string) (storedTurn, error) {
 		return found, errors.New("the session has no such turn; " + yourTurns(turns))
 	case len(ids) > 1 && byNumber:
 		return found, fmt.Errorf("the session has several candidates, and %d of them have a turn %d; name it by its id: %s",
-			len(ids), number, someOf(ids))
+			len(ids), number, plain.List(ids))
 	case len(ids) > 1:
-		return found, fmt.Errorf("more than one turn has an id that starts that way: %s", someOf(ids))
+		return found, fmt.Errorf("more than one turn has an id that starts that way: %s", plain.List(ids))
 	case found.Role != store.User:
 		return found, errors.New("that turn is the agent's reply, and a rule must come from you; " + yourTurns(turns))
 	}
 	return found, nil
 }
 
-// likestTurn returns the person's turn that shares the most with text. A word
+// closestTurn returns the person's turn that shares the most with text. A word
 // counts for less the more turns have it, and of equals the earliest wins.
-func likestTurn(turns []storedTurn, text string) (storedTurn, error) {
+func closestTurn(turns []workspace.Turn, text string) (workspace.Turn, error) {
 	said := saidBy(turns)
 	if len(said) == 1 {
 		return said[0], nil
 	}
-	stemsOf, spread := make([][]string, len(said)), map[string]int{}
+	stemsOf, turnsWith := make([][]string, len(said)), map[string]int{}
 	for i, t := range said {
-		stemsOf[i] = stems(t.Text)
+		stemsOf[i] = stems(t.Whole())
 		for _, stem := range stemsOf[i] {
-			spread[stem]++
+			turnsWith[stem]++
 		}
 	}
 	wanted := stems(text)
-	var best storedTurn
+	var best workspace.Turn
 	most := 0.0
 	for i, t := range said {
 		shared := 0.0
 		for _, stem := range wanted {
 			if slices.Contains(stemsOf[i], stem) {
-				shared += float64(min(len(stem), stemLetters)) / float64(spread[stem])
+				shared += 1 / float64(turnsWith[stem])
 			}
 		}
 		// A long paste shares some words with anything.
@@ -160,43 +107,24 @@ func likestTurn(turns []storedTurn, text string) (storedTurn, error) {
 			best, most = t, score
 		}
 	}
-	if best.in == nil {
+	if best.Candidate == nil {
 		return best, errors.New("no turn of yours in the session shares a word with the text, so name one as SESSION:TURN; " + yourTurns(turns))
 	}
 	return best, nil
 }
 
-const stemLetters = 5
-
-// stems returns the distinct starts of text's words. A Han character is a word.
+// stems returns the distinct stems of text's words.
 func stems(text string) []string {
-	var spaced strings.Builder
-	for _, r := range strings.ToLower(text) {
-		switch {
-		case unicode.Is(unicode.Han, r):
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit):
-			spaced.WriteRune(r)
-		default:
-			spaced.WriteByte(' ')
-		}
-	}
-	words := strings.Fields(spaced.String())
-	for i, word := range words {
-		letters := []rune(strings.TrimSuffix(word, "s"))
-		words[i] = string(letters[:min(len(letters), stemLetters)])
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return slices.Compact(slices.Sorted(slices.Values(english.Terms(text))))
 }
 
-func saidBy(turns []storedTurn) []storedTurn {
-	return slices.DeleteFunc(slices.Clone(turns), func(t storedTurn) bool { return t.Role != store.User })
+func saidBy(turns []workspace.Turn) []workspace.Turn {
+	return slices.DeleteFunc(slices.Clone(turns), func(t workspace.Turn) bool { return t.Role != store.User })
 }
 
 // yourTurns names the person's turns: by number, unless numbers could be ambiguous.
-func yourTurns(turns []storedTurn) string {
-	oneCandidate := !slices.ContainsFunc(turns, func(t storedTurn) bool { return t.in != turns[0].in })
+func yourTurns(turns []workspace.Turn) string {
+	oneCandidate := !slices.ContainsFunc(turns, func(t workspace.Turn) bool { return t.Candidate != turns[0].Candidate })
 	var names []string
 	for _, t := range saidBy(turns) {
 		if oneCandidate && t.Number > 0 {
@@ -208,17 +136,5 @@ func yourTurns(turns []storedTurn) string {
 	if len(names) == 0 {
 		return "it holds no turn of yours"
 	}
-	return "yours are " + someOf(names)
-}
-
-func startsWith(id, prefix string) bool {
-	return prefix != "" && strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefix))
-}
-
-func someOf(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return "yours are " + plain.List(names)
 }

@@ -1,15 +1,15 @@
 package review
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // The refusals on which a caller can give advice.
@@ -21,14 +21,14 @@ var (
 
 // plan is the decisions that follow from some requests, over one reading of the store.
 type plan struct {
-	desk     *Desk
-	contents *store.Contents
+	reviewer *Reviewer
+	snapshot *workspace.Snapshot
 	rules    rules.Set
 	now      time.Time
-	seen     Seen
+	known    Known
 
-	steps    []step
-	mistakes Mistakes
+	steps   []step
+	invalid ValidationErrors
 }
 
 // step is one rule's part in a plan.
@@ -39,13 +39,8 @@ type step struct {
 	needed bool
 }
 
-func (d *Desk) newPlan(contents *store.Contents) *plan {
-	now := d.Now()
-	return &plan{desk: d, contents: contents, rules: contents.Rules(now), now: now}
-}
-
 func (p *plan) refuse(request int, field Field, err error) {
-	p.mistakes = append(p.mistakes, Mistake{Field: field, Err: err, request: request})
+	p.invalid = append(p.invalid, ValidationError{Field: field, Err: err, request: request})
 }
 
 func (p *plan) decide(requests []Request) {
@@ -79,11 +74,11 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 		approve(&s.Decision, r, typed)
 		s.UnknownScope = s.Decision.Scope != r.Scope && !slices.Contains(scopes(p.rules), s.Decision.Scope)
 	}
-	s.needed = !standsSo(r, s.Decision)
+	s.needed = !repeatsStanding(r, s.Decision)
 	switch {
-	case p.seen.missed(r) && s.needed:
+	case p.known.missed(r) && s.needed:
 		p.refuse(request, "", fmt.Errorf("rule %s was decided %w, and is now %s", r.ID, ErrStale, r.Status))
-	case p.seen.missed(r):
+	case p.known.missed(r):
 		p.steps = append(p.steps, s)
 	case Past(s.Decision.Expires, p.now):
 		p.refuse(request, Expires, fmt.Errorf("the last day of rule %s is in the past; %w", r.ID, ErrExpired))
@@ -94,17 +89,17 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 	}
 }
 
-// decision starts a decision that knows all there is to know of the rule.
+// decision starts a decision that cites the whole rule and replaces those in force.
 func (p *plan) decision(r rules.Rule, action rules.Action) rules.Decision {
-	d := rules.Decision{Action: action, Observations: r.Members, By: p.desk.By, At: p.now}
+	d := rules.Decision{Action: action, Observations: r.Members, By: p.reviewer.By, At: p.now}
 	for _, earlier := range r.Standing {
 		d.Replaces = append(d.Replaces, earlier.ID)
 	}
 	return d
 }
 
-// standsSo reports whether d would only repeat what is in force.
-func standsSo(r rules.Rule, d rules.Decision) bool {
+// repeatsStanding reports whether d would only repeat what is in force.
+func repeatsStanding(r rules.Rule, d rules.Decision) bool {
 	other := func(s rules.Decision) bool { return s.Action != d.Action }
 	sameReason := func(s rules.Decision) bool { return d.Reason == "" || s.Reason == d.Reason }
 	if r.Status == rules.Disputed || slices.ContainsFunc(r.Standing, other) || !slices.ContainsFunc(r.Standing, sameReason) {
@@ -137,49 +132,41 @@ func (p *plan) undo(done []Outcome) error {
 	return nil
 }
 
-// preview returns the rules as they would be with the plan recorded.
-func (p *plan) preview() rules.Set {
-	contents := *p.contents
-	contents.Decisions = slices.Clone(contents.Decisions)
-	for i, s := range p.steps {
+// decisions returns those that the plan would record.
+func (p *plan) decisions() (decisions []rules.Decision) {
+	for _, s := range p.steps {
 		if s.needed {
-			s.Decision.ID = "planned-" + strconv.Itoa(i)
-			contents.Decisions = append(contents.Decisions, s.Decision)
+			decisions = append(decisions, s.Decision)
 		}
 	}
-	return contents.Rules(p.now)
+	return decisions
 }
 
-// record writes the plan, and takes back its files if one cannot be written.
-// Approvals go last, so that not even a crash leaves both sides of a conflict approved.
-func (p *plan) record(w *store.Writer) ([]Outcome, error) {
-	var written []rules.Decision
-	for _, approvals := range []bool{false, true} {
-		for i := range p.steps {
-			s := &p.steps[i]
-			if !s.needed || (s.Decision.Action == rules.Approve) != approvals {
-				continue
-			}
-			var err error
-			if s.Decision, err = w.Record(s.Decision); err != nil {
-				for _, d := range written {
-					err = errors.Join(err, w.Remove(store.DecisionName(d.ID)))
-				}
-				return nil, err
-			}
-			written = append(written, s.Decision)
-		}
+// preview returns the rules as they would be with the plan recorded.
+func (p *plan) preview() rules.Set {
+	planned := p.decisions()
+	for i := range planned {
+		planned[i].ID = "planned-" + rand.Text()
 	}
-	if len(written) > 0 {
-		p.contents.Decisions = append(p.contents.Decisions, written...)
-		p.rules = p.contents.Rules(p.now)
+	return p.snapshot.WithDecisions(planned...).Rules()
+}
+
+// record writes the plan, all or none.
+func (p *plan) record(tx *workspace.Tx) ([]Outcome, error) {
+	written := p.decisions()
+	if err := tx.Decide(p.snapshot, written); err != nil {
+		return nil, err
 	}
+	after := p.snapshot.WithDecisions(written...).Rules()
 	outcomes := make([]Outcome, len(p.steps))
 	for i, s := range p.steps {
-		outcomes[i] = s.Outcome
-		if r, err := p.rules.Find(s.Rule.ID); err == nil {
-			outcomes[i].Rule = r
+		if s.needed {
+			s.Decision, written = written[0], written[1:]
 		}
+		if r, err := after.Find(s.Rule.ID); err == nil {
+			s.Rule = r
+		}
+		outcomes[i] = s.Outcome
 	}
 	return outcomes, nil
 }

@@ -1,11 +1,10 @@
 package review
 
 import (
+	"crypto/rand"
 	"errors"
 	"slices"
-	"strconv"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -13,25 +12,25 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // memory is a store that keeps plans without a disk, so that many histories can be tried.
 type memory struct {
-	desk     *Desk
-	contents store.Contents
+	reviewer *Reviewer
+	snapshot *workspace.Snapshot
 }
 
 // run fills a plan and returns the outcomes that changed something.
 func (m *memory) run(fill func(*plan) error) (changed []Outcome, err error) {
-	p := m.desk.newPlan(&m.contents)
+	p := &plan{reviewer: m.reviewer, snapshot: m.snapshot, rules: m.snapshot.Rules()}
 	if err := fill(p); err != nil {
 		return nil, err
 	}
 	for _, s := range p.steps {
 		if s.needed {
-			s.Decision.ID = strconv.Itoa(len(m.contents.Decisions))
-			m.contents.Decisions = append(m.contents.Decisions, s.Decision)
+			s.Decision.ID = rand.Text()
+			m.snapshot = m.snapshot.WithDecisions(s.Decision)
 			changed = append(changed, s.Outcome)
 		}
 	}
@@ -39,7 +38,7 @@ func (m *memory) run(fill func(*plan) error) (changed []Outcome, err error) {
 }
 
 func (m *memory) state(ids []string) (state []string) {
-	set := m.contents.Rules(m.desk.Now())
+	set := m.snapshot.Rules()
 	for _, id := range ids {
 		r, _ := set.Find(id)
 		state = append(state, string(r.Status), r.Scope)
@@ -48,18 +47,22 @@ func (m *memory) state(ids []string) (state []string) {
 }
 
 func TestAnyHistoryKeepsThePromises(t *testing.T) {
-	scanner, err := redact.New(nil)
+	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	empty, err := ws.Read()
 	if err != nil {
 		t.Fatal(err)
 	}
 	ids, said := []string{"a", "b", "c"}, store.ObservationFile{Verified: true}
 	for i, quote := range []string{"Always squash commits.", "Never squash commits.", "Always use pnpm."} {
 		said.Observations = append(said.Observations, observe.Observation{
-			ID: ids[i], TurnID: ids[i], Kind: observe.Preference, Quote: quote, Anchor: anchor.Anchor{Repository: "acme/api"},
+			ID: ids[i], TurnID: ids[i], Verified: true, Kind: observe.Preference, Quote: quote, Anchor: anchor.Anchor{Repository: "acme/api"},
 		})
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		m := memory{&Desk{Scanner: scanner, Now: func() time.Time { return time.Time{} }}, store.Contents{ObservationFiles: []store.ObservationFile{said}}}
+		m := memory{&Reviewer{Workspace: ws}, empty.With(workspace.Files{Observations: []store.ObservationFile{said}})}
 		var steps [][]Outcome
 		var states [][]string
 		for range rapid.IntRange(1, 10).Draw(t, "steps") {
@@ -68,7 +71,7 @@ func TestAnyHistoryKeepsThePromises(t *testing.T) {
 				Action: rapid.SampledFrom([]rules.Action{rules.Approve, rules.Approve, rules.Reject, rules.Retire}).Draw(t, "action"),
 				Typed:  rapid.SampledFrom([]Typed{nil, {Scope: "personal"}}).Draw(t, "typed"),
 			}
-			decide := func(p *plan) error { p.decide([]Request{req}); return p.mistakes.orNil() }
+			decide := func(p *plan) error { p.decide([]Request{req}); return p.invalid.orNil() }
 			before := m.state(ids)
 			step, err := m.run(decide)
 			if errors.Is(err, ErrNotApproved) {

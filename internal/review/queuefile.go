@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 )
 
@@ -30,9 +31,9 @@ const (
 type queueFile struct {
 	// exported is the day from which 30d counts, so that it means one date.
 	exported time.Time
-	seen     Seen
+	known    Known
 	entries  []entry
-	mistakes Mistakes
+	invalid  ValidationErrors
 }
 
 // entry is one rule of the file. Its Action is empty if it is undecided.
@@ -47,14 +48,14 @@ func readQueueFile(r io.Reader, now time.Time) (*queueFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &queueFile{exported: now, seen: Seen{}}
+	f := &queueFile{exported: now, known: Known{}}
 	top := f.mapping(root, schemaKey, exportedKey, rulesKey, seenKey)
 	switch schema := strings.ToLower(f.scalar(top[schemaKey], schemaKey)); {
 	case schema == queueSchema:
 	case strings.HasPrefix(schema, strings.TrimSuffix(queueSchema, "1")):
-		return nil, mistakeAt(top[schemaKey].Line, "the file was exported by a newer sluice; upgrade to apply it")
+		return nil, invalidAt(top[schemaKey].Line, "the file was exported by a newer sluice; upgrade to apply it")
 	default:
-		return nil, mistakeAt(root.Line, "this is not a queue file: it lacks `schema: "+queueSchema+"`")
+		return nil, invalidAt(root.Line, "this is not a queue file: it lacks `schema: "+queueSchema+"`")
 	}
 	if value := f.scalar(top[exportedKey], exportedKey); value != "" {
 		day, _ := parseExpires(value, now)
@@ -64,7 +65,7 @@ func readQueueFile(r io.Reader, now time.Time) (*queueFile, error) {
 		}
 	}
 	for m := range strings.FieldsSeq(f.scalar(top[seenKey], seenKey)) {
-		f.seen[strings.ToLower(m)] = true
+		f.known[strings.ToLower(m)] = true
 	}
 	switch list := top[rulesKey]; {
 	case list == nil:
@@ -80,7 +81,7 @@ func readQueueFile(r io.Reader, now time.Time) (*queueFile, error) {
 }
 
 func (f *queueFile) refuse(at *yaml.Node, format string, args ...any) {
-	f.mistakes = append(f.mistakes, Mistake{Line: at.Line, Err: fmt.Errorf(format, args...)})
+	f.invalid = append(f.invalid, ValidationError{Line: at.Line, Err: fmt.Errorf(format, args...)})
 }
 
 func (f *queueFile) readEntry(node *yaml.Node) {
@@ -95,13 +96,13 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 	e := entry{Request: Request{Typed: Typed{}}, lines: map[Field]int{ID: node.Line}}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		e.lines[key] = values[key].Line
-		before := len(f.mistakes)
-		if value := f.scalar(values[key], key); len(f.mistakes) == before {
+		before := len(f.invalid)
+		if value := f.scalar(values[key], key); len(f.invalid) == before {
 			e.Typed[key] = value
 		}
 	}
 	for _, key := range keys {
-		if values[key] == nil && strings.Contains(OneLine(e.Typed[Text])+" ", " "+string(key)+": ") {
+		if values[key] == nil && strings.Contains(plain.OneLine(e.Typed[Text])+" ", " "+string(key)+": ") {
 			f.refuse(values[Text], "the %s line is indented so far that it is part of the text; line it up with `text:`", key)
 		}
 	}
@@ -165,7 +166,7 @@ func (f *queueFile) mapping(node *yaml.Node, keys ...Field) map[Field]*yaml.Node
 	}
 	values := map[Field]*yaml.Node{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		switch key := Field(strings.ToLower(OneLine(pair[0].Value))); {
+		switch key := Field(strings.ToLower(plain.OneLine(pair[0].Value))); {
 		case !slices.Contains(keys, key):
 			f.refuse(pair[0], "unknown key; the keys here are %s", strings.Join(names, ", "))
 		case values[key] != nil:
@@ -198,7 +199,7 @@ func (f *queueFile) scalar(node *yaml.Node, key Field) string {
 	case prose && !blank(node):
 		return strings.TrimSpace(node.Value)
 	case !blank(node):
-		return OneLine(node.Value)
+		return plain.OneLine(node.Value)
 	}
 	return ""
 }

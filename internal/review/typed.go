@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/redact"
 )
@@ -41,10 +42,10 @@ func (p *plan) check(request int, r rules.Rule, req Request) (Typed, bool) {
 		typed[Text] = r.Text
 	}
 	maps.Copy(typed, req.Typed)
-	before := len(p.mistakes)
+	before := len(p.invalid)
 	for _, field := range slices.Sorted(maps.Keys(typed)) {
 		var err error
-		if typed[field], err = p.desk.Check(field, typed[field]); err != nil {
+		if typed[field], err = p.reviewer.Check(field, typed[field]); err != nil {
 			p.refuse(request, field, err)
 		}
 	}
@@ -55,14 +56,14 @@ func (p *plan) check(request int, r rules.Rule, req Request) (Typed, bool) {
 			typed[Scope] = known[i]
 		}
 	}
-	return typed, len(p.mistakes) == before
+	return typed, len(p.invalid) == before
 }
 
 // Check returns a typed value as it would be recorded: cleaned, on one line, and
 // in its field's own spelling. An error never quotes the value.
-func (d *Desk) Check(field Field, value string) (string, error) {
+func (d *Reviewer) Check(field Field, value string) (string, error) {
 	cleaned := redact.Clean(value)
-	value = OneLine(cleaned)
+	value = plain.OneLine(cleaned)
 	switch n := utf8.RuneCountInString(value); {
 	case n == 0 && field != Reason:
 		return "", fmt.Errorf("the value of %s is empty", field)
@@ -87,9 +88,6 @@ func (d *Desk) Check(field Field, value string) (string, error) {
 	}
 	return value, nil
 }
-
-// OneLine cleans text and joins its words with single spaces.
-func OneLine(text string) string { return strings.Join(strings.Fields(redact.Clean(text)), " ") }
 
 func parseScope(value string) (string, error) {
 	switch {

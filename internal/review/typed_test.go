@@ -10,7 +10,7 @@ import (
 
 func TestCheck(t *testing.T) {
 	token := reviewtest.Token()
-	desk := reviewtest.NewDesk(t.TempDir())
+	reviewer := reviewtest.NewReviewer(t.TempDir())
 	for _, c := range []struct {
 		field                review.Field
 		typed, want, refusal string
@@ -50,7 +50,7 @@ func TestCheck(t *testing.T) {
 		{review.Expires, "-3d", "", "YYYY-MM-DD"},
 		{review.Expires, "9999999d", "", "YYYY-MM-DD"},
 	} {
-		got, err := desk.Check(c.field, c.typed)
+		got, err := reviewer.Check(c.field, c.typed)
 		if got != c.want || (err != nil) != (c.refusal != "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%s %q: got %q, %v", c.field, c.typed, got, err)
 		}

@@ -19,8 +19,8 @@ import (
 // maxQueueFile has room for several thousand rules.
 const maxQueueFile = 8 << 20
 
-func mistakeAt(line int, message string) error {
-	return Mistakes{{Line: line, Err: errors.New(message)}}
+func invalidAt(line int, message string) error {
+	return ValidationErrors{{Line: line, Err: errors.New(message)}}
 }
 
 // readYAML returns the root of the one document that r holds.
@@ -30,22 +30,22 @@ func readYAML(r io.Reader) (*yaml.Node, error) {
 	case err != nil:
 		return nil, err
 	case len(data) > maxQueueFile:
-		return nil, mistakeAt(0, fmt.Sprintf("the file is larger than the limit of %d MiB", maxQueueFile>>20))
+		return nil, invalidAt(0, fmt.Sprintf("the file is larger than the limit of %d MiB", maxQueueFile>>20))
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	lines := strings.Split(text, "\n")
 	// yaml.v3 refuses these too, but does not say where.
 	if i := slices.IndexFunc(lines, notText); i >= 0 {
-		return nil, mistakeAt(i+1, "the line has a control character or is not UTF-8; save the file as plain UTF-8 text")
+		return nil, invalidAt(i+1, "the line has a control character or is not UTF-8; save the file as plain UTF-8 text")
 	}
 	roots, err := documents(text)
 	switch {
 	case err != nil:
 		return nil, syntaxMistake(err, lines)
 	case len(roots) == 0:
-		return nil, mistakeAt(0, "the file is empty")
+		return nil, invalidAt(0, "the file is empty")
 	case len(roots) > 1:
-		return nil, mistakeAt(roots[1].Line, "a second YAML document starts here; remove the --- above")
+		return nil, invalidAt(roots[1].Line, "a second YAML document starts here; remove the --- above")
 	}
 	return roots[0], nil
 }
@@ -95,9 +95,9 @@ func syntaxMistake(whole error, lines []string) error {
 	for i := at; i >= max(0, at-1); i-- {
 		for _, slip := range slips {
 			if regexp.MustCompile(slip.pattern).MatchString(lines[i]) {
-				return mistakeAt(i+1, slip.advice)
+				return invalidAt(i+1, slip.advice)
 			}
 		}
 	}
-	return mistakeAt(at+1, "this is not valid YAML; check the indentation and the quotes, here and above")
+	return invalidAt(at+1, "this is not valid YAML; check the indentation and the quotes, here and above")
 }

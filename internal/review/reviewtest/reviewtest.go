@@ -14,21 +14,21 @@ import (
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // Repository is where everything is said.
 const Repository = "acme/api"
 
-// Bench is a desk over a scratch store. Its clock starts on 2026-03-10.
-type Bench struct {
-	*review.Desk
+// Fixture is a reviewer over a scratch store. Its clock starts on 2026-03-10.
+type Fixture struct {
+	*review.Reviewer
 	tb testing.TB
 }
 
-// New returns a bench on which each quote was said in two sessions. The first ranks highest.
-func New(tb testing.TB, quotes ...string) Bench {
-	b := Bench{NewDesk(tb.TempDir()), tb}
+// New returns a fixture on which each quote was said in two sessions. The first ranks highest.
+func New(tb testing.TB, quotes ...string) Fixture {
+	b := Fixture{NewReviewer(tb.TempDir()), tb}
 	for i, quote := range quotes {
 		b.Say(quote, i+1)
 		b.Say(quote, i+2)
@@ -36,13 +36,12 @@ func New(tb testing.TB, quotes ...string) Bench {
 	return b
 }
 
-// NewDesk returns a desk whose clock moves on a second at each reading.
-func NewDesk(dir string) *review.Desk {
-	scanner, _ := redact.New(nil) // there are no rules to be wrong
+// NewReviewer returns a reviewer whose clock moves on a second at each reading.
+func NewReviewer(dir string) *review.Reviewer {
 	var ticks atomic.Int64
-	return &review.Desk{Store: store.Store{Dir: dir}, Scanner: scanner, By: "dev", Now: func() time.Time {
+	return &review.Reviewer{By: "dev", Workspace: Must(workspace.Open(workspace.Options{Dir: dir, Now: func() time.Time {
 		return noon(0).Add(time.Duration(ticks.Add(1)) * time.Second)
-	}}
+	}}))}
 }
 
 func noon(daysAgo int) time.Time { return time.Date(2026, 3, 10-daysAgo, 12, 0, 0, 0, time.Local) }
@@ -55,7 +54,7 @@ func Anchor() anchor.Anchor {
 // Token returns a made-up GitHub token.
 func Token() string { return "ghp" + "_" + "Zq8Lm2Xv7Rt4Kb9Wn3" + "Yc6Hd1Pf5Gs0Ja8UeT" }
 
-// said returns the signals of a new session in which quote was said.
+// said returns the observations of a new session in which quote was said.
 func said(quote string, daysAgo int) store.ObservationFile {
 	id := observe.NewID(quote, noon(daysAgo).Format(time.DateOnly))
 	return store.ObservationFile{SessionID: "s" + id, Repository: Repository, Verified: true, Observations: []observe.Observation{{
@@ -65,15 +64,15 @@ func said(quote string, daysAgo int) store.ObservationFile {
 }
 
 // Say stores a new session in which quote was said.
-func (b Bench) Say(quote string, daysAgo int) { b.Put(said(quote, daysAgo).Encode()) }
+func (b Fixture) Say(quote string, daysAgo int) { b.Put(said(quote, daysAgo).Encode()) }
 
-// Scratch is for an Example, which has no [testing.TB]. It returns a desk over
+// Scratch is for an Example, which has no [testing.TB]. It returns a reviewer over
 // a store in which quote was said once, and the function that deletes the store.
-func Scratch(quote string) (*review.Desk, func()) {
-	desk := NewDesk(Must(os.MkdirTemp("", "store")))
-	w := Must(desk.Store.Lock(context.Background(), nil))
+func Scratch(quote string) (*review.Reviewer, func()) {
+	reviewer := NewReviewer(Must(os.MkdirTemp("", "store")))
+	w := Must(reviewer.Store.Lock(context.Background(), nil))
 	defer w.Close()
-	return Must(desk, w.Put(Must(said(quote, 1).Encode()))), func() { _ = os.RemoveAll(desk.Store.Dir) }
+	return Must(reviewer, w.Put(Must(said(quote, 1).Encode()))), func() { _ = os.RemoveAll(reviewer.Store.Dir) }
 }
 
 // Must returns value, or panics with err.
@@ -85,13 +84,13 @@ func Must[T any](value T, err error) T {
 }
 
 // Put stores an encoded file.
-func (b Bench) Put(file store.File, err error) {
+func (b Fixture) Put(file store.File, err error) {
 	b.Must(err)
 	b.Write(func(w *store.Writer) error { return w.Put(file) })
 }
 
 // Write runs write under the store's lock.
-func (b Bench) Write(write func(*store.Writer) error) {
+func (b Fixture) Write(write func(*store.Writer) error) {
 	w, err := b.Store.Lock(context.Background(), nil)
 	b.Must(err)
 	defer w.Close()
@@ -99,26 +98,20 @@ func (b Bench) Write(write func(*store.Writer) error) {
 }
 
 // Must ends the test on an error.
-func (b Bench) Must(err error) {
+func (b Fixture) Must(err error) {
 	b.tb.Helper()
 	if err != nil {
 		b.tb.Fatal(err)
 	}
 }
 
-func (b Bench) contents() *store.Contents {
-	contents, err := b.Store.Load()
-	b.Must(err)
-	return contents
-}
-
 // Ledger returns every decision.
-func (b Bench) Ledger() []rules.Decision { return b.contents().Decisions }
+func (b Fixture) Ledger() []rules.Decision { return Must(b.Read()).Decisions }
 
 // Rule returns the rule that has quote among its evidence.
-func (b Bench) Rule(quote string) rules.Rule {
+func (b Fixture) Rule(quote string) rules.Rule {
 	b.tb.Helper()
-	for _, r := range b.contents().Rules(b.Now()) {
+	for _, r := range Must(b.Read()).Rules() {
 		for _, o := range r.Evidence {
 			if o.Quote == quote {
 				return r
@@ -130,7 +123,7 @@ func (b Bench) Rule(quote string) rules.Rule {
 }
 
 // Do decides on the rule that quotes quote, as a command would.
-func (b Bench) Do(action rules.Action, quote string, typed review.Typed) []review.Outcome {
+func (b Fixture) Do(action rules.Action, quote string, typed review.Typed) []review.Outcome {
 	b.tb.Helper()
 	outcomes, err := b.Decide(context.Background(), nil, review.Request{ID: b.Rule(quote).ID, Action: action, Typed: typed})
 	b.Must(err)
@@ -138,7 +131,7 @@ func (b Bench) Do(action rules.Action, quote string, typed review.Typed) []revie
 }
 
 // Want requires the size of the ledger, and the status of the rule of each quote.
-func (b Bench) Want(decisions int, statuses map[string]rules.Status) {
+func (b Fixture) Want(decisions int, statuses map[string]rules.Status) {
 	b.tb.Helper()
 	if got := len(b.Ledger()); got != decisions {
 		b.tb.Errorf("the ledger holds %d decisions, want %d", got, decisions)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -17,7 +18,7 @@ import (
 // screen, so that no key is ever applied to a rule that is not the one shown.
 const lockWait = time.Second
 
-// decided is one decision of the sitting, and the edits that went into it.
+// decided is one decision of the run, and the edits that went into it.
 type decided struct {
 	row      int
 	draft    review.Typed
@@ -38,7 +39,7 @@ func (s *Screen) decide(action rules.Action) {
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, lockWait)
 	defer cancel()
-	outcomes, err := s.desk.Decide(ctx, s.queue.Seen, review.Request{ID: r.id, Action: action, Typed: typed})
+	outcomes, err := s.reviewer.Decide(ctx, s.queue.Known, review.Request{ID: r.id, Action: action, Typed: typed})
 	if err != nil {
 		s.fail("Not saved", err)
 		s.reload()
@@ -73,13 +74,13 @@ func (s *Screen) summary(outcomes []review.Outcome) string {
 
 func (s *Screen) undo() {
 	if len(s.done) == 0 {
-		s.notice = notice{"There is nothing to undo in this sitting.", plain}
+		s.notice = notice{"There is nothing to undo in this run.", normal}
 		return
 	}
 	last := s.done[len(s.done)-1]
 	ctx, cancel := context.WithTimeout(s.ctx, lockWait)
 	defer cancel()
-	err := s.desk.Undo(ctx, last.outcomes)
+	err := s.reviewer.Undo(ctx, last.outcomes)
 	// A decision that was overtaken must not block the undoing of earlier ones.
 	if err == nil || errors.Is(err, review.ErrStale) {
 		s.done = s.done[:len(s.done)-1]
@@ -96,7 +97,7 @@ func (s *Screen) undo() {
 
 // reload reads the store again, and reports whether it could.
 func (s *Screen) reload() bool {
-	queue, err := s.desk.Queue(1)
+	queue, err := s.reviewer.Queue(1)
 	if err != nil {
 		s.fail("Cannot read the store", err)
 		return false
@@ -110,7 +111,7 @@ func (s *Screen) fail(what string, err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		message = "another sluice is writing to the store; press the key again"
 	}
-	masked, _, err := s.desk.Scanner.Redact(review.OneLine(message))
+	masked, _, err := s.reviewer.Scanner.Redact(plain.OneLine(message))
 	if err != nil {
 		masked = []string{"the secret scanner failed"}
 	}

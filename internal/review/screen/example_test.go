@@ -11,10 +11,10 @@ import (
 )
 
 func Example() {
-	desk, remove := reviewtest.Scratch("Always use pnpm.")
+	reviewer, remove := reviewtest.Scratch("Always use pnpm.")
 	defer remove()
 
-	s := screen.New(context.Background(), desk, reviewtest.Must(desk.Queue(1)))
+	s := screen.New(context.Background(), reviewer, reviewtest.Must(reviewer.Queue(1)))
 	err := s.Run(strings.NewReader("aq"), io.Discard)
 	fmt.Println(s.Tally(), err)
 	// Output: 0 waiting, 1 approved <nil>

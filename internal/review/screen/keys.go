@@ -57,7 +57,7 @@ func (s *Screen) press(msg tea.KeyPressMsg) tea.Cmd {
 	case key == "q":
 		return tea.Quit
 	case key == "enter":
-		s.notice = notice{"Enter decides nothing. Press a to approve or r to reject.", plain}
+		s.notice = notice{"Enter decides nothing. Press a to approve or r to reject.", normal}
 	case msg.IsRepeat && (key == "a" || key == "r"):
 		// A key that is held down would decide on rules that nobody read.
 	default:
@@ -96,7 +96,7 @@ func (s *Screen) skip() {
 	from := s.cursor
 	switch {
 	case !s.advance():
-		s.notice = notice{"No other rule is waiting. Press q to quit.", plain}
+		s.notice = notice{"No other rule is waiting. Press q to quit.", normal}
 	case s.cursor < from:
 		s.notice = notice{"Back at the first rule that you skipped. Press q to leave them for later.", yellow}
 	}
@@ -113,7 +113,7 @@ func (s *Screen) edit(field review.Field) {
 func (s *Screen) scopeChoices() []string {
 	choices := []string{rules.Personal}
 	for _, scope := range slices.Concat(s.card(s.cursor).Repositories, s.queue.Scopes) {
-		if checked, err := s.desk.Check(review.Scope, scope); err == nil && !slices.Contains(choices, checked) {
+		if checked, err := s.reviewer.Check(review.Scope, scope); err == nil && !slices.Contains(choices, checked) {
 			choices = append(choices, checked)
 		}
 	}
@@ -134,8 +134,8 @@ func (s *Screen) pressInEditor(msg tea.KeyPressMsg) {
 // keepEdit puts the editor's text in the draft, or leaves it open if the text is refused.
 func (s *Screen) keepEdit() {
 	r, field := &s.rows[s.cursor], s.editor.field
-	value, err := s.desk.Check(field, s.editor.text())
-	if err == nil && field == review.Expires && review.Past(value, s.desk.Now()) {
+	value, err := s.reviewer.Check(field, s.editor.text())
+	if err == nil && field == review.Expires && review.Past(value, s.reviewer.Now()) {
 		err = errors.New("that day is in the past")
 	}
 	if err != nil {

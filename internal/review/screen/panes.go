@@ -3,6 +3,7 @@ package screen
 import (
 	"fmt"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -23,7 +24,7 @@ func (s *Screen) listPane(width, height int) []string {
 
 func (s *Screen) listRow(i, width int) []string {
 	mark, markStyle := s.mark(i)
-	pointer, textStyle := " ", plain
+	pointer, textStyle := " ", normal
 	if i == s.cursor {
 		pointer, textStyle = ">", reverse
 	} else if !review.Waits(s.rows[i].status) {
@@ -32,7 +33,7 @@ func (s *Screen) listRow(i, width int) []string {
 	width -= len(">* ")
 	text := s.value(i, review.Text)
 	first := wrap(text, width)[0]
-	rest := review.OneLine(text[min(len(first), len(text)):])
+	rest := plain.OneLine(text[min(len(first), len(text)):])
 	return []string{
 		pointer + markStyle.paint(mark) + " " + textStyle.paint(fit(first, width)),
 		"   " + textStyle.paint(fit(rest, width)),
@@ -84,7 +85,7 @@ func (s *Screen) detail(width int) []string {
 		if _, edited := draft[field]; edited {
 			p.add(yellow, label, value+" (edited)")
 		} else if field == review.Scope || field == review.Expires && value != review.Never {
-			p.add(plain, label, value)
+			p.add(normal, label, value)
 		}
 	}
 	// They come last, where a long list of evidence would hide them.
@@ -92,16 +93,16 @@ func (s *Screen) detail(width int) []string {
 		p.add(yellow, "Against  ", fmt.Sprintf("%d, below the evidence", n))
 	}
 	for _, decision := range c.Standing {
-		p.add(plain, "Decided  ", decision)
+		p.add(normal, "Decided  ", decision)
 	}
 	if len(c.Conflicts) > 0 {
 		p.heading(yellow, "Conflict: approving this supersedes")
 		for _, other := range c.Conflicts {
-			p.add(plain, "! ", other.Text)
+			p.add(normal, "! ", other.Text)
 			p.add(faint, "  ", other.Note())
 		}
 	}
-	p.heading(plain, c.Why)
+	p.heading(normal, c.Why)
 	p.quotes(c.Evidence)
 	if len(c.Counterexamples) > 0 {
 		p.heading(yellow, "Counterexamples")
@@ -112,7 +113,7 @@ func (s *Screen) detail(width int) []string {
 
 func (p *pane) quotes(quotes []review.Quote) {
 	for _, q := range quotes {
-		p.add(plain, "> ", q.Text)
+		p.add(normal, "> ", q.Text)
 		p.add(faint, "  ", q.Where)
 	}
 }

@@ -14,16 +14,17 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 )
 
-// Screen is one sitting at the queue.
+// Screen is one run at the queue.
 type Screen struct {
-	ctx   context.Context
-	desk  *review.Desk
-	queue *review.Queue
-	// rows keep their places for the whole sitting, decided or not.
+	ctx      context.Context
+	reviewer *review.Reviewer
+	queue    *review.Queue
+	// rows keep their places for the whole run, decided or not.
 	rows   []row
 	cursor int
 	// done holds what each decision recorded, for undo.
@@ -56,8 +57,8 @@ type notice struct {
 }
 
 // New returns a screen over the rules that wait in queue.
-func New(ctx context.Context, desk *review.Desk, queue *review.Queue) *Screen {
-	s := &Screen{ctx: ctx, desk: desk, width: 80, height: 24}
+func New(ctx context.Context, reviewer *review.Reviewer, queue *review.Queue) *Screen {
+	s := &Screen{ctx: ctx, reviewer: reviewer, width: 80, height: 24}
 	for _, id := range queue.Waiting {
 		s.rows = append(s.rows, row{id: id})
 	}
@@ -84,7 +85,7 @@ func (t Tally) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Tally counts the sitting's rules as they now stand.
+// Tally counts the run's rules as they now stand.
 func (s *Screen) Tally() Tally {
 	tally := Tally{}
 	for _, r := range s.rows {
@@ -133,7 +134,7 @@ func (s *Screen) card(i int) review.Card {
 	if r.card == nil {
 		c, err := s.queue.Card(r.id, maxQuotes)
 		if err != nil {
-			c = review.Card{Why: "This rule cannot be shown: " + review.OneLine(err.Error())}
+			c = review.Card{Why: "This rule cannot be shown: " + plain.OneLine(err.Error())}
 		}
 		r.card = &c
 	}

@@ -25,21 +25,21 @@ const (
 
 type statuses = map[string]rules.Status
 
-// sitting is a screen over a real store.
-type sitting struct {
-	reviewtest.Bench
+// run is a screen over a real store.
+type run struct {
+	reviewtest.Fixture
 	t      *testing.T
 	screen *screen.Screen
 }
 
-func sit(t *testing.T, b reviewtest.Bench) sitting {
+func open(t *testing.T, b reviewtest.Fixture) run {
 	queue, err := b.Queue(2)
 	b.Must(err)
-	return sitting{b, t, screen.New(t.Context(), b.Desk, queue)}
+	return run{b, t, screen.New(t.Context(), b.Reviewer, queue)}
 }
 
 // press types keys, with \r for Enter, \e for Esc and \x15 for Ctrl-U. It reports whether the last one quit.
-func (s sitting) press(keys string) (quit bool) {
+func (s run) press(keys string) (quit bool) {
 	special := map[rune]tea.KeyPressMsg{
 		'\r': {Code: tea.KeyEnter}, '\x1b': {Code: tea.KeyEscape}, '\t': {Code: tea.KeyTab}, '\b': {Code: tea.KeyBackspace},
 		'←': {Code: tea.KeyLeft}, '\x15': {Code: 'u', Mod: tea.ModCtrl}, '\x17': {Code: 'w', Mod: tea.ModCtrl},
@@ -56,9 +56,9 @@ func (s sitting) press(keys string) (quit bool) {
 	return quit
 }
 
-func (s sitting) view() string { return ansi.Strip(s.screen.View().Content) }
+func (s run) view() string { return ansi.Strip(s.screen.View().Content) }
 
-func (s sitting) shows(texts ...string) {
+func (s run) shows(texts ...string) {
 	s.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(s.view(), text) {
@@ -69,7 +69,7 @@ func (s sitting) shows(texts ...string) {
 
 // TestBytesFromATerminal goes through Bubble Tea's own reader.
 func TestBytesFromATerminal(t *testing.T) {
-	s := sit(t, reviewtest.New(t, pnpm, squash, docs))
+	s := open(t, reviewtest.New(t, pnpm, squash, docs))
 	const paste, down = "\x1b[200~a rare quarrel\r\x1b[201~", "\x1b[B"
 	s.Must(s.screen.Run(strings.NewReader("\r"+paste+down+"r"+"e\x15Add\x1b[200~ a\rnote.\x1b[201~\r"+"aq"), io.Discard))
 	s.Want(2, statuses{pnpm: rules.Pending, squash: rules.Rejected, docs: rules.Approved})
@@ -79,7 +79,7 @@ func TestBytesFromATerminal(t *testing.T) {
 }
 
 func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
-	s := sit(t, reviewtest.New(t, pnpm, squash, keep, docs))
+	s := open(t, reviewtest.New(t, pnpm, squash, keep, docs))
 	s.shows("4 waiting", "2026-03-09 acme/api main 3f2a9c1 (log),", "copilot s")
 	s.press("\r?a")
 	s.screen.Update(tea.KeyPressMsg{Code: 'a', Text: "a", IsRepeat: true})
@@ -102,7 +102,7 @@ func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
 }
 
 func TestEditsWaitForAnApproval(t *testing.T) {
-	s := sit(t, reviewtest.New(t, pnpm))
+	s := open(t, reviewtest.New(t, pnpm))
 	s.press("e quit\x1b" + "e\x17bun👩‍💻é.←\b\b\r" + "c\t\r" + "x7d\r" + "tquality bar\r")
 	s.shows("Always use bun.", "Was      "+pnpm, "personal (edited)", "2026-03-17 (edited)")
 	s.Want(0, nil)
@@ -121,7 +121,7 @@ func TestEditsWaitForAnApproval(t *testing.T) {
 }
 
 func TestRefusedEditStaysOpen(t *testing.T) {
-	s := sit(t, reviewtest.New(t, pnpm))
+	s := open(t, reviewtest.New(t, pnpm))
 	s.press("e " + reviewtest.Token() + "\r")
 	s.shows("holds a credential", "esc cancel")
 	s.press("\x1bx2020-01-01\r")
@@ -134,7 +134,7 @@ func TestRefusedEditStaysOpen(t *testing.T) {
 }
 
 func TestOtherWriters(t *testing.T) {
-	s := sit(t, reviewtest.New(t, pnpm, docs))
+	s := open(t, reviewtest.New(t, pnpm, docs))
 	s.Do(rules.Reject, pnpm, nil)
 	s.press("a")
 	s.shows("Not saved", "stated · rejected")
@@ -164,7 +164,7 @@ func TestEvidenceScrolls(t *testing.T) {
 	for day := 3; day < 20; day++ {
 		b.Say(pnpm, day)
 	}
-	s := sit(t, b)
+	s := open(t, b)
 	s.shows("2026-03-09", "more lines")
 	s.press("        ")
 	s.shows("2026-02-19", "b goes back")
@@ -177,7 +177,7 @@ func TestEvidenceScrolls(t *testing.T) {
 func TestLayoutHoldsAtAnySize(t *testing.T) {
 	b := reviewtest.New(t, strings.Repeat("提交前先跑测试", 40), strings.Repeat("x", 900), "Use 👩‍💻 🇩🇪 e\u0301\x1b[2J\n\tand\u202e more", squash, keep)
 	rapid.Check(t, func(rt *rapid.T) {
-		s := sit(t, b)
+		s := open(t, b)
 		width, height := rapid.IntRange(1, 220).Draw(rt, "width"), rapid.IntRange(1, 60).Draw(rt, "height")
 		s.screen.Update(tea.WindowSizeMsg{Width: width, Height: height})
 		s.press(rapid.StringOfN(rapid.RuneFrom([]rune("jjjkG b?ecs語←\r\x1b")), 0, 10, -1).Draw(rt, "keys"))
@@ -201,7 +201,7 @@ func BenchmarkKey(b *testing.B) {
 	for i := range 1000 {
 		bench.Say(fmt.Sprintf("Always keep module%d apart from layer%d.", i, i), i%90)
 	}
-	s := sitting{Bench: bench, screen: screen.New(b.Context(), bench.Desk, reviewtest.Must(bench.Queue(1)))}
+	s := run{Fixture: bench, screen: screen.New(b.Context(), bench.Reviewer, reviewtest.Must(bench.Queue(1)))}
 	for i := 0; b.Loop(); i++ {
 		s.press([]string{"a", "u"}[i%2])
 	}

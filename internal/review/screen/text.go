@@ -11,7 +11,7 @@ import (
 type style string
 
 const (
-	plain   style = ""
+	normal  style = ""
 	bold    style = "1"
 	faint   style = "2"
 	reverse style = "7"
@@ -21,7 +21,7 @@ const (
 )
 
 func (s style) paint(text string) string {
-	if s == plain {
+	if s == normal {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[m"

@@ -120,11 +120,11 @@ func help(width int) []string {
 	p := pane{width: width}
 	for _, b := range bindings() {
 		if b.label != "" {
-			p.add(plain, "  "+fit(b.label, 9), b.help)
+			p.add(normal, "  "+fit(b.label, 9), b.help)
 		}
 	}
-	p.add(plain, "  "+fit("q", 9), "quit")
-	p.heading(plain, "A decision is saved at once. An edit is saved with its decision.")
-	p.add(plain, "", "✓ approved, ✗ rejected, – superseded, ! conflict or dispute, * edited")
+	p.add(normal, "  "+fit("q", 9), "quit")
+	p.heading(normal, "A decision is saved at once. An edit is saved with its decision.")
+	p.add(normal, "", "✓ approved, ✗ rejected, – superseded, ! conflict or dispute, * edited")
 	return p.lines
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Mistake is one reason for a refusal. Its message quotes no typed value.
-type Mistake struct {
+// ValidationError is one reason for a refusal. Its message quotes no typed value.
+type ValidationError struct {
 	// Line is the line of a queue file, or 0.
 	Line int
 	// Field is the part at fault, or "" if it is the decision as a whole.
@@ -16,19 +16,19 @@ type Mistake struct {
 	request int
 }
 
-func (m Mistake) Error() string {
+func (m ValidationError) Error() string {
 	if m.Line > 0 {
 		return fmt.Sprintf("line %d: %v", m.Line, m.Err)
 	}
 	return m.Err.Error()
 }
 
-func (m Mistake) Unwrap() error { return m.Err }
+func (m ValidationError) Unwrap() error { return m.Err }
 
-// Mistakes is every reason for a refusal, so that one round mends them all.
-type Mistakes []Mistake
+// ValidationErrors is every reason for a refusal, so that one round mends them all.
+type ValidationErrors []ValidationError
 
-func (ms Mistakes) Error() string {
+func (ms ValidationErrors) Error() string {
 	messages := make([]string, len(ms))
 	for i, m := range ms {
 		messages[i] = m.Error()
@@ -37,7 +37,7 @@ func (ms Mistakes) Error() string {
 }
 
 // Unwrap lets [errors.Is] look at each mistake.
-func (ms Mistakes) Unwrap() []error {
+func (ms ValidationErrors) Unwrap() []error {
 	errs := make([]error, len(ms))
 	for i, m := range ms {
 		errs[i] = m
@@ -45,7 +45,7 @@ func (ms Mistakes) Unwrap() []error {
 	return errs
 }
 
-func (ms Mistakes) orNil() error {
+func (ms ValidationErrors) orNil() error {
 	if len(ms) == 0 {
 		return nil
 	}

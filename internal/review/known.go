@@ -1,0 +1,31 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/rules"
+)
+
+// Known holds a short hash of each decision that was in force when a person was
+// shown the queue. It tells what was decided since, on any machine, without a clock.
+type Known map[string]bool
+
+// shortHash is short because a queue file lists them all.
+func shortHash(parts ...string) string { return observe.NewID(parts...)[:8] }
+
+func knownIn(set rules.Set) Known {
+	known := Known{}
+	for i := range set {
+		for _, d := range set[i].Standing {
+			known[shortHash(d.ID)] = true
+		}
+	}
+	return known
+}
+
+// missed reports whether the rule was decided after the person saw it. A nil
+// Known belongs to a command, which acts on the rule however it stands.
+func (s Known) missed(r rules.Rule) bool {
+	return s != nil && slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return !s[shortHash(d.ID)] })
+}
