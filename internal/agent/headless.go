@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 )
 
 // Headless prepares an agent's CLI to act as a pure function under the person's
@@ -25,7 +23,8 @@ type Call struct {
 	Model string
 	// Scratch is a private, empty folder that is removed after the call.
 	Scratch string
-	Getenv  func(string) string
+	// Home is the agent's own folder, which holds the login.
+	Home string
 	// Run returns what a preparatory command prints.
 	Run func(context.Context, Invocation) (string, error)
 }
@@ -44,11 +43,6 @@ func (c Call) args(args ...string) []string {
 	return append(args, "--model="+c.Model)
 }
 
-// home returns the folder that holds an agent's login.
-func (c Call) home(variable, folder string) (string, error) {
-	return filepath.Abs(cmp.Or(c.Getenv(variable), filepath.Join(cmp.Or(c.Getenv("HOME"), c.Getenv("USERPROFILE")), folder)))
-}
-
 func claudeHeadless(_ context.Context, c Call) (Invocation, error) {
 	return Invocation{
 		Args: c.args("claude", "-p", "--safe-mode", "--tools=", "--strict-mcp-config", "--disable-slash-commands",
@@ -58,18 +52,10 @@ func claudeHeadless(_ context.Context, c Call) (Invocation, error) {
 	}, nil
 }
 
-// copilotLogin lists the keys of Copilot's config.json that make up a login, in both spellings.
-var copilotLogin = []string{
-	"loggedInUsers", "lastLoggedInUser", "copilotTokens", "logged_in_users", "last_logged_in_user", "copilot_tokens",
-}
-
 // copilotHeadless gives Copilot a scratch home that holds only the login. No flag
 // turns off the hooks, the MCP servers and the log of the real one.
 func copilotHeadless(_ context.Context, c Call) (Invocation, error) {
-	home, err := c.home("COPILOT_HOME", ".copilot")
-	if err == nil {
-		err = copyCopilotLogin(filepath.Join(home, "config.json"), filepath.Join(c.Scratch, "config.json"))
-	}
+	err := copyCopilotLogin(filepath.Join(c.Home, "config.json"), filepath.Join(c.Scratch, "config.json"))
 	return Invocation{
 		// An empty list of tools would leave them all on.
 		Args: c.args("copilot", "-s", "--available-tools=none", "--no-custom-instructions", "--disable-builtin-mcps", "--no-ask-user"),
@@ -90,19 +76,17 @@ func copyCopilotLogin(from, to string) error {
 	if err := json.Unmarshal(data, &config); err != nil {
 		return fmt.Errorf("cannot read Copilot's login from %s: %w", from, err)
 	}
-	maps.DeleteFunc(config, func(key string, _ json.RawMessage) bool { return !slices.Contains(copilotLogin, key) })
+	// The keys, such as loggedInUsers and copilotTokens, are spelled differently in each release.
+	login := regexp.MustCompile(`(?i)logged_?in|token|auth`)
+	maps.DeleteFunc(config, func(key string, _ json.RawMessage) bool { return !login.MatchString(key) })
 	return writeJSON(to, config)
 }
 
 // codexHeadless gives Codex a scratch home, since no flag keeps it from sending
 // the AGENTS.md of the real one. The login is linked, not copied, so that a
-// token which Codex renews is kept.
+// token which Codex renews in place is kept.
 func codexHeadless(ctx context.Context, c Call) (Invocation, error) {
-	home, err := c.home("CODEX_HOME", ".codex")
-	if err != nil {
-		return Invocation{}, err
-	}
-	login, link := filepath.Join(home, "auth.json"), filepath.Join(c.Scratch, "auth.json")
+	login, link := filepath.Join(c.Home, "auth.json"), filepath.Join(c.Scratch, "auth.json")
 	if os.Symlink(login, link) != nil {
 		// Windows restricts symbolic links.
 		if err := os.Link(login, link); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -24,12 +24,13 @@ import (
 type Command struct {
 	headless agent.Headless
 	model    string
-	getenv   func(string) string
+	home     string
 }
 
-// NewCLI returns the command that asks an agent's CLI. An empty model leaves the choice to it.
-func NewCLI(headless agent.Headless, model string, getenv func(string) string) *Command {
-	return &Command{headless, model, getenv}
+// NewCLI returns the command that asks an agent's CLI, whose login is in the
+// absolute folder home. An empty model leaves the choice to the agent.
+func NewCLI(a *agent.Agent, model, home string) *Command {
+	return &Command{a.Headless, model, home}
 }
 
 // ParseCommand splits a command line as a shell would. No shell runs it.
@@ -50,7 +51,7 @@ func ParseCommand(line string, getenv func(string) string) (*Command, error) {
 		}
 	}
 	fixed := func(context.Context, agent.Call) (agent.Invocation, error) { return agent.Invocation{Args: args}, nil }
-	return &Command{headless: fixed, getenv: getenv}, nil
+	return &Command{headless: fixed}, nil
 }
 
 // isPath tells a relative path from a subcommand or a model's name.
@@ -75,7 +76,7 @@ func (c *Command) Ask(ctx context.Context, q Question) (string, error) {
 		return "", err
 	}
 	invocation, err := c.headless(ctx, agent.Call{
-		Model: c.model, Scratch: files, Getenv: c.getenv,
+		Model: c.model, Scratch: files, Home: c.home,
 		Run: func(ctx context.Context, i agent.Invocation) (string, error) { return run(ctx, i, work, "") },
 	})
 	if err != nil {

@@ -21,6 +21,18 @@ type Answer struct {
 	// Turns are the ids of the turns that were examined, with a finding or not.
 	Turns        []string              `yaml:"turns,flow"`
 	Observations []observe.Observation `yaml:"observations"`
+
+	// Compared and Links come from a pass that compares rules. It names each
+	// rule by the id of one observation, so it holds no text of another session.
+	Compared []string `yaml:"compared,flow,omitempty"`
+	Links    []Link   `yaml:"links,omitempty"`
+}
+
+// Link says that the rules of two observations are one rule, or opposites.
+type Link struct {
+	A        string `yaml:"a"`
+	B        string `yaml:"b"`
+	Opposite bool   `yaml:"opposite,omitempty"`
 }
 
 // Encode returns the file's name and bytes.
