@@ -78,12 +78,12 @@ func (b *batch) openCache() *cache {
 
 func (b *batch) cacheKey() string {
 	fallback := ""
-	if a := b.resolver.Fallback; a != nil {
+	if a := b.fallback; a != nil {
 		fallback = a.Repository
 	}
 	// Maps print in the order of their keys.
 	return hashID(b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome,
-		fmt.Sprintf("%v %v %q %v", b.Redact, b.ContextKit, b.exclude, b.stored.forgotten))
+		fmt.Sprintf("%v %v %q %q %v", b.Redact, b.ContextKit, b.exclude, b.resolver.Mappings, b.stored.forgotten))
 }
 
 // split returns the sessions that the cache still answers for, and the files to read.
@@ -190,7 +190,7 @@ func (c *cache) holds(e cacheEntry) bool {
 }
 
 func (c *cache) canKeep(s *session) bool {
-	if s.Skip == Unreadable || s.Skip == OutsideWindow {
+	if s.volatile || s.Skip == Unreadable || s.Skip == OutsideWindow {
 		return false
 	}
 	// A file system that counts whole seconds can hide a change for two of them.

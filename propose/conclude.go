@@ -10,6 +10,7 @@ import (
 
 	"github.com/sluice/sluice/attribution"
 	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -65,10 +66,10 @@ func (r *reading) identify() {
 	if r.start.IsZero() && len(r.items) > 0 {
 		r.start = r.items[0].time
 	}
-	switch {
+	switch a, known := agent.ForFormat(string(r.format)); {
 	case r.subagent && len(r.items) == 0:
 		r.skip = SubagentLog
-	case r.sessionID == "" && len(r.items) == 0 && r.format == ingest.Claude:
+	case r.sessionID == "" && len(r.items) == 0 && known && a.Logs.Headerless:
 		r.skip = NoTurns
 	case r.sessionID == "":
 		r.skip = NotALog

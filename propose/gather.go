@@ -45,11 +45,26 @@ func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*s
 		}
 		return b.mine(ctx, b.readings(ctx, members), skip)
 	})
+	if err == nil && b.fallback != nil {
+		if b.onlyProject = b.onlyProjectOf(sessions); b.onlyProject != "" {
+			sessions, err = b.mineAgain(ctx, sessions, func(s *session) bool { return len(s.Unanchored) > 0 })
+		}
+	}
 	slices.SortFunc(sessions, func(x, y *session) int {
 		// A fork can start when its parent did, but then it goes on after it.
 		return cmp.Or(x.Start.Compare(y.Start), slices.Compare(x.Times, y.Times), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
 	})
 	return sessions, err
+}
+
+// mineAgain reads and mines anew the sessions whose result depends on the rest of the run.
+func (b *batch) mineAgain(ctx context.Context, sessions []*session, needed func(*session) bool) ([]*session, error) {
+	return inParallel(ctx, b.Workers, sessions, func(s *session) (*session, error) {
+		if s.Skip == HasLog || !needed(s) {
+			return s, nil
+		}
+		return b.mine(ctx, b.readings(ctx, []*session{s}), "")
+	})
 }
 
 // group puts together the logs, and apart from them the captures, of each session.

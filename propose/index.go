@@ -57,6 +57,15 @@ func loadIndex(s store.Store) (*index, error) {
 	return x, nil
 }
 
+func (x *index) hasAgent(name string) bool {
+	for _, t := range x.turns {
+		if t.candidate.Agent == name {
+			return true
+		}
+	}
+	return false
+}
+
 // addSignals notes a file that the run will write.
 func (x *index) addSignals(file store.ObservationFile) {
 	x.contents.ObservationFiles = append(x.contents.ObservationFiles, file)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sluice/sluice/attribution"
 	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -31,7 +32,7 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 	case !b.inWindow(s):
 		s.Skip = OutsideWindow
 	default:
-		b.place(ctx, s, items)
+		b.anchorItems(ctx, s, items)
 	}
 	if s.Skip != "" {
 		items = nil
@@ -41,7 +42,7 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 	if err != nil || s.Skip != "" {
 		return s, err
 	}
-	b.settle(s, items)
+	b.validate(s, items)
 	if b.divide(s, items); len(s.Shares) == 0 {
 		s.Skip = s.whyEmpty()
 	}
@@ -56,12 +57,12 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 func newSession(readings []*reading) *session {
 	first := readings[0]
 	s := &session{
-		ID: first.sessionID, Agent: string(first.format), Producer: cmp.Or(first.producer, "github-copilot-cli"),
+		ID: first.sessionID, Producer: first.producer,
 		Verified: first.format != ingest.Capture, Start: first.start, SourceHash: first.hash,
-		Silent: first.silent, Dropped: tally{},
+		Project: first.project, Silent: first.silent, Dropped: tally{},
 	}
-	if !s.Verified {
-		s.Agent = string(ingest.Copilot)
+	if a, ok := agent.ForFormat(string(first.format)); ok {
+		s.Agent, s.Producer = a.Name, cmp.Or(s.Producer, a.Logs.Producer)
 	}
 	hashes := sha256.New()
 	for _, r := range readings {
@@ -97,7 +98,7 @@ func (s *session) whyEmpty() SkipReason {
 func (b *batch) divide(s *session, items []*item) {
 	var repositories []string
 	for _, it := range items {
-		if it.left == "" && it.isTurn() && !slices.Contains(repositories, it.anchor.Repository) {
+		if it.dropped == "" && it.isTurn() && !slices.Contains(repositories, it.anchor.Repository) {
 			repositories = append(repositories, it.anchor.Repository)
 		}
 	}
@@ -105,7 +106,7 @@ func (b *batch) divide(s *session, items []*item) {
 		sh := &share{Repository: repository}
 		material := observe.Session{ID: s.ID, Agent: s.Agent, Verified: s.Verified}
 		for _, it := range items {
-			if it.left != "" || it.anchor.Repository != repository {
+			if it.dropped != "" || it.anchor.Repository != repository {
 				continue
 			}
 			switch it.kind {

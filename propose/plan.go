@@ -1,6 +1,8 @@
 package propose
 
 import (
+	"slices"
+
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -47,6 +49,7 @@ func (b *batch) plan(sessions []*session) (*Report, []job, error) {
 		}
 	}
 	report.Dropped = p.dropped.reported()
+	slices.SortStableFunc(report.Unanchored, func(x, y Unanchored) int { return y.Sessions - x.Sessions })
 	selection := RuleOptions{Project: b.Project, MinSessions: b.MinSessions, Now: b.Now}
 	if report.RuleList, err = listRules(b.stored.contents, b.scanner, selection); err != nil {
 		return nil, nil, err
@@ -57,13 +60,14 @@ func (b *batch) plan(sessions []*session) (*Report, []job, error) {
 func (b *batch) newReport() (*Report, error) {
 	r := &Report{
 		Status: DryRun, Candidates: []Candidate{}, Written: []string{}, Blocked: []Blocked{}, Skipped: []Skipped{},
+		Unanchored: []Unanchored{}, Search: b.search,
 		Note: "candidates and rules are proposals; nothing reaches an agent until a person approves it",
 	}
 	var err error
 	if r.Warnings, err = storeWarnings(b.store, b.scanner, b.stored.problems); err != nil {
 		return nil, err
 	}
-	if a := b.resolver.Fallback; a != nil {
+	if a := b.fallback; a != nil {
 		r.Repository, r.Branch, r.Head = a.Repository, a.Branch, a.Head
 		if err := b.scanner.Mask(&r.Repository, &r.Branch); err != nil {
 			return nil, err
@@ -91,6 +95,9 @@ func (p *planner) session(s *session) (j job, err error) {
 	}
 	p.report.Warnings = append(p.report.Warnings, s.Warnings...)
 	p.report.Blocked = append(p.report.Blocked, s.Blocked...)
+	for _, u := range s.Unanchored {
+		p.addUnanchored(u)
+	}
 
 	dropped, first := tally{}, len(p.report.Candidates)
 	dropped.add(s.Dropped)
@@ -127,6 +134,15 @@ func (p *planner) session(s *session) (j job, err error) {
 		j.signals, err = p.signals(s)
 	}
 	return j, err
+}
+
+func (p *planner) addUnanchored(u Unanchored) {
+	list := p.report.Unanchored
+	if i := slices.IndexFunc(list, func(other Unanchored) bool { return other.Folder == u.Folder }); i >= 0 {
+		list[i].Sessions, list[i].Turns = list[i].Sessions+u.Sessions, list[i].Turns+u.Turns
+	} else {
+		p.report.Unanchored = append(list, u)
+	}
 }
 
 // owner returns the session that holds a turn or is about to, or "".

@@ -11,13 +11,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
@@ -28,6 +31,12 @@ import (
 type Options struct {
 	// Paths are logs, captures, or folders to search at any depth.
 	Paths []string
+	// Getenv, if there are no Paths, has the agents' own folders searched, as
+	// UserHome and this environment place them.
+	Getenv func(string) string
+	// Agents names those agents, or is "all". The default is the store's setting;
+	// else Copilot, if the machine or the store has its logs; else all.
+	Agents []string
 	// Store is the store's folder.
 	Store string
 	// Write stores the result. Without it nothing is written anywhere.
@@ -40,7 +49,10 @@ type Options struct {
 	Since, Until time.Time
 	// Project keeps one repository's turns.
 	Project string
-	// Repo is a checkout under which to file turns that have no anchors.
+	// Folders maps a folder that logs name to the checkout that stands for it.
+	Folders map[string]string
+	// Repo is a checkout under which to file turns that have no anchors, unless
+	// they come from another project.
 	Repo string
 	// Branch names the branch of Repo, or of a detached checkout that holds captures.
 	Branch string
@@ -94,6 +106,11 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(o.Paths) == 0 && o.Getenv != nil {
+		if files, b.search, err = b.findAgentLogs(); err != nil {
+			return nil, err
+		}
+	}
 	sessions, err := b.gather(ctx, files, cache)
 	if err != nil {
 		return nil, err
@@ -123,6 +140,12 @@ type batch struct {
 	exclude  store.Patterns
 	scanner  *redact.Scanner
 	resolver *anchor.Resolver
+	agents   []*agent.Agent
+	search   Search
+	// fallback is the anchor of Repo as it stands, or nil.
+	fallback *anchor.Anchor
+	// onlyProject is the folder that Repo takes whatever its name, or "".
+	onlyProject string
 	// ownRepository is the store's repository, if the store is a checkout.
 	ownRepository func() string
 	stored        *index
@@ -150,17 +173,25 @@ func newBatch(ctx context.Context, o Options) (*batch, error) {
 		return nil, err
 	}
 	b.exclude = settings.Exclude
+	if b.agents, err = agentsNamed(o.Agents); err != nil {
+		return nil, err
+	}
+	for _, from := range slices.Sorted(maps.Keys(o.Folders)) {
+		if _, err := anchor.Open(ctx, o.Folders[from]); err != nil {
+			return nil, err
+		}
+		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: from, To: o.Folders[from]})
+	}
 	if b.scanner, err = secrets.Scanner(b.store); err != nil {
 		return nil, err
 	}
 	if o.Repo != "" {
-		b.resolver.Fallback, err = b.fallback(ctx)
+		b.fallback, err = b.repoAnchor(ctx)
 	}
 	return b, err
 }
 
-// fallback is the anchor of the checkout that Repo names.
-func (b *batch) fallback(ctx context.Context) (*anchor.Anchor, error) {
+func (b *batch) repoAnchor(ctx context.Context) (*anchor.Anchor, error) {
 	checkout, err := anchor.Open(ctx, b.Repo)
 	if err != nil {
 		return nil, err
@@ -180,7 +211,7 @@ func (b *batch) name(repository string) string {
 	if b.ContextKit {
 		parts := strings.Split(repository, "/")
 		repository = strings.Join(parts[max(0, len(parts)-2):], "/")
-		if strings.EqualFold(repository, b.Project) && b.resolver.Fallback != nil {
+		if strings.EqualFold(repository, b.Project) && b.fallback != nil {
 			return b.Project
 		}
 	}

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -36,9 +37,11 @@ type reading struct {
 
 	sessionID, producer string
 	start               time.Time
-	items               []*item
-	dropped             tally
-	warnings            []Warning
+	// project is the folder in which the session began.
+	project  string
+	items    []*item
+	dropped  tally
+	warnings []Warning
 
 	facts        *anchor.Facts
 	other        int
@@ -59,9 +62,9 @@ type item struct {
 	from        *reading
 
 	anchor anchor.Anchor
-	// left is the reason why the item is not mined, if there is one.
-	left  string
-	masks int
+	// dropped is the reason why the item is not mined, if there is one.
+	dropped string
+	masks   int
 }
 
 func (it *item) isTurn() bool { return it.kind == ingest.User || it.kind == ingest.Assistant }
@@ -140,21 +143,22 @@ func (r *reading) take(e *ingest.Event) {
 			r.sessionID, r.producer = e.ID, e.Source
 		}
 		if e.Format == ingest.Capture {
-			r.facts.Lies = filepath.Dir(r.file.Path)
+			r.facts.CaptureDir = filepath.Dir(r.file.Path)
 		}
 	case ingest.Moved:
 		p := e.Place
 		r.facts = new(r.facts.Then(anchor.Facts{
-			Dir: p.Dir, Root: p.Root, Repository: p.Repository, Remote: p.Remote, Branch: p.Branch, Head: p.Head, RecordedAt: e.Time,
+			Dir: p.Dir, Root: p.Root, Main: p.MainDir, Repository: p.Repository, Remote: p.Remote, Branch: p.Branch, Head: p.Head, RecordedAt: e.Time,
 		}))
+		r.project = cmp.Or(r.project, r.facts.Project())
 	case ingest.Refused:
 		r.withdraw(e.Call)
 	default:
-		r.judge(e)
+		r.attribute(e)
 	}
 }
 
-func (r *reading) judge(e *ingest.Event) {
+func (r *reading) attribute(e *ingest.Event) {
 	e.Text = redact.Clean(e.Text)
 	verdict := attribution.Judge(*e)
 	switch {

@@ -12,6 +12,7 @@ type Report struct {
 	Branch     string `json:"branch,omitempty"`
 	Head       string `json:"head,omitempty"`
 
+	Search
 	LogsExamined int         `json:"logs_examined"`
 	Candidates   []Candidate `json:"candidates"`
 	// Written lists the paths of the candidates that this run created.
@@ -19,10 +20,28 @@ type Report struct {
 	Blocked  []Blocked `json:"blocked"`
 	Skipped  []Skipped `json:"skipped"`
 	Warnings []Warning `json:"warnings"`
+	// Unanchored lists the folders whose turns were left out for want of an anchor, largest first.
+	Unanchored []Unanchored `json:"unanchored"`
 	// Dropped counts what was left out of all the sessions, by reason.
 	Dropped map[string]int `json:"dropped"`
 	RuleList
 	Note string `json:"note"`
+}
+
+// Search says where a run that was given no paths looked for logs.
+type Search struct {
+	Folders []string `json:"folders_searched,omitempty"`
+	// UnreadAgents names the agents whose logs are on this machine, but were not asked for.
+	UnreadAgents []string `json:"unread_agents,omitempty"`
+}
+
+// Unanchored counts the turns of one logged folder that have no anchor.
+type Unanchored struct {
+	// Folder is empty if the logs name none.
+	Folder   string `json:"folder"`
+	Cause    string `json:"cause"`
+	Sessions int    `json:"sessions"`
+	Turns    int    `json:"turns"`
 }
 
 // The statuses of a report.
@@ -79,7 +98,7 @@ type Anchor struct {
 	Repository string `json:"repository"`
 	Branch     string `json:"branch"`
 	Head       string `json:"head"`
-	// AnchorSource is "log", "reflog" or "checkout".
+	// AnchorSource is "log", "reflog", "history" or "checkout".
 	AnchorSource string `json:"anchor_source"`
 }
 

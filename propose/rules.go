@@ -3,9 +3,9 @@ package propose
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/secrets"
@@ -147,7 +147,7 @@ func (o RuleOptions) wants(status rules.Status) bool {
 }
 
 func (o RuleOptions) selects(r rules.Rule) bool {
-	isProject := func(repository string) bool { return strings.EqualFold(repository, o.Project) }
+	isProject := func(repository string) bool { return anchor.SameRepository(repository, o.Project) }
 	isRecent := func(e observe.Observation) bool { return !e.Time.Before(o.Since) }
 	return (o.Project == "" || isProject(r.Scope) || slices.ContainsFunc(r.Repositories, isProject)) &&
 		(o.Since.IsZero() || slices.ContainsFunc(r.Evidence, isRecent))

@@ -41,12 +41,15 @@ type hits []hit
 // gives a value away may stand in one of them.
 func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, error) {
 	f := fields{index: make(map[string]int, len(items))}
-	names := []*string{&s.ID, &s.Producer}
+	names := []*string{&s.ID, &s.Producer, &s.Project}
 	for _, r := range readings {
 		names = append(names, &r.label)
 	}
 	for i := range s.Folders {
 		names = append(names, &s.Folders[i].Path)
+	}
+	for i := range s.Unanchored {
+		names = append(names, &s.Unanchored[i].Folder, &s.Unanchored[i].Cause)
 	}
 	for _, name := range names {
 		*name = redact.Clean(*name)
@@ -90,7 +93,7 @@ func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, erro
 			rules = slices.Concat(rules, rulesIn[at[i].repository], rulesIn[at[i].branch])
 		}
 		it.text, it.anchor.Repository, it.anchor.Branch = masked[at[i].text], masked[at[i].repository], masked[at[i].branch]
-		if it.masks = len(rules); it.left == "" {
+		if it.masks = len(rules); it.dropped == "" {
 			for _, rule := range rules {
 				found = append(found, hit{rule, it})
 			}

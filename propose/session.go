@@ -27,11 +27,16 @@ type session struct {
 	Times []int64
 	// Folders are those whose checkout, or lack of one, kept a turn out.
 	Folders []folder
-	Shares  []*share
+	// Project is the folder in which the session began.
+	Project    string
+	Unanchored []Unanchored
+	Shares     []*share
 
 	files []ingest.File
 	// cached says that the files were not opened, so there is no text.
 	cached bool
+	// volatile says that the result can change in a way that the cache would not notice.
+	volatile bool
 	// unmined holds a capture's reading until the rest of its session is known.
 	unmined *reading
 	// end is the time of the last turn or command.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -86,11 +86,11 @@ func (s *session) nextSignals(repository string, found []observe.Observation, cu
 // covers reports whether the files that were read would have shown an observation,
 // had it still stood. A session can have other files that this run did not see.
 func (s *session) covers(o observe.Observation) bool {
-	switch {
+	switch a, known := agent.Lookup(s.Agent); {
 	case !s.Verified:
 		return s.present[o.TurnID]
-	case s.Agent == string(ingest.Copilot):
-		// Only Copilot rewrites a log, and a rewind takes turns off its end.
+	case known && a.Logs.Rewritten:
+		// A rewind takes turns off the end of such a log.
 		return true
 	}
 	return !o.Time.Before(s.Start) && !o.Time.After(s.end)

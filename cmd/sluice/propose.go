@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/propose"
 )
 
 type proposeOptions struct {
 	propose.Options
-	since, until string
-	agents       []string
-	json         bool
+	since, until      string
+	mappings          []string
+	json, requireLogs bool
 }
 
 func (a *app) proposeCommand() *cobra.Command {
@@ -34,10 +34,12 @@ keeps your turns and the top-level replies, and reports the candidates and rules
 that they give. It writes nothing without --write.
 
 PATH is a log, or a folder that is searched at any depth. With none, sluice reads
-Copilot's session folder and ./copilot-response-log, or the folders of --agent.
+the folders of --agent, or of the agents that sluice.yaml lists. Otherwise it
+reads Copilot's if this machine or the store has any of its logs or captures,
+and every agent's if not.
 
 A credential blocks its session, and the exit code is 1, unless --redact masks it.`,
-		Example: `  sluice propose                          a dry run over Copilot's logs
+		Example: `  sluice propose                          a dry run over your agents' logs
   sluice propose --agent all --since 7d   the last week, from every agent
   sluice propose logs/ --show             print what would be written
   sluice propose --write --redact         the weekly job`,
@@ -52,18 +54,22 @@ A credential blocks its session, and the exit code is 1, unless --redact masks i
 	flags.BoolVar(&opts.Redact, "redact", false, "mask credentials instead of blocking their sessions")
 	flags.BoolVar(&opts.Show, "show", false, "print the turns that would be written")
 	flags.BoolVar(&opts.json, "json", false, "print the whole report as JSON")
-	flags.StringSliceVar(&opts.agents, "agent", nil, "with no PATH, whose `folders` to read: copilot, claude, codex or all (default copilot)")
+	flags.StringSliceVar(&opts.Agents, "agent", nil, "with no PATH, whose `folders` to read: "+agentChoices())
+	flags.BoolVar(&opts.requireLogs, "require-logs", false, "exit 1 if there are no logs at all, as a scheduled job should")
 	flags.StringVar(&opts.since, "since", "", "only sessions with a turn since this `time`: 7d, or a date such as 2026-07-13")
 	flags.StringVar(&opts.until, "until", "", "only sessions with a turn up to this `time`; a date includes its day")
 	flags.StringVar(&opts.Project, "project", "", "only the turns of this repository, as `owner/name`")
-	flags.StringVar(&opts.Repo, "repo", "", "file turns that have no anchors under the checkout in this `folder`")
+	flags.StringVar(&opts.Repo, "repo", "", "file turns that have no anchors under the checkout in this `folder`, unless they are another project's")
+	flags.StringArrayVar(&opts.mappings, "map", nil, "take a logged folder that is gone for a checkout, as `FOLDER=CHECKOUT`")
 	flags.StringVar(&opts.Branch, "branch", "", "the `name` of the branch of --repo, or of a detached checkout that holds captures")
 	flags.IntVar(&opts.MinSessions, "min-sessions", 2, "the `number` of sessions that a rule needs")
-	complete(cmd, "agent", "copilot", "claude", "codex", "all")
+	complete(cmd, "agent", append(agent.Names(), "all")...)
 	complete(cmd, "since", "7d", "30d")
 	_ = cmd.MarkFlagDirname("repo") // the flag exists
 	return cmd
 }
+
+func agentChoices() string { return strings.Join(agent.Names(), ", ") + " or all" }
 
 func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 	o, err := a.proposeSettings(opts)
@@ -74,10 +80,12 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 	o.Progress = bar.add
 	report, err := propose.Run(ctx, o)
 	bar.clear()
-	if errors.Is(err, propose.ErrDetached) {
+	switch {
+	case errors.Is(err, propose.ErrDetached):
 		return withHint(err, "check out a branch, or name one with --branch")
-	}
-	if report == nil {
+	case errors.Is(err, propose.ErrUnknownAgent):
+		return withHint(err, "use "+agentChoices())
+	case report == nil:
 		return err
 	}
 
@@ -85,11 +93,14 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 	if opts.json {
 		err = errors.Join(err, printJSON(a.stdout, report))
 	} else {
-		a.printReport(report, opts, o)
+		a.printReport(ctx, report, opts, o)
 	}
 	switch {
 	case err != nil:
 		return exitError{exitAttention, withHint(err, "what was written is whole; run the command again to finish")}
+	case opts.requireLogs && report.LogsExamined == 0:
+		err = fmt.Errorf("no logs or captures were found%s", a.places(slices.Concat(o.Paths, report.Folders)))
+		return exitError{exitAttention, withHint(err, "a scheduled job needs the variables that move an agent's folder, such as "+agent.All()[0].HomeVariable)}
 	case report.NeedsAttention():
 		return errAttention
 	}
@@ -113,8 +124,14 @@ func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error
 	if _, err := a.scanner(s); err != nil {
 		return o, err
 	}
-	o.Store = s.Dir
-	if o.Paths, err = a.proposePaths(opts); err != nil {
+	o.Store, o.Getenv = s.Dir, a.getenv
+	if len(o.Paths) > 0 && len(o.Agents) > 0 {
+		a.warnf("--agent has no effect with a PATH, in which every agent's logs are read")
+	}
+	if o.Paths, err = a.absolutePaths(o.Paths); err != nil {
+		return o, err
+	}
+	if o.Folders, err = a.parseMappings(opts.mappings); err != nil {
 		return o, err
 	}
 	if o.Repo != "" {
@@ -133,36 +150,8 @@ func (a *app) withSurroundings(o propose.Options) propose.Options {
 	return o
 }
 
-// agentFormats maps the values of --agent to the formats whose folders they open.
-var agentFormats = map[string][]ingest.Format{
-	"copilot": {ingest.Copilot, ingest.Capture},
-	"claude":  {ingest.Claude},
-	"codex":   {ingest.Codex},
-	"all":     {ingest.Copilot, ingest.Capture, ingest.Claude, ingest.Codex},
-}
-
-// proposePaths returns the paths given or else those of the agents' folders that exist.
-func (a *app) proposePaths(opts proposeOptions) ([]string, error) {
-	agents := opts.agents
-	if len(agents) == 0 {
-		agents = []string{"copilot"}
-	}
-	var folders []string
-	for _, agent := range agents {
-		formats, ok := agentFormats[strings.ToLower(strings.TrimSpace(agent))]
-		if !ok {
-			return nil, withHint(fmt.Errorf("--agent: %q is not an agent that sluice reads", agent), "use copilot, claude, codex or all")
-		}
-		for _, format := range formats {
-			folders = append(folders, ingest.Folders(format, a.userHome(), a.getenv)...)
-		}
-	}
-	paths := slices.Clone(opts.Paths)
-	if len(paths) == 0 {
-		paths = folders
-	} else if len(opts.agents) > 0 {
-		a.warnf("--agent has no effect with a PATH, in which every agent's logs are read")
-	}
+func (a *app) absolutePaths(paths []string) ([]string, error) {
+	paths = slices.Clone(paths)
 	for i, path := range paths {
 		if path == "" {
 			return nil, errors.New("a PATH is empty")
@@ -172,10 +161,28 @@ func (a *app) proposePaths(opts proposeOptions) ([]string, error) {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool {
-		_, err := os.Stat(path)
-		return len(opts.Paths) == 0 && errors.Is(err, os.ErrNotExist)
-	}), nil
+	return paths, nil
+}
+
+// parseMappings reads the values of --map. A logged folder may be another
+// system's, so only a ~ in it is resolved.
+func (a *app) parseMappings(values []string) (folders map[string]string, err error) {
+	folders = map[string]string{}
+	for _, value := range values {
+		from, to, _ := strings.Cut(value, "=")
+		if from == "" || to == "" {
+			return nil, fmt.Errorf("--map: %q is not a logged folder and a checkout, as FOLDER=CHECKOUT", value)
+		}
+		if !strings.HasPrefix(from, "/") && !strings.ContainsAny(from, `:\`) {
+			if from, err = a.absolute(from); err != nil {
+				return nil, err
+			}
+		}
+		if folders[from], err = a.absolute(to); err != nil {
+			return nil, err
+		}
+	}
+	return folders, nil
 }
 
 func checkMinSessions(n int) error {

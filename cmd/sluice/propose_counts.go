@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -141,8 +142,34 @@ func (a *app) printSkipped(skipped []propose.Skipped) {
 		parts = append(parts, count(counts[reason], noun)+" "+skipNames[reason])
 	}
 	a.printItem("Skipped", parts...)
-	if counts[propose.NoAnchors] > 0 {
-		a.printItem("", "To file turns with no anchors under a checkout, pass --repo DIR.")
+}
+
+func (a *app) printUnanchored(folders []propose.Unanchored) {
+	if len(folders) == 0 {
+		return
+	}
+	a.printf("Turns with no anchors were left out, by the folder that their log names:\n")
+	for _, u := range folders[:min(len(folders), shownFolders)] {
+		a.printf("  %s (%s): %s\n", cmp.Or(a.path(u.Folder), "none"), count(u.Sessions, "session"), oneLine(u.Cause))
+	}
+	if more := len(folders) - shownFolders; more > 0 {
+		a.printf("  and %d more, which --json lists\n", more)
+	}
+	a.printf("  To file those of one repository under its checkout, pass --repo DIR.\n" +
+		"  To name the checkout of one folder, pass --map FOLDER=DIR.\n")
+}
+
+// printAgents names the agents whose logs were left unread, or do not last.
+func (a *app) printAgents(r *propose.Report) {
+	for _, row := range agent.All() {
+		unread := slices.Contains(r.UnreadAgents, row.Name)
+		if unread {
+			a.printItem("Unread", fmt.Sprintf("%s's logs; pass --agent all, or list `agents` in sluice.yaml", row.Title))
+		}
+		mined := slices.ContainsFunc(r.Candidates, func(c propose.Candidate) bool { return c.Agent == row.Name && c.NewTurns > 0 })
+		if days := row.Logs.KeptDays; days > 0 && (unread || mined) {
+			a.printItem("Note", fmt.Sprintf("%s deletes its logs after %d days, so mine them before then", row.Title, days))
+		}
 	}
 }
 

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,6 +17,7 @@ import (
 // How much of each list the report shows, so that it fits a screen. --json has the rest.
 const (
 	shownRepositories = 5
+	shownFolders      = 5
 	shownBlocked      = 3
 	shownWarnings     = 5
 	shownRules        = 5
@@ -51,25 +52,24 @@ func (a *app) printWarnings(warnings []propose.Warning) {
 }
 
 // printReport takes the flags as they were typed, and as they were settled.
-func (a *app) printReport(r *propose.Report, opts proposeOptions, o propose.Options) {
+func (a *app) printReport(ctx context.Context, r *propose.Report, opts proposeOptions, o propose.Options) {
 	if opts.Show {
 		a.printTranscripts(r.Candidates)
 	}
 	a.printf("%s\n", a.paint(a.stdout, bold, a.headline(r, o)))
 	if r.LogsExamined == 0 {
-		a.printf("No logs or captures were found%s.\n", a.places(o.Paths))
-		if len(opts.Paths) == 0 && len(opts.agents) == 0 {
-			a.printf("For Claude Code's and Codex's logs: %s\n", a.command("propose", "--agent", "all"))
-		}
+		a.printf("No logs or captures were found%s.\n", a.places(slices.Concat(o.Paths, r.Folders)))
 	}
 	a.printRepositories(r.Candidates)
 	a.printDropped(r)
 	a.printSkipped(r.Skipped)
+	a.printUnanchored(r.Unanchored)
 	a.printBlocked(r.Blocked)
+	a.printAgents(r)
 	if r.LogsExamined > 0 || len(r.Rules) > 0 {
 		a.printTopRules(r.RuleList)
-		a.printNext(r, opts)
 	}
+	a.printNext(ctx, r, opts)
 }
 
 func (a *app) headline(r *propose.Report, o propose.Options) string {
@@ -119,51 +119,6 @@ func (a *app) printTopRules(list propose.RuleList) {
 }
 
 func isWaiting(r propose.Rule) bool { return review.Waits(rules.Status(r.Status)) }
-
-// printNext names the command that follows this one.
-func (a *app) printNext(r *propose.Report, opts proposeOptions) {
-	hasNew := slices.ContainsFunc(r.Candidates, func(c propose.Candidate) bool { return c.Status == propose.New })
-	next := ""
-	switch {
-	case hasNew || len(r.Blocked) > 0:
-		next = a.command(opts.again(len(r.Blocked) > 0)...)
-	case slices.ContainsFunc(r.Rules, isWaiting):
-		next = a.command("review")
-	default:
-		return
-	}
-	a.printf("\nNext: %s\n", a.safe(next))
-}
-
-// again returns the arguments that write what this run looked at.
-func (opts proposeOptions) again(blocked bool) []string {
-	args := []string{"propose"}
-	for _, path := range opts.Paths {
-		// A capture's name can hold the start of a secret.
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && !strings.Contains(path, ".jsonl") {
-			path = filepath.Dir(path)
-		}
-		if strings.HasPrefix(path, "-") {
-			path = "./" + path
-		}
-		args = append(args, path)
-	}
-	if args = slices.Compact(args); len(args) > 9 {
-		args = []string{"propose", "PATH..."}
-	}
-	for _, flag := range [][2]string{
-		{"--agent", strings.Join(opts.agents, ",")}, {"--since", opts.since}, {"--until", opts.until},
-		{"--project", opts.Project}, {"--repo", opts.Repo}, {"--branch", opts.Branch},
-	} {
-		if flag[1] != "" {
-			args = append(args, flag[:]...)
-		}
-	}
-	if args = append(args, "--write"); opts.Redact || blocked {
-		args = append(args, "--redact")
-	}
-	return args
-}
 
 // printTranscripts prints the turns that the store lacks, indented so that none can pass for the report.
 func (a *app) printTranscripts(candidates []propose.Candidate) {

@@ -18,6 +18,9 @@ const (
 	FromLog Source = "log"
 	// FromReflog is where the checkout that the log names stood at the turn's time.
 	FromReflog Source = "reflog"
+	// FromHistory is the last commit at or before the turn, on its logged branch
+	// or else the default one. HEAD may have stood elsewhere.
+	FromHistory Source = "history"
 	// FromCheckout is where the turn is filed, not where it was said.
 	FromCheckout Source = "checkout"
 )
@@ -39,7 +42,7 @@ func (a Anchor) Validate() error {
 		return errors.New("missing anchor: no valid branch")
 	case !validHead(a.Head):
 		return errors.New("missing anchor: no valid head")
-	case a.Source != FromLog && a.Source != FromReflog && a.Source != FromCheckout:
+	case a.Source != FromLog && a.Source != FromReflog && a.Source != FromHistory && a.Source != FromCheckout:
 		return errors.New("missing anchor: no valid anchor_source")
 	}
 	return nil

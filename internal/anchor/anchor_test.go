@@ -14,51 +14,27 @@ import (
 
 func Example() {
 	r := Resolver{Now: time.Now()}
-	a, ok := r.Resolve(context.Background(), Facts{Remote: "git@github.com:acme/api.git", Branch: "main", Head: "3f2a9c1"}, time.Now())
-	fmt.Println(a, ok)
-	_, ok = r.Resolve(context.Background(), Facts{Repository: "acme/api", Branch: "main"}, time.Now())
-	fmt.Println(ok)
+	a, _ := r.Resolve(context.Background(), Facts{Remote: "git@github.com:acme/api.git", Branch: "main", Head: "3f2a9c1"}, time.Now())
+	fmt.Println(a)
+	_, err := r.Resolve(context.Background(), Facts{Repository: "acme/api", Branch: "main"}, time.Now())
+	fmt.Println(err)
 	// Output:
-	// {acme/api main 3f2a9c1 log} true
-	// false
-}
-
-func TestNames(t *testing.T) {
-	for remote, want := range map[string]string{
-		"https://github.com/acme/api.git":                               "acme/api",
-		"https://dev:" + "12/pw" + "@gitlab.example.com/acme/team/api/": "acme/team/api",
-		"git@github.com:acme/api.git":                                   "acme/api",
-		"work:acme/api":                                                 "acme/api",
-		"ssh://git@git.example.com:2222/acme/api.git":                   "acme/api",
-		"https://acme@dev.azure.com/acme/finance/_git/billing":          "acme/finance/billing",
-		"git@ssh.dev.azure.com:v3/acme/finance/billing":                 "acme/finance/billing",
-		"/srv/git/api.git":                                              "",
-		"file:///srv/git/api.git":                                       "",
-		`C:\src\api`:                                                    "",
-		"https://example.com/../../x":                                   "",
-	} {
-		if got := remoteName(remote); got != want {
-			t.Errorf("remoteName(%q) = %q, want %q", remote, got, want)
-		}
-	}
-	for dir, want := range map[string]string{`C:\src\api`: "local/api", "c:/src/api/": "local/api", "/café au lait": "local/café au lait", "/": "", "/a/..": ""} {
-		if got := localName(dir); got != want {
-			t.Errorf("localName(%q) = %q, want %q", dir, got, want)
-		}
-	}
+	// {acme/api main 3f2a9c1 log}
+	// the log names no folder
 }
 
 // repo is a real checkout whose clock moves an hour with each command.
 type repo struct {
-	t   *testing.T
-	dir string
-	now time.Time
+	t        *testing.T
+	dir      string
+	now      time.Time
+	mappings []Mapping
 }
 
 func newRepo(t *testing.T, age time.Duration) *repo {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	r := &repo{t, t.TempDir(), time.Now().Add(-age).Truncate(time.Second)}
+	r := &repo{t: t, dir: t.TempDir(), now: time.Now().Add(-age).Truncate(time.Second)}
 	r.git("init", "-q", "-b", "main")
 	r.git("remote", "add", "origin", "https://github.com/acme/api.git")
 	return r
@@ -83,9 +59,9 @@ func (r *repo) commit() string {
 
 func (r *repo) want(f Facts, at time.Time, want Anchor) {
 	r.t.Helper()
-	resolver := Resolver{Now: time.Now()}
-	if got, ok := resolver.Resolve(r.t.Context(), f, at); got != want || ok != (want != Anchor{}) {
-		r.t.Errorf("got %v, %v\nwant %v", got, ok, want)
+	resolver := Resolver{Now: time.Now(), Mappings: r.mappings}
+	if got, err := resolver.Resolve(r.t.Context(), f, at); got != want || (err == nil) != (want != Anchor{}) {
+		r.t.Errorf("got %v, %v\nwant %v", got, err, want)
 	}
 }
 
@@ -116,12 +92,70 @@ func TestTheReflogCorrectsAStaleLog(t *testing.T) {
 	r.want(facts, onMain, Anchor{"acme/api", "main", second, FromReflog})
 }
 
-func TestAnOldReflogIsNotTrusted(t *testing.T) {
+func TestHistoryAnchorsWhatTheReflogCannot(t *testing.T) {
 	r := newRepo(t, 6*week)
+	before := r.now
 	first := r.commit()
+	r.git("checkout", "-q", "-b", "fees")
+	onFees := r.commit()
+	r.git("checkout", "-q", "main")
+	second := r.commit()
+	said := r.now
+	r.git("merge", "-q", "--no-ff", "-m", "Merge", "fees")
+	r.git("update-ref", "refs/remotes/origin/pushed", onFees)
+
+	for logged, want := range map[string][2]string{
+		"main": {"main", second}, "fees": {"fees", onFees}, "pushed": {"pushed", onFees}, "deleted": {"deleted", second},
+		"--all": {"--all", second}, "HEAD": {detached(second), second}, "": {"main", second},
+	} {
+		r.want(Facts{Dir: r.dir, Branch: logged}, said, Anchor{"acme/api", want[0], want[1], FromHistory})
+	}
+	r.want(Facts{Dir: r.dir, Branch: "main"}, before, Anchor{})
+	r.want(Facts{Dir: r.dir, Repository: "acme/web", Branch: "main"}, said, Anchor{})
+
+	r.git("reflog", "expire", "--expire=now", "--all")
+	r.want(Facts{Root: r.dir, Branch: "main", Head: first}, said, Anchor{"acme/api", "main", first, FromLog})
+}
+
+func TestAFolderThatIsGoneIsFollowedToItsRepository(t *testing.T) {
+	r := newRepo(t, week)
+	want := Anchor{"acme/api", "fees", r.commit(), FromHistory}
+	r.want(Facts{Dir: "/gone/fees", Main: r.dir, Branch: "fees"}, r.now, want)
+	r.want(Facts{Dir: filepath.Join(r.dir, ".claude", "worktrees", "fees", "cmd"), Branch: "fees"}, r.now, want)
+
+	nested := newRepo(t, week)
+	nested.git("remote", "set-url", "origin", "https://github.com/acme/web")
+	r.mappings = []Mapping{{`C:\src`, "/gone"}, {`C:\src\API`, r.dir}, {filepath.Dir(nested.dir), r.dir}}
+	r.want(Facts{Dir: "/mnt/c/src/api/cmd", Branch: "fees"}, r.now, want)
+	r.want(Facts{Dir: "/mnt/c/src/api-2", Branch: "fees"}, r.now, Anchor{})
+	r.want(Facts{Dir: nested.dir, Branch: "fees"}, r.now, Anchor{})
+}
+
+func TestMatch(t *testing.T) {
+	r, other := newRepo(t, week), newRepo(t, week)
 	r.commit()
-	r.want(Facts{Dir: r.dir, Branch: "main"}, r.now, Anchor{})
-	r.want(Facts{Root: r.dir, Branch: "main", Head: first}, r.now, Anchor{"acme/api", "main", first, FromLog})
+	r.git("branch", "fees")
+	other.git("remote", "set-url", "origin", "https://github.com/employer/api")
+	var resolver Resolver
+	for facts, want := range map[Facts]Match{
+		{}: Possible, {Dir: `D:\code\API\cmd`}: Possible, {Dir: "/gone/api-2", Branch: "fees"}: Possible,
+		{Dir: "/gone/api-2", Branch: "main"}: Unrelated, {Dir: "/gone/web", Branch: "fees"}: Unrelated, {Dir: "/home/api/web"}: Unrelated,
+		{Dir: other.dir}: Foreign, {Dir: "/gone/api", Repository: "employer/api"}: Foreign,
+	} {
+		if got := resolver.Match(t.Context(), r.dir, facts); got != want {
+			t.Errorf("%+v: got %d, want %d", facts, got, want)
+		}
+	}
+}
+
+func TestInsteadOfIsHonoured(t *testing.T) {
+	r := newRepo(t, week)
+	r.git("config", "url.git@gitlab.com:.insteadOf", "w")
+	r.git("config", "url.git@gitlab.com:acme/.insteadOf", "work:")
+	r.git("remote", "set-url", "origin", "work:team/api")
+	if c, err := Open(t.Context(), r.dir); err != nil || c.Repository != "acme/team/api" || !c.Is("team/api") || c.Is("other/api") {
+		t.Errorf("got %+v, %v", c, err)
+	}
 }
 
 // Each step is checked after all of them have run, against what git said at the time.
@@ -148,11 +182,16 @@ func TestTheReflogKnowsEveryPastBranch(t *testing.T) {
 
 func TestCheckouts(t *testing.T) {
 	r := newRepo(t, week)
-	r.want(Facts{Lies: r.dir}, r.now, Anchor{})
+	if a, err := new(Resolver).File(t.Context(), r.dir, Facts{}, r.now); !errors.Is(err, ErrNoCommit) {
+		t.Errorf("got %v, %v", a, err)
+	}
 	head := r.commit()
-	r.want(Facts{Lies: r.dir}, r.now, Anchor{"acme/api", "main", head, FromCheckout})
 	r.git("checkout", "-q", "--detach")
-	r.want(Facts{Lies: r.dir}, r.now, Anchor{"acme/api", detached(head), head, FromCheckout})
+	for logged, branch := range map[string]string{"": detached(head), "fees": "fees"} {
+		if a, err := new(Resolver).File(t.Context(), r.dir, Facts{Branch: logged}, r.now); a != (Anchor{"acme/api", branch, head, FromCheckout}) {
+			t.Errorf("got %v, %v", a, err)
+		}
+	}
 
 	// As inside a git hook.
 	t.Setenv("GIT_DIR", t.TempDir())

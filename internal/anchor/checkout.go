@@ -1,10 +1,13 @@
 package anchor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +19,14 @@ type Checkout struct {
 	HasRemote bool
 	// Branch is empty when HEAD is detached, and Head when there is no commit yet.
 	Branch, Head string
+
+	// names are Repository and the other names that a store may know it by.
+	names []string
+}
+
+// Is reports whether name is one that the checkout's repository goes or went by.
+func (c Checkout) Is(name string) bool {
+	return slices.ContainsFunc(c.names, func(own string) bool { return SameRepository(own, name) })
 }
 
 // Open describes the checkout that holds dir.
@@ -23,14 +34,24 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return Checkout{}, fmt.Errorf("%s does not exist or is not a folder", dir)
 	}
+	c, err := open(ctx, dir)
+	if err != nil {
+		return c, fmt.Errorf("%s is not a git checkout: %w", dir, err)
+	}
+	return c, nil
+}
+
+func open(ctx context.Context, dir string) (Checkout, error) {
 	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
 	if err != nil {
-		return Checkout{}, fmt.Errorf("%s is not a git checkout: %w", dir, err)
+		return Checkout{}, err
 	}
-	c := Checkout{Root: root, Repository: remoteName(remoteURL(ctx, root))}
-	if c.HasRemote = c.Repository != ""; !c.HasRemote {
-		c.Repository = localName(root)
+	configured, rewritten := remoteURLs(ctx, root)
+	c := Checkout{Root: root, names: slices.Concat(remoteNames(rewritten), remoteNames(configured))}
+	if c.HasRemote = len(c.names) > 0; len(remoteNames(configured)) == 0 {
+		c.names = append(c.names, localName(mainWorkTree(ctx, root)), localName(root))
 	}
+	c.Repository = c.names[0]
 	// Each of these fails just when there is no such thing.
 	c.Head, _ = git(ctx, root, "rev-parse", "--quiet", "--verify", "HEAD")
 	ref, _ := git(ctx, root, "symbolic-ref", "--quiet", "HEAD")
@@ -38,20 +59,39 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 	return c, ctx.Err()
 }
 
-// remoteURL returns the URL of origin, else of the first remote.
-func remoteURL(ctx context.Context, root string) string {
-	out, _ := git(ctx, root, "config", "--get-regexp", `^remote\..*\.url$`)
-	first := ""
-	for line := range strings.Lines(out) {
-		key, url, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if key == "remote.origin.url" {
-			return url
-		}
-		if first == "" {
-			first = url
+// mainWorkTree returns the checkout that root is a worktree of, or root itself.
+func mainWorkTree(ctx context.Context, root string) string {
+	common, _ := git(ctx, root, "rev-parse", "--git-common-dir")
+	if filepath.IsAbs(common) && filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	return root
+}
+
+// remoteURLs returns the URL of origin, else of the first remote, as it is
+// configured and as the longest matching insteadOf rewrites it.
+func remoteURLs(ctx context.Context, root string) (configured, rewritten string) {
+	out, _ := git(ctx, root, "config", "--null", "--get-regexp", `^(remote\..*\.url|url\..*\.insteadof)$`) // fails if there is none
+	var origin, first string
+	bases := map[string]string{}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		key, value, _ := strings.Cut(entry, "\n")
+		switch base, isRewrite := strings.CutPrefix(key, "url."); {
+		case isRewrite:
+			bases[value] = strings.TrimSuffix(base, ".insteadof")
+		case key == "remote.origin.url":
+			origin = cmp.Or(origin, value)
+		default:
+			first = cmp.Or(first, value)
 		}
 	}
-	return first
+	configured = cmp.Or(origin, first)
+	for n := len(configured); n > 0; n-- {
+		if base, ok := bases[configured[:n]]; ok {
+			return configured, base + configured[n:]
+		}
+	}
+	return configured, configured
 }
 
 // ErrDetached reports a checkout that is on no branch.

@@ -17,6 +17,8 @@ const gitTimeout = 20 * time.Second
 // answer for another repository than the one in the folder.
 var redirects = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"}
 
+var errOtherOwner = errors.New("git refuses a checkout that another user owns; if you trust it, add it to safe.directory in your git config")
+
 // GitEnviron returns the environment in which git keeps to the folder that it is run in.
 func GitEnviron() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -38,6 +40,9 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		first, _, _ := strings.Cut(string(exit.Stderr), "\n")
 		err = errors.New(strings.TrimPrefix(first, "fatal: "))
+		if strings.Contains(string(exit.Stderr), "safe.directory") {
+			err = errOtherOwner
+		}
 	}
 	return strings.TrimRight(string(out), "\r\n"), err
 }

@@ -7,36 +7,165 @@ import (
 	"unicode"
 )
 
-// remoteName returns the path of a remote's URL, as owner/name or deeper. It
-// returns "" for a folder on disk. A password in the URL is never part of it.
-func remoteName(remote string) string {
+// remote is a remote's URL, without its user and password.
+type remote struct {
+	scheme, host, port string
+	// organisation is set for visualstudio.com, where it is in the host or the ssh user's name.
+	organisation string
+	// path is split at its slashes, and has no ".git" at its end.
+	path []string
+}
+
+// parseRemote reports false for a folder on disk.
+func parseRemote(address string) (remote, bool) {
+	var r remote
 	var path string
-	if scheme, rest, ok := strings.Cut(remote, "://"); ok {
+	if scheme, rest, ok := strings.Cut(address, "://"); ok {
 		// A password may hold a slash, which a URL parser would take for the path's first.
 		parsed, err := url.Parse(scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:])
 		if err != nil || parsed.Host == "" {
-			return ""
+			return r, false
 		}
-		path = parsed.Path
+		r, path = remote{scheme: parsed.Scheme, host: parsed.Hostname(), port: parsed.Port()}, parsed.Path
 	} else {
 		// The scp form, host:path. A single letter before the colon is a drive.
-		host, rest, ok := strings.Cut(remote[strings.LastIndexByte(remote, '@')+1:], ":")
+		host, rest, ok := strings.Cut(address[strings.LastIndexByte(address, '@')+1:], ":")
 		if !ok || len(host) < 2 || strings.ContainsAny(host, `/\`) {
-			return ""
+			return r, false
 		}
-		path = rest
+		r, path = remote{scheme: "ssh", host: host}, rest
 	}
-	parts := strings.Split(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
-	// Azure DevOps spells one repository as org/project/_git/name and v3/org/project/name.
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "_git" })
-	if len(parts) == 4 && parts[0] == "v3" {
-		parts = parts[1:]
+	if r.host = strings.ToLower(r.host); r.host == "vs-ssh.visualstudio.com" && strings.HasPrefix(address, "ssh://") {
+		r.organisation = address[len("ssh://"):][:strings.IndexAny(address[len("ssh://"):], ":@.")]
+	} else if r.host != "vs-ssh.visualstudio.com" && strings.HasSuffix(r.host, ".visualstudio.com") {
+		r.organisation = strings.TrimSuffix(r.host, ".visualstudio.com")
 	}
-	if name := strings.Join(parts, "/"); ValidRepository(name) {
-		return name
-	}
-	return ""
+	r.path = strings.Split(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
+	return r, true
 }
+
+// remoteNames returns the name of a remote's repository, the same for its https
+// and ssh forms, and then the URL's plain path if stores may know it by that.
+func remoteNames(address string) []string {
+	r, ok := parseRemote(address)
+	if !ok {
+		return nil
+	}
+	names := []string{strings.Join(r.name(), "/"), strings.Join(r.plainPath(), "/")}
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !ValidRepository(name) })
+}
+
+// plainPath is the path without the parts that Azure DevOps adds to every URL.
+func (r remote) plainPath() []string {
+	path := without(r.path, "_git")
+	if len(path) == 4 && path[0] == "v3" {
+		return path[1:]
+	}
+	return path
+}
+
+func (r remote) name() []string {
+	path, n := r.plainPath(), len(r.path)
+	switch {
+	case r.host == "dev.azure.com", strings.HasSuffix(r.host, ".dev.azure.com"), strings.HasSuffix(r.host, ".visualstudio.com"),
+		n == 4 && r.path[0] == "v3":
+		return r.azureName()
+	case r.scheme != "ssh" && n >= 3 && r.path[n-3] == "scm" && !strings.Contains(r.host, "gitlab"), r.port == "7999" && n == 2:
+		// Bitbucket Server: /scm/PROJECT/name over https, /project/name over ssh.
+		return []string{strings.ToLower(r.path[n-2]), strings.ToLower(r.path[n-1])}
+	}
+	return path
+}
+
+// azureName is organisation/project/name, as Copilot records it.
+func (r remote) azureName() []string {
+	path := without(r.plainPath(), "_ssh", "_optimized", "_full", "DefaultCollection")
+	if r.organisation != "" && r.path[0] != "v3" {
+		path = append([]string{r.organisation}, path...)
+	}
+	// The project is left out when it is named as the repository is.
+	if len(path) == 2 && slices.Contains(r.path, "_git") {
+		path = append(path, path[1])
+	}
+	for i := range path {
+		path[i] = unescaped(path[i])
+	}
+	return path
+}
+
+func without(parts []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool {
+		return slices.ContainsFunc(unwanted, func(word string) bool { return strings.EqualFold(word, part) })
+	})
+}
+
+func unescaped(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// SameRepository reports whether two names are spellings of one repository. A
+// store may hold a name in another letter case, with the "scm" of a Bitbucket
+// Server URL, or without the organisation that visualstudio.com keeps in its host.
+func SameRepository(a, b string) bool {
+	if strings.EqualFold(a, b) {
+		return true
+	}
+	if !strings.EqualFold(baseName(a), baseName(b)) {
+		return false
+	}
+	x, y := essentialParts(a), essentialParts(b)
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	if len(x) == 2 && len(y) == 3 && x[0] != "local" {
+		// One lacks the organisation, or a project that is named as the repository is.
+		return x[0] == y[1] || x[0] == y[0] && y[1] == y[2]
+	}
+	return slices.Equal(x, y)
+}
+
+func essentialParts(name string) []string {
+	parts := without(strings.Split(strings.ToLower(unescaped(name)), "/"), "_ssh", "_optimized", "_full", "DefaultCollection")
+	if n := len(parts); n >= 3 && parts[n-3] == "scm" {
+		return parts[n-2:]
+	}
+	return parts
+}
+
+// Spellings maps each of the names to the one that stands for its repository,
+// so that names can be grouped. A name that fits two repositories stands alone.
+func Spellings(names []string) map[string]string {
+	byBase := map[string][]string{}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		base := strings.ToLower(baseName(name))
+		byBase[base] = append(byBase[base], name)
+	}
+	chosen := map[string]string{}
+	for _, group := range byBase {
+		// The fullest and plainest spelling comes first.
+		slices.SortStableFunc(group, func(a, b string) int {
+			if more := len(essentialParts(b)) - len(essentialParts(a)); more != 0 {
+				return more
+			}
+			return len(a) - len(b)
+		})
+		var distinct []string
+		for _, name := range group {
+			fits := slices.DeleteFunc(slices.Clone(distinct), func(other string) bool { return !SameRepository(name, other) })
+			if len(fits) == 1 {
+				chosen[name] = fits[0]
+			} else {
+				chosen[name], distinct = name, append(distinct, name)
+			}
+		}
+	}
+	return chosen
+}
+
+func baseName(name string) string { return unescaped(name[strings.LastIndexByte(name, '/')+1:]) }
 
 // localName names a repository that has no remote after its folder, which may
 // be spelled as on any system.

@@ -3,195 +3,225 @@ package anchor
 import (
 	"cmp"
 	"context"
-	"os"
+	"errors"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
-// Facts is what a log last recorded before a turn. Any part may be missing.
-type Facts struct {
-	// Dir is the working directory, and Root the top of its checkout.
-	Dir, Root string
-	// Above is a folder that holds Dir and in which the session was on the same
-	// branch. It stands in if Dir, such as a build folder, is gone.
-	Above string
-	// Repository is a name, and Remote a URL.
-	Repository, Remote string
-	Branch, Head       string
-	// RecordedAt is when the log recorded these facts.
-	RecordedAt time.Time
-	// Lies is, for a capture, the folder that holds it.
-	Lies string
-}
+// The usual causes of a turn's having no anchor.
+var (
+	ErrNoFolder    = errors.New("the log names no folder")
+	ErrGone        = errors.New("the folder is not on this machine")
+	ErrNotCheckout = errors.New("the folder is not a git checkout")
+	ErrNoCommit    = errors.New("the checkout has no commit as old as the session")
+)
+
+// Mapping says that a logged folder, and all below it, is the checkout at To.
+type Mapping struct{ From, To string }
 
 // Resolver settles anchors. It asks git about each checkout once, and is safe
 // for concurrent use. Set its fields before the first call.
 type Resolver struct {
-	Now time.Time
-	// Fallback is where turns are filed when nothing else settles them.
-	Fallback *Anchor
-	// Branch names the branch of a detached checkout that holds captures.
+	Now      time.Time
+	Mappings []Mapping
+	// Branch names the branch of a detached checkout under which a turn is filed.
 	Branch string
 
-	mu        sync.Mutex
-	roots     map[string]string
-	checkouts map[string]*site
+	sites sites
 }
 
-// site is a checkout that is looked at only when a turn needs it.
-type site struct {
-	checkout func() (Checkout, error)
-	reflog   func() reflog
+// location is the checkout that stands for a logged folder.
+type location struct {
+	*site
+	// own says that the turn was said in this very work tree, so its reflog applies.
+	own bool
+	// mapped says that the user named the checkout.
+	mapped bool
 }
 
-// Resolve returns the anchor of a turn that was said at t.
-func (r *Resolver) Resolve(ctx context.Context, f Facts, t time.Time) (Anchor, bool) {
-	if a := r.recorded(ctx, f, t); a.Validate() == nil {
-		return a, true
+// locate follows a mapping, else the folder, else a removed worktree to its repository.
+func (r *Resolver) locate(ctx context.Context, f Facts) (location, error) {
+	dir := cmp.Or(f.Root, f.Dir)
+	s, err := r.sites.find(ctx, dir)
+	// A checkout of its own below the mapped folder is another project.
+	if m := cmp.Or(r.mapping(dir), r.mapping(f.Main)); m.To != "" && (err != nil || InFolder(m.From, s.Root)) {
+		if s, err = r.sites.find(ctx, m.To); err != nil {
+			return location{}, fmt.Errorf("it is mapped to %s, but %w", m.To, err)
+		}
+		return location{site: s, mapped: true}, nil
 	}
-	if r.Fallback != nil {
-		return *r.Fallback, true
+	if !errors.Is(err, ErrGone) {
+		return location{site: s, own: true}, err
 	}
-	c, _, ok := r.find(ctx, f.Lies)
-	if !ok {
-		return Anchor{}, false
+	if s, err := r.sites.find(ctx, f.mainCheckout()); err == nil {
+		return location{site: s}, nil
 	}
-	a, err := c.Anchor(cmp.Or(c.Branch, r.Branch, detached(c.Head)))
-	if err != nil {
-		return Anchor{}, false
+	if s, err := r.sites.find(ctx, f.Above); err == nil {
+		return location{site: s, own: true}, nil
 	}
-	return a, true
+	return location{}, err
 }
 
-// Names returns every name that the turn's repository goes by, whether or not
-// the turn has an anchor there.
-func (r *Resolver) Names(ctx context.Context, f Facts) []string {
-	names := []string{f.name()}
-	if names[0] != "" {
-		return names
+// mapping returns the deepest mapping that covers dir, if any.
+func (r *Resolver) mapping(dir string) Mapping {
+	var best Mapping
+	for _, m := range r.Mappings {
+		if InFolder(dir, m.From) && (best.From == "" || InFolder(m.From, best.From)) {
+			best = m
+		}
 	}
-	names[0] = localName(f.Root)
-	if c, _, ok := r.find(ctx, f.Folder()); ok {
-		names = append(names, c.Repository)
-	}
-	return names
+	return best
 }
 
-// Checkout returns the checkout that holds dir, if there is one.
-func (r *Resolver) Checkout(ctx context.Context, dir string) (Checkout, bool) {
-	c, _, ok := r.find(ctx, dir)
-	return c, ok
-}
-
-// Folder is where to look for the turn's checkout.
-func (f Facts) Folder() string { return cmp.Or(f.Root, f.Dir, f.Lies) }
-
-// Then returns the facts that replace f.
-func (f Facts) Then(next Facts) Facts {
-	if above := cmp.Or(f.Above, f.Dir); next.Branch == f.Branch && strings.HasPrefix(next.Dir, above+string(filepath.Separator)) {
-		next.Above = above
-	}
-	return next
-}
-
-// name is the repository that the log itself names.
-func (f Facts) name() string {
-	if ValidRepository(f.Repository) {
-		return f.Repository
-	}
-	return remoteName(f.Remote)
-}
-
-// recorded is the log's own anchor, completed or corrected by the reflog.
-func (r *Resolver) recorded(ctx context.Context, f Facts, t time.Time) Anchor {
+// Resolve returns the anchor of a turn that was said at t, or the cause of its having none.
+func (r *Resolver) Resolve(ctx context.Context, f Facts, t time.Time) (Anchor, error) {
 	named := f.name()
 	a := Anchor{cmp.Or(named, localName(cmp.Or(f.Root, f.Dir))), f.Branch, strings.ToLower(f.Head), FromLog}
 	if a.Branch == "" || a.Branch == "HEAD" {
 		a.Branch = detached(a.Head)
 	}
-	recent := r.Now.Sub(t) < reflogLife
-	if named != "" && !recent {
-		return a
+	logged := a.Validate() == nil
+	if logged && named != "" && r.Now.Sub(t) >= reflogLife {
+		return a, nil
 	}
-	c, moves, ok := r.find(ctx, cmp.Or(f.Root, f.Dir))
-	if !ok {
-		c, moves, ok = r.find(ctx, f.Above)
+	at, err := r.locate(ctx, f)
+	if err == nil && named != "" && !at.Is(named) && (logged || !at.mapped) {
+		err = fmt.Errorf("the log names %s, but the folder is now a checkout of %s", named, at.Repository)
 	}
-	if !ok || named != "" && !strings.EqualFold(named, c.Repository) {
-		return a
+	switch {
+	case err == nil && logged:
+		return r.corrected(ctx, at, f, a, t), nil
+	case err == nil:
+		return r.completed(ctx, at, f, t)
+	case logged:
+		return a, nil
 	}
-	m, covered := moves().at(t)
-	seen := moves().holds(a.Head)
+	return Anchor{}, err
+}
+
+// corrected is the log's own anchor, with the checkout's name if the log has
+// none, and with the reflog's commit if the log's went stale.
+func (r *Resolver) corrected(ctx context.Context, at location, f Facts, a Anchor, t time.Time) Anchor {
+	var moves reflog
+	if at.own {
+		moves = at.reflog()
+	}
+	m, covered := moves.at(t)
+	seen := moves.holds(a.Head)
 	// A commit that this checkout was never on, with no move since, was
 	// recorded in another clone at the same path.
-	elsewhere := validHead(a.Head) && !seen && m.at.Before(f.RecordedAt.Truncate(time.Second))
-	if named == "" && (covered || seen) && !elsewhere {
-		a.Repository = c.Repository
+	elsewhere := !seen && m.at.Before(f.RecordedAt.Truncate(time.Second))
+	if f.name() == "" && (at.mapped || seen || covered && !elsewhere || at.history().has(ctx, a.Head)) {
+		a.Repository = at.Repository
 	}
-	if !recent || !covered || elsewhere {
+	if !covered || elsewhere || r.Now.Sub(t) >= reflogLife {
 		return a
 	}
-	branch := cmp.Or(m.branch, f.Branch)
-	if validHead(a.Head) && strings.HasPrefix(m.head, a.Head) && (branch == a.Branch || a.Branch == detached(m.head)) {
+	branch := cmp.Or(m.branch, a.Branch)
+	if strings.HasPrefix(m.head, a.Head) && (branch == a.Branch || a.Branch == detached(m.head)) {
 		return a
 	}
 	return Anchor{a.Repository, branch, m.head, FromReflog}
 }
 
-// find returns the checkout that holds dir, and a way to get its reflog.
-func (r *Resolver) find(ctx context.Context, dir string) (Checkout, func() reflog, bool) {
-	// Opening a UNC path would reach for another machine.
-	if !filepath.IsAbs(dir) || strings.HasPrefix(filepath.ToSlash(dir), "//") {
-		return Checkout{}, nil, false
+// completed anchors a turn for which the log has no commit.
+func (r *Resolver) completed(ctx context.Context, at location, f Facts, t time.Time) (Anchor, error) {
+	if at.own && r.Now.Sub(t) < reflogLife {
+		m, _ := at.reflog().at(t)
+		if a := (Anchor{at.Repository, cmp.Or(m.branch, f.Branch), m.head, FromReflog}); a.Validate() == nil {
+			return a, nil
+		}
 	}
-	s := r.site(ctx, dir)
-	if s == nil {
-		return Checkout{}, nil, false
+	a := Anchor{Repository: at.Repository, Source: FromHistory}
+	a.Branch, a.Head = at.history().at(ctx, f.Branch, t)
+	switch {
+	case a.Head != "":
+		return a, a.Validate()
+	case at.mapped:
+		return r.File(ctx, at.Root, f, t)
 	}
-	c, err := s.checkout()
-	return c, s.reflog, err == nil
+	return Anchor{}, ErrNoCommit
 }
 
-func (r *Resolver) site(ctx context.Context, dir string) *site {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.roots == nil {
-		r.roots, r.checkouts = map[string]string{}, map[string]*site{}
-	}
-	root, ok := r.roots[dir]
-	if !ok {
-		root = rootOf(dir)
-		r.roots[dir] = root
-	}
-	if root != "" && r.checkouts[root] == nil {
-		s := &site{checkout: sync.OnceValues(func() (Checkout, error) { return Open(ctx, root) })}
-		s.reflog = sync.OnceValue(func() reflog {
-			c, _ := s.checkout()
-			return readReflog(ctx, c)
-		})
-		r.checkouts[root] = s
-	}
-	return r.checkouts[root]
-}
-
-// rootOf finds the top of dir's checkout without starting git, so that a
-// thousand folders in one checkout cost one look. A folder that is gone has no
-// checkout, even if one lies above it: it may have been a worktree of its own.
-func rootOf(dir string) string {
-	dir, err := filepath.EvalSymlinks(dir)
+// File files a turn under the checkout that holds dir. A branch that the log
+// recorded is kept, with its last commit before the turn if there is one.
+func (r *Resolver) File(ctx context.Context, dir string, f Facts, t time.Time) (Anchor, error) {
+	s, err := r.sites.find(ctx, dir)
 	if err != nil {
-		return ""
+		return Anchor{}, err
 	}
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
+	a := Anchor{s.Repository, cmp.Or(s.Branch, r.Branch, detached(s.Head)), s.Head, FromCheckout}
+	if s.Head == "" {
+		return Anchor{}, ErrNoCommit
 	}
+	if validBranch(f.Branch) {
+		_, head := s.history().at(ctx, f.Branch, t)
+		a.Branch, a.Head = f.Branch, cmp.Or(head, s.Head)
+	}
+	return a, a.Validate()
+}
+
+// Match says how well a turn's facts fit a checkout.
+type Match int
+
+// The matches, from worst to best.
+const (
+	// Foreign: the turn is known to belong to another repository.
+	Foreign Match = iota
+	// Unrelated: the turn's folder has nothing in common with the checkout.
+	Unrelated
+	// Possible: the turn could have been said in a clone of the same repository.
+	Possible
+)
+
+// Match compares a turn that has no anchor with the checkout that holds dir.
+func (r *Resolver) Match(ctx context.Context, dir string, f Facts) Match {
+	s, err := r.sites.find(ctx, dir)
+	if err != nil {
+		return Foreign
+	}
+	known := f.name()
+	if at, err := r.locate(ctx, f); known == "" && err == nil {
+		known = at.Repository
+	}
+	switch {
+	case known != "" && !s.Is(known):
+		return Foreign
+	case known != "" || f.Project() == "":
+		return Possible
+	}
+	for _, name := range []string{strings.ToLower(baseName(s.Repository)), strings.ToLower(filepath.Base(s.Root))} {
+		for _, part := range folderNames(f.Project()) {
+			// A second clone or a worktree is often named "api-2" or "api-fix", but so is another project.
+			if part == name || strings.Contains(part, name) && !slices.Contains(usualBranches, f.Branch) && s.history().tips[f.Branch] != "" {
+				return Possible
+			}
+		}
+	}
+	return Unrelated
+}
+
+// Names returns every name that the turn's repository goes or went by, whether
+// or not the turn has an anchor there.
+func (r *Resolver) Names(ctx context.Context, f Facts) []string {
+	if names := f.names(); len(names) > 0 {
+		return names
+	}
+	f.Dir = cmp.Or(f.Dir, f.CaptureDir)
+	if at, err := r.locate(ctx, f); err == nil {
+		return append([]string{localName(f.Root)}, at.names...)
+	}
+	return []string{localName(f.Project())}
+}
+
+// Checkout returns the checkout that stands for a logged folder.
+func (r *Resolver) Checkout(ctx context.Context, dir string) (Checkout, error) {
+	at, err := r.locate(ctx, Facts{Dir: dir})
+	if err != nil {
+		return Checkout{}, err
+	}
+	return at.Checkout, nil
 }

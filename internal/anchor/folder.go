@@ -1,0 +1,82 @@
+package anchor
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	// wslShare is how Windows reaches the files of a Linux distribution.
+	wslShare = regexp.MustCompile(`(?i)^//wsl(?:\$|\.localhost)/([^/]+)`)
+	// driveMount is a Windows drive as Windows, WSL, Cygwin and Git Bash spell it.
+	driveMount = regexp.MustCompile(`^(?:/?([A-Za-z]):|/(?:mnt/|cygdrive/)?([a-z]))(?:/|$)`)
+	// nestedWorktree is where Claude Code, and many people, keep worktrees inside the main checkout.
+	nestedWorktree = regexp.MustCompile(`[/\\]\.(?:claude[/\\])?worktrees[/\\]`)
+	homeFolder     = regexp.MustCompile(`^(?:(?:[a-z]:)?/(?:home|users)/[^/]+|/root)(?:/|$)`)
+)
+
+// slashed spells a folder of any system with slashes, and without the \\?\ that
+// lifts Windows' limit on a path's length.
+func slashed(dir string) string {
+	if !strings.HasPrefix(dir, "/") {
+		dir = strings.ReplaceAll(dir, `\`, "/")
+	}
+	if share, ok := strings.CutPrefix(dir, "//?/UNC/"); ok {
+		return "//" + share
+	}
+	return strings.TrimPrefix(dir, "//?/")
+}
+
+// folderKey is the same for every spelling of a folder. Letter case counts only
+// on Linux's own file systems.
+func folderKey(dir string) string {
+	dir = wslShare.ReplaceAllString(slashed(dir), "")
+	ignoreCase := runtime.GOOS == "darwin" || strings.HasPrefix(dir, "/Users/") || strings.HasPrefix(dir, "//")
+	if m := driveMount.FindStringSubmatch(dir); m != nil {
+		dir, ignoreCase = m[1]+m[2]+":/"+dir[len(m[0]):], true
+	}
+	if ignoreCase {
+		dir = strings.ToLower(norm.NFC.String(dir))
+	}
+	return strings.TrimSuffix(path.Clean(dir), "/")
+}
+
+// InFolder reports whether dir is parent or lies in it. Each may be spelled as
+// on any system, and is compared as that system does.
+func InFolder(dir, parent string) bool {
+	return dir != "" && parent != "" && strings.HasPrefix(folderKey(dir)+"/", folderKey(parent)+"/")
+}
+
+// SameFolder reports whether a and b are spellings of one folder.
+func SameFolder(a, b string) bool { return InFolder(a, b) && InFolder(b, a) }
+
+// folderNames returns the lower-case parts of dir below its home folder.
+func folderNames(dir string) []string {
+	return strings.Split(strings.Trim(homeFolder.ReplaceAllString(strings.ToLower(folderKey(dir)), ""), "/"), "/")
+}
+
+// onThisMachine returns the path by which a logged folder is opened here, or ""
+// if it is another machine's.
+func onThisMachine(dir string) string {
+	plain := slashed(dir)
+	distribution := os.Getenv("WSL_DISTRO_NAME")
+	if m := wslShare.FindStringSubmatch(plain); m != nil && strings.EqualFold(m[1], distribution) {
+		return "/" + strings.TrimPrefix(plain[len(m[0]):], "/")
+	}
+	switch m := driveMount.FindStringSubmatch(plain); {
+	case m != nil && runtime.GOOS == "windows":
+		return filepath.FromSlash(m[1] + m[2] + ":/" + plain[len(m[0]):])
+	case m != nil && m[1] != "" && distribution != "":
+		return "/mnt/" + strings.ToLower(m[1]) + "/" + plain[len(m[0]):]
+	case !filepath.IsAbs(plain) || strings.HasPrefix(plain, "//"):
+		// Opening a UNC path would use the network.
+		return ""
+	}
+	return plain
+}

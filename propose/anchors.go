@@ -1,0 +1,154 @@
+package propose
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/sluice/sluice/internal/anchor"
+)
+
+// anchorItems anchors the items, and marks those that are not to be mined.
+func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
+	var lastTurn *item
+	var facts *anchor.Facts
+	excluded, kept := false, false
+	for _, it := range items {
+		if !it.isTurn() && lastTurn != nil && lastTurn.facts == it.facts {
+			// A command has the anchor of the turn before it.
+			it.anchor, it.dropped = lastTurn.anchor, lastTurn.dropped
+			continue
+		}
+		if it.facts != facts {
+			facts, excluded = it.facts, b.excludes(ctx, *it.facts)
+		}
+		var cause error
+		switch it.anchor, cause = b.anchorOf(ctx, s, it); {
+		case excluded || cause == nil && b.exclude.Match(it.anchor.Repository):
+			it.dropped = dropExcluded
+		case b.stored.forgotten.Turns[it.id]:
+			it.dropped = dropForgotten
+		case cause != nil:
+			it.dropped = dropNoAnchors
+			s.noteUnanchored(it, cause)
+		case !b.inProject(it.anchor.Repository):
+			it.dropped = dropOtherProject
+		}
+		if it.dropped == dropNoAnchors || it.dropped != "" && facts.Repository+facts.Remote == "" {
+			b.noteFolder(ctx, s, facts.Folder())
+		}
+		if it.isTurn() {
+			if lastTurn, kept = it, kept || it.dropped == ""; it.dropped != "" {
+				s.Dropped[it.dropped]++
+			}
+		}
+	}
+	if !kept {
+		s.Skip = s.whyEmpty()
+	}
+}
+
+// excludes checks every name of the repository, since its anchor has only one.
+func (b *batch) excludes(ctx context.Context, f anchor.Facts) bool {
+	return len(b.exclude) > 0 && slices.ContainsFunc(b.resolver.Names(ctx, f), b.exclude.Match)
+}
+
+// anchorOf keeps the anchor of a stored turn, which outlives the reflog that gave it.
+func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anchor, error) {
+	if stored, ok := b.stored.turns[it.id]; ok && stored.candidate.SessionID == s.ID {
+		return stored.turn.Anchor, nil
+	}
+	f := *it.facts
+	a, err := b.resolver.Resolve(ctx, f, it.time)
+	switch {
+	case b.ContextKit && b.fallback != nil && (err != nil || a.Source == anchor.FromHistory):
+		a, err = *b.fallback, nil
+	case err == nil:
+	case b.fallback != nil && b.repoTakes(ctx, f):
+		if a, err = b.resolver.File(ctx, b.Repo, f, it.time); a.Branch != f.Branch {
+			a, err = *b.fallback, nil
+		}
+	case f.CaptureDir != "":
+		a, err = b.resolver.File(ctx, f.CaptureDir, f, it.time)
+	}
+	a.Repository = b.name(a.Repository)
+	return a, err
+}
+
+// repoTakes reports whether a turn that has no anchor is filed under Repo.
+func (b *batch) repoTakes(ctx context.Context, f anchor.Facts) bool {
+	match := b.resolver.Match(ctx, b.Repo, f)
+	return match == anchor.Possible || match == anchor.Unrelated && anchor.InFolder(f.Project(), b.onlyProject)
+}
+
+// onlyProjectOf returns the folder in which all the sessions began, or "". Repo
+// takes that folder under any name, unless it might be an excluded project's.
+func (b *batch) onlyProjectOf(sessions []*session) string {
+	only := ""
+	for _, s := range sessions {
+		switch {
+		case len(b.exclude) > 0, s.Skip == OutsideWindow && s.ID == "":
+			return ""
+		case s.Project == "":
+		case only != "" && !anchor.SameFolder(only, s.Project):
+			return ""
+		default:
+			only = s.Project
+		}
+	}
+	return only
+}
+
+func (b *batch) inProject(repository string) bool {
+	return b.Project == "" || anchor.SameRepository(b.Project, repository)
+}
+
+func (s *session) noteUnanchored(it *item, cause error) {
+	if !it.isTurn() {
+		return
+	}
+	// A fetch can bring older commits, and changes nothing that the cache checks.
+	s.volatile = s.volatile || errors.Is(cause, anchor.ErrNoCommit)
+	dir := it.facts.Project()
+	if dir == "" {
+		dir = it.facts.CaptureDir
+	}
+	i := slices.IndexFunc(s.Unanchored, func(u Unanchored) bool { return u.Folder == dir })
+	if i < 0 {
+		i, s.Unanchored = len(s.Unanchored), append(s.Unanchored, Unanchored{Folder: dir, Cause: cause.Error(), Sessions: 1})
+	}
+	s.Unanchored[i].Turns++
+}
+
+func (b *batch) noteFolder(ctx context.Context, s *session, dir string) {
+	if dir != "" && !slices.ContainsFunc(s.Folders, func(f folder) bool { return f.Path == dir }) {
+		s.Folders = append(s.Folders, folder{dir, b.folderState(ctx, dir)})
+	}
+}
+
+// folderState changes when a folder becomes a checkout, changes its remote or is no longer refused.
+func (b *batch) folderState(ctx context.Context, dir string) string {
+	c, err := b.resolver.Checkout(ctx, dir)
+	if err != nil {
+		return hashID(err.Error())
+	}
+	return hashID(c.Repository)
+}
+
+// validate follows the scan. It drops an item whose anchor did not survive
+// cleaning, and dates one that has no time, now that git will not be asked about it.
+func (b *batch) validate(s *session, items []*item) {
+	for _, it := range items {
+		if it.dropped == "" && it.anchor.Validate() != nil {
+			if it.dropped = dropNoAnchors; it.isTurn() {
+				s.Dropped[it.dropped]++
+			}
+		}
+		if it.time.IsZero() {
+			it.time = b.Now.UTC()
+			if stored, ok := b.stored.turns[it.id]; ok {
+				it.time = stored.turn.Time
+			}
+		}
+	}
+}
