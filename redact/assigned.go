@@ -50,11 +50,19 @@ func readAssigned(text string, keyword span) span {
 	return v.whole(text)
 }
 
+// isTranslation reports whether s is a caption in another language, as in a file of translations.
+func isTranslation(s string) bool {
+	return len(s) < maxName && !digits.any(s) && !strings.ContainsAny(s, passwordSymbols+"*") && (foreignBytes.any(s) || labelWords[strings.ToLower(s)] != noCue)
+}
+
 // takes reports whether v, assigned with the given operator, is a credential.
 func (l label) takes(v value, operator string) bool {
 	c, s := l.cue(), v.of(l.text)
 	if strings.Contains(operator, ",") && !strings.Contains(strings.ToLower(operator), "value") {
 		return c.accepts(s) && (token(s) || strong(s)) // It may be the next item of a list.
+	}
+	if isTranslation(s) && !l.isVariable() {
+		return false
 	}
 	if c.accepts(s) {
 		return true

@@ -25,7 +25,7 @@ func tokenShaped(v string) bool {
 		return !code(v)
 	}
 	odd, pairs := oddPairs(v)
-	return random(v) && !code(v) && (alnums.hasRun(v, 9) || pairs >= 12 && 2*odd >= pairs) && !jargon.hasEveryWordOf(v)
+	return (alnums.hasRun(v, 9) || pairs >= 12 && 2*odd >= pairs) && random(v) && !code(v) && !jargon.hasEveryWordOf(v)
 }
 
 // opaque accepts a token that cannot be a hash or an id, where the cue is weak.
@@ -152,6 +152,8 @@ func code(v string) bool {
 	return (selects || strings.IndexByte("([<{", rest[0]) >= 0) && (!random(v) || pairs >= 4 && 4*odd <= pairs)
 }
 
+var versionBytes = setOf(digitChars + ".")
+
 // locates reports whether v is a path, a URL or an address.
 func locates(v string) bool {
 	if strings.Contains(v, "://") || hasAnyPrefix(v, "./", "../", "~/", `.\`, "arn:") || strings.HasPrefix(v[min(1, len(v)):], `:\`) {
@@ -159,6 +161,9 @@ func locates(v string) bool {
 	}
 	if dot := strings.LastIndexByte(v, '.'); dot > 0 && endings[v[dot+1:lowers.skip(v, dot+1, 8)]] && !alnums.at(v, lowers.skip(v, dot+1, 8)) {
 		return true
+	}
+	if i := strings.IndexAny(v, digitChars); i > 0 && strings.IndexByte("-@=", v[i-1]) >= 0 && strings.Count(v[i:versionBytes.skip(v, i, 16)], ".") >= 2 {
+		return true // A package and its version.
 	}
 	// Base64 has slashes too, but no word between them.
 	if !strings.Contains(v, "/") || strings.ContainsAny(v, passwordSymbols+"+") {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -30,6 +31,9 @@ var labelWords = map[string]cue{
 	"mot de passe": passwordCue, "contraseña": passwordCue, "senha": passwordCue, "hasło": passwordCue,
 	"пароль": passwordCue, "Пароль": passwordCue, "密码": passwordCue, "密碼": passwordCue, "口令": passwordCue,
 	"パスワード": passwordCue, "비밀번호": passwordCue,
+	"şifre": passwordCue, "Şifre": passwordCue, "şifresi": passwordCue, "şifrem": passwordCue, "parola": passwordCue, "parolası": passwordCue,
+	"salasana": passwordCue, "heslo": passwordCue, "jelszó": passwordCue, "adgangskode": passwordCue, "passord": passwordCue,
+	"lozinka": passwordCue, "kata sandi": passwordCue, "mật khẩu": passwordCue, "contrasena": passwordCue,
 	"clave": weakCue, "chave": weakCue, "clé": weakCue, "schlüssel": weakCue, "ключ": weakCue, "キー": weakCue,
 	"токен": tokenCue, "密钥": tokenCue, "秘钥": tokenCue, "令牌": tokenCue, "トークン": tokenCue, "토큰": tokenCue,
 }
@@ -116,6 +120,20 @@ func (l label) cue() cue {
 	}
 	return weakCue
 }
+
+// cueOfName returns the strongest cue of the labels in a column's title, a field's value or a command.
+func cueOfName(name string) (c cue) {
+	labelIndex().each(name, func(_ *rule, keyword span) {
+		l := labelAt(name, keyword)
+		next, _, _ := strings.Cut(strings.TrimLeft(name[l.name.end:], " ."), " ")
+		if endsWord(name, keyword) && !attributes.has(lastWord(next)) {
+			c = max(c, l.cue())
+		}
+	})
+	return c
+}
+
+var labelIndex = sync.OnceValue(func() *keywordIndex { return newKeywordIndex([]*rule{{keywords: labelKeywords}}) })
 
 // accepts reports whether v can be the value of a label with this cue, in a
 // place where a word or a variable's name could also stand.

@@ -15,6 +15,7 @@ import (
 var debris = rapid.Custom(func(t *rapid.T) string {
 	pieces := []string{
 		" ", " ", "\n", "=", ": ", `"`, "'", "`", `\`, `\n`, ".", ",", "/", "@", "**", "(", "-", "密码", "。", "\xff",
+		"|", "  ", "\t", ")", "{", "}", "<<", "<<<", "value", "name", "login(", "# ", "backup codes", "seed", "%41", ") VALUES (", "+1", "/home/",
 		"password", "token", "key", " is ", "curl ", " -u ", "://", "cookie", "data:\n", "eyJ", "END",
 		"[redacted:github-token]", "[redacted:", "<alnum:7>", "<alnum:24>", "<hex:32>", "<password:12>",
 	}

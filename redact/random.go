@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"iter"
-	"strings"
-)
+import "iter"
 
 // followers lists, for each letter, those that commonly follow it in English
 // and in identifiers. They make up 98% of such pairs and 45% of random ones.
@@ -15,6 +12,16 @@ var followers = [26]string{
 	"aehinors", "ceipt", "eimnops", "aei",
 }
 
+// followerBits is followers with a bit for each letter.
+var followerBits = func() (bits [26]uint32) {
+	for i, list := range followers {
+		for _, c := range list {
+			bits[i] |= 1 << (c - 'a')
+		}
+	}
+	return bits
+}()
+
 // oddPairs counts the neighbouring letters and digits in s, and how many of
 // them are seldom neighbours in a word. Two digits say nothing either way.
 func oddPairs(s string) (odd, pairs int) {
@@ -25,7 +32,7 @@ func oddPairs(s string) (odd, pairs int) {
 		}
 		pairs++
 		hump := uppers[b] && (lowers[a] || uppers[a] && lowers.at(s, i+1))
-		if digits[a] || digits[b] || hump || strings.IndexByte(followers[(a|0x20)-'a'], b|0x20) < 0 {
+		if digits[a] || digits[b] || hump || followerBits[(a|0x20)-'a']>>((b|0x20)-'a')&1 == 0 {
 			odd++
 		}
 	}

@@ -31,6 +31,11 @@ type rule struct {
 	// read returns the value that a keyword leads to, where a pattern would be
 	// too slow or too blunt.
 	read func(text string, keyword span) span
+	// readAll is read for a keyword that can lead to several values.
+	readAll func(text string, keyword span) []span
+	// stride is set for a rule without keywords: its shortest value. The rule
+	// is given every stride-th byte as a keyword.
+	stride int
 
 	// secret and benign are examples. <kind:N> stands for N random characters
 	// that must be masked, <~kind:N> for ones that need not be, and <> for nothing.
@@ -48,7 +53,7 @@ type rule struct {
 
 // ownRules returns the rules that are not gitleaks', in order of rank.
 func ownRules() []*rule {
-	return slices.Concat(firstRules, providerRules, webRules, fileRules, commandRules, proseRules)
+	return slices.Concat(firstRules, providerRules, webRules, fileRules, commandRules, proseRules, layoutRules, paymentRules)
 }
 
 // outranks reports whether r names a credential that both rules found.

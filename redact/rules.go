@@ -91,6 +91,7 @@ var firstRules = []*rule{
 			"password: hashedPasswordFromStore,", `"password": "Password is required"`, "PWD=/home/dev/api2",
 			"nextPageToken=<alnum:40>", "secretName: payments-tls-2026", "publicKey: <b64:43>=", "password = ********",
 			"API_KEY=your_api_key_goes_here", "password_hash: <hex:64>", `input("Password: ")`,
+			"password=secret=***", "token=password=*****&a=b", `"password": "Contraseña",`, `"password": "Mot de passe"`, `password: "パスワード"`,
 		},
 	},
 }

@@ -8,7 +8,7 @@ func command(name, programs, option string, accept func(string) bool, secret, be
 	return &rule{
 		name:     name,
 		reason:   "An argument that is a password only to these programs.",
-		keywords: strings.Split(programs, "|"),
+		keywords: strings.Split(strings.ToLower(programs), "|"),
 		after:    600,
 		pattern:  `(?:` + programs + `)` + option + argument,
 		accept:   accept,
@@ -37,7 +37,7 @@ var commandRules = []*rule{
 		"openssl enc -aes-256-cbc -k <password:14> -in a", "openssl req -key a.pem"),
 	command("token-argument", "vault login|snyk auth|auth init|cargo login", ` +(?:-t +)?`, token,
 		"vault login <alnum:26> || doctl auth init -t <hex:64>", "vault login -method=oidc"),
-	command("secret-literal", "--from-literal", `[= ]["']?[\w.-]+=`, func(v string) bool { return opaque(v) || strong(v) },
+	command("secret-literal", "--from-literal", `[= ]["']?[\w.-]+=`, strongOrOpaque,
 		"kubectl create secret generic db --from-literal=dsn=<alnum:24>", "kubectl create configmap a --from-literal=region=eu-west-1"),
 	command("acl-password", "SETUSER|setuser", options+`>`, chosen,
 		"ACL SETUSER app on ><alnum:16> ~*", "ACL SETUSER app on >password"),
@@ -49,6 +49,38 @@ var commandRules = []*rule{
 		"rabbitmqctl add_user app <password:14>", "rabbitmqctl add_user guest guest"),
 	command("secret-argument", "secret set|put-parameter|create-secret|put-secret", options+`(?:-b|--body|--value|--secret-string)[ =]`, password,
 		"gh secret set DEPLOY --body <alnum:24>", `gh secret set DEPLOY --body "$VALUE"`),
+	command("keychain-password", "add-generic-password|add-internet-password", options+`-w +`, chosen,
+		"security add-generic-password -a ci -s db -w <password:14>", `security add-generic-password -s db -w "$PASS"`),
+	command("key-passphrase", "ssh-keygen", options+`-[NP] +`, password,
+		"ssh-keygen -t ed25519 -N <password:14>", `ssh-keygen -N "" -f id2`),
+	command("slash-password", "freerdp|cmdkey|schtasks|signtool", options+`/(?i:p|pass|rp)[: ]`, chosen,
+		"xfreerdp /u:ci /p:<password:14> /v:host", "cmdkey /add:host /pass:%PASS%"),
+	command("second-argument", "net user|wpa_passphrase|net use", ` +(?:[A-Za-z]: +)?(?:"[^"\n]+"|\S+) +(?:/user:\S+ +)?`, strongOrOpaque,
+		`net user ci <password:14> /add || wpa_passphrase "Guest net" <password:14>`, "net user ci /domain || the net user count grew2fold"),
+	command("third-argument", "mosquitto_passwd|-setairportnetwork", `(?: +-\w+)*(?: +(?:"[^"\n]+"|\S+)){2} +`, password,
+		"mosquitto_passwd -b users ci <password:14>", "mosquitto_passwd -c users ci"),
+	command("storage-secret", "mc alias set|mc config host add", `(?: +\S+){3} +`, password,
+		"mc alias set s3 http://localhost:9000 ci <alnum:20>", "mc alias set s3 http://localhost:9000 minioadmin minioadmin"),
+	{
+		name:     "auth-command",
+		reason:   "Redis takes a password, with or without a name, after AUTH.",
+		keywords: []string{"auth "},
+		after:    48,
+		pattern:  `\bAUTH (?:[a-z][a-z_-]* )?["']?([^\s"'\x60]*[^\s"'\x60.,])`,
+		accept:   strongOrOpaque,
+		secret:   []string{"> AUTH default <alnum:20>"},
+		benign:   []string{"AUTH failed for user2", "AUTH XOAUTH2"},
+	},
+	{
+		name:     "typed-password",
+		reason:   "A browser test types a password into a field that it has just named.",
+		keywords: []string{".fill(", ".type(", "keys("},
+		before:   64, after: 16,
+		pattern: `(?i:passw)[^\n()]{0,40}\)*\.(?:fill|type|sendKeys|send_keys)\(["']([^"'\n]+)`,
+		accept:  password,
+		secret:  []string{`page.getByLabel("Password").fill("<alnum:11>3")`},
+		benign:  []string{`cy.get("#password").type("password123")`},
+	},
 	{
 		name:     "login-option",
 		reason:   "curl and its like take name:password after an option.",
@@ -62,9 +94,9 @@ var commandRules = []*rule{
 	{
 		name:     "piped-password",
 		reason:   "A password that is echoed to a program that reads one.",
-		keywords: []string{"-stdin", "sudo -s", "chpasswd", "--with-token"},
+		keywords: []string{"-stdin", "sudo -s", "chpasswd", "--with-token", "secret set", "secret put", "secret create", "kinit", "passphrase-fd", "cryptsetup"},
 		before:   256,
-		pattern:  `(?:echo(?: -n)?|printf(?: '?%s'?)?) +["']?(?:\w+:)?([^\s"'|]+)["']? *\|[^\n|]*(?:-stdin|sudo -S|chpasswd|--with-token)`,
+		pattern:  `(?:echo(?: -n)?|printf(?: '?%s'?)?) +["']?(?:\w+:)?([^\s"'|]+)["']? *\|[^\n|]*(?:-stdin|sudo -S|chpasswd|--with-token|secret (?:set|put|create)|kinit|passphrase-fd|cryptsetup)`,
 		accept:   chosen,
 		secret:   []string{"echo '<password:14>' | docker login -u ci --password-stdin", "echo ci:<password:14> | chpasswd"},
 		benign:   []string{`echo "$TOKEN" | docker login -u ci --password-stdin`},
@@ -89,3 +121,5 @@ var commandRules = []*rule{
 func chosen(v string) bool {
 	return literal(v) && strings.Trim(v, digitChars+":.") != "" && !code(v) && !hasAnyPrefix(v, "ort", "assword", "rotocol")
 }
+
+func strongOrOpaque(v string) bool { return strong(v) || opaque(v) }

@@ -42,6 +42,7 @@ var proseRules = []*rule{
 			"here is my API key:\n\n```\n<alnum:32>\n```", "and the secret half <b64:40>", "the token's <hex:40>", "the key for maps <hex:32>",
 			"machine example.com login ci password <alnum:16>", "ENV API_TOKEN <alnum:30>", "requirepass <alnum:20>",
 			"CREATE USER app WITH PASSWORD '<password:14>';", "数据库密码是<password:12>。", "das Passwort ist <password:12>",
+			"sunucu şifresi <password:12>",
 		},
 		benign: []string{
 			"the password is wrong, can you add a reset link?", "the password is required when auth is enabled",
@@ -49,6 +50,7 @@ var proseRules = []*rule{
 			"the key is getAccessTokenForInstallation2", "my public key is <b64:43>=", "tests pass on <hex:40>",
 			`{"outputTokens":40,"callId":"<alnum:24>","session":"<hex:32>"}`, "--- PASS: TestOAuth2_Path/#00",
 			"fix password reset: <hex:7>", "sudo passwd deploy2", "the password is in secrets/db2.txt", "send the password to ops2@example.com",
+			"Using cached pytokens-0.1.10-cp312-cp312-musllinux_1_2_x86_64.whl (12 kB)", "installed secret-0.8 xxhash-3.5.0 jsonwebtoken@9.0.2",
 		},
 	},
 	{
@@ -95,7 +97,11 @@ func endsInGroups(text string, keyword span) bool {
 
 // mixedWordFollows is a quick test for a word that has capitals and a digit, or is random.
 func mixedWordFollows(text string, keyword span) bool {
-	for word := range strings.FieldsSeq(text[keyword.end:min(len(text), keyword.end+128)]) {
+	ahead := text[keyword.end:min(len(text), keyword.end+128)]
+	if !uppers.any(ahead) {
+		return false
+	}
+	for word := range strings.FieldsSeq(ahead) {
 		if len(word) >= 8 && uppers.any(word) && (digits.any(word) || hasRandomRun(word, longWord)) {
 			return true
 		}

@@ -38,15 +38,36 @@ const (
 
 // scan returns all that the rules find in text, in no order.
 func (s *Scanner) scan(text string) []find {
+	return s.user.apply(text, s.scanNested(text, maxDecodeDepth), s.appendPersonal(nil, text))
+}
+
+// scanNested runs the built-in rules on text. An encoded stretch is one find, if any rule finds something in it.
+func (s *Scanner) scanNested(text string, depth int) []find {
 	if text == "" {
 		return nil
 	}
-	p := pass{text: text}
+	p := pass{text: text, windows: make([]find, 0, 16)}
 	builtin().index.each(text, p.visit)
+	for _, r := range paymentRules {
+		for at := r.stride; r.stride > 0 && at <= len(text); at += r.stride {
+			if probe := (span{at - 1, at}); r.gate(text, probe) {
+				p.visit(r, probe)
+			}
+		}
+	}
 	for _, w := range p.windows {
 		p.search(w)
 	}
-	return s.user.apply(text, p.finds, s.appendPersonal(nil, text))
+	if depth == 0 {
+		return p.finds
+	}
+	for encoded, decoded := range encodedTexts(text) {
+		decoded, masks := s.blankMasks(decoded)
+		if inner := merge(outside(masks, s.user.apply(decoded, s.scanNested(decoded, depth-1), nil))); len(inner) > 0 {
+			p.finds = append(p.finds, find{encoded, inner[0].rule})
+		}
+	}
+	return p.finds
 }
 
 // pass is the state of one scan. Each rule has one open window, which grows
@@ -59,6 +80,12 @@ type pass struct {
 
 func (p *pass) visit(r *rule, hit span) {
 	if r.gate != nil && !r.gate(p.text, hit) {
+		return
+	}
+	if r.readAll != nil {
+		for _, value := range r.readAll(p.text, hit) {
+			p.finds = append(p.finds, find{value, r})
+		}
 		return
 	}
 	w := p.window(r)

@@ -45,7 +45,14 @@ func (s *byteSet) at(text string, i int) bool { return 0 <= i && i < len(text) &
 
 func (s *byteSet) all(text string) bool { return s.skip(text, 0, len(text)) == len(text) }
 
-func (s *byteSet) any(text string) bool { return s.hasRun(text, 1) }
+func (s *byteSet) any(text string) bool {
+	for i := range len(text) {
+		if s[text[i]] {
+			return true
+		}
+	}
+	return false
+}
 
 // runs yields each longest stretch of the set's bytes in text.
 func (s *byteSet) runs(text string) iter.Seq[string] {
@@ -62,13 +69,13 @@ func (s *byteSet) runs(text string) iter.Seq[string] {
 
 // hasRun reports whether text has n of the set's bytes in a row.
 func (s *byteSet) hasRun(text string, n int) bool {
-	run := 0
-	for i := range len(text) {
-		if run++; !s[text[i]] {
-			run = 0
-		} else if run == n {
+	// Reading backwards from the end of a possible run passes over most bytes.
+	for end := n; end <= len(text); {
+		start := s.skipBack(text, end, n)
+		if start == end-n {
 			return true
 		}
+		end = start + n
 	}
 	return false
 }

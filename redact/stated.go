@@ -29,7 +29,8 @@ func readStated(text string, keyword span) span {
 		return v
 	}
 	ahead := text[l.name.end:min(len(text), l.name.end+maxSentence+longWord)]
-	if hasAnyPrefix(ahead, "/", `\`, "+", "@") || !unusualBytes.any(ahead) && !lowers.hasRun(ahead, longWord) {
+	inFileName := strings.HasPrefix(ahead, ".") && digits.at(ahead, 1)
+	if inFileName || hasAnyPrefix(ahead, "/", `\`, "+", "@") || !unusualBytes.any(ahead) && !lowers.hasRun(ahead, longWord) {
 		return span{} // The label is part of a path, or only plain words follow.
 	}
 	s := sentence{text: text, at: closingBytes.skip(text, l.name.end, 3), linked: true}

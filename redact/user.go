@@ -156,7 +156,7 @@ func (u *userRules) allows(name, text string, m match) bool {
 		case "match":
 			target = m.whole
 		case "line":
-			target = lineAround(text, m.value)
+			target, _ = lineOf(text, m.value, maxWord)
 		}
 		byRegex := a.RegexAllowed(target.of(text))
 		byWord, _ := a.ContainsStopWord(m.value.of(text))
@@ -167,11 +167,4 @@ func (u *userRules) allows(name, text string, m match) bool {
 		return len(a.Paths)+len(a.Commits) == 0 && (byRegex || len(a.Regexes) == 0) && (byWord || len(a.StopWords) == 0)
 	}
 	return slices.ContainsFunc(u.allowlists[""], passes) || slices.ContainsFunc(u.allowlists[name], passes)
-}
-
-// lineAround returns the lines that s lies in, cut at maxWord bytes from it.
-func lineAround(text string, s span) span {
-	from := max(0, s.start-maxWord)
-	rest, _, _ := strings.Cut(text[s.end:min(len(text), s.end+maxWord)], "\n")
-	return span{from + strings.LastIndexByte(text[from:s.start], '\n') + 1, s.end + len(rest)}
 }

@@ -80,6 +80,10 @@ func bareLen(s string) int {
 		if n = alnums.skip(s, n, len(s)); n == len(s) {
 			break
 		}
+		if strings.HasPrefix(s[n:], "***") { // A masked part, not the end of bold text.
+			n = len(s) - len(strings.TrimLeft(s[n:], "*"))
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[n:])
 		if endsValue(s[n:]) || !wordBytes[s[n]] && !unicode.In(r, unicode.Latin, unicode.Cyrillic) {
 			break

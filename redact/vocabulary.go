@@ -30,7 +30,7 @@ var (
 
 	// endings end a file's or a host's name.
 	endings = wordsOf(`com org net io dev ai app local internal txt md json jsonl yaml yml toml env pem crt pub key p
-		go py js jsx ts tsx rs rb java kt cs php sh sql html css xml conf cfg ini log png jpg svg pdf zip gz`)
+		go py js jsx ts tsx rs rb java kt cs php sh sql html css xml conf cfg ini log png jpg svg pdf zip gz whl tgz jar deb rpm gem metadata`)
 )
 
 // Words that say what a label names.
@@ -56,7 +56,7 @@ var (
 	otherKinds = wordsOf(`cache primary foreign partition sort row range shard hash unique composite lookup index map
 		object bucket s idempotency dedup dedupe deduplication public pub pubkey publickey publishable site sitekey host ssh gpg pgp project
 		issue translation storage redis lock message react item restore query correlation trace commit build
-		page next pagination continuation cursor cancel cancellation sync resume design`)
+		page next pagination continuation cursor cancel cancellation sync resume design tik ast jsonweb`)
 
 	// compounds are written in one word with "pass" or "key": requirepass, apikey.
 	compounds = wordsOf(`require store key ssh db master root admin user smtp mail ftp srcstore deststore

@@ -1,0 +1,95 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"iter"
+	"strings"
+
+	"github.com/zricethezav/gitleaks/v8/detect/codec"
+)
+
+const (
+	// maxDecodeDepth is how many encodings may be nested.
+	maxDecodeDepth = 3
+	// minEncoded is the shortest encoded text that is decoded.
+	minEncoded = 20
+)
+
+var (
+	encodedBytes = setOf(alnumChars + `+/_-%.~\`)
+	payloadBytes = setOf(alnumChars + "+/_-")
+	textBytes    = byteRange(' ', '~', "\t\r\n")
+	toStandard   = strings.NewReplacer("-", "+", "_", "/", "\n", "", "\r", "", " ", "")
+)
+
+// encodedTexts yields each stretch of text that is base64, hex, or has percent
+// or \u escapes, with what it decodes to. It covers the encodings of gitleaks'
+// decoder, which is too slow to run on all text.
+func encodedTexts(text string) iter.Seq2[span, string] {
+	return func(yield func(span, string) bool) {
+		for at := minEncoded - 1; at < len(text); at += minEncoded {
+			if !encodedBytes[text[at]] {
+				continue
+			}
+			word := span{encodedBytes.skipBack(text, at, minEncoded), encodedBytes.skip(text, at, len(text))}
+			if word.len() >= minEncoded && containsAny(word.of(text), "%", `\u00`) {
+				if decoded, segments := codec.NewDecoder().Decode(word.of(text), nil); len(segments) > 0 && !yield(trim(text, word, `.\`), decoded) {
+					return
+				}
+			}
+			// A payload may follow a path's or a name's separator.
+			start := word.start
+			for ; start+minEncoded <= word.end; start = alnums.skip(text, start, len(text)) + 1 {
+				if strings.HasSuffix(text[:start], `\`) && text[start] == 'n' {
+					start++
+				}
+				if payload, decoded := decodePayload(text, start); decoded != "" {
+					if !yield(payload, decoded) {
+						return
+					}
+					start = payload.end
+				}
+			}
+			at = max(word.end, start-1)
+		}
+	}
+}
+
+// decodePayload decodes the hex or base64 at an offset, if it starts as text does.
+func decodePayload(text string, start int) (span, string) {
+	if payloadBytes.skip(text, start, minEncoded) < start+minEncoded {
+		return span{}, ""
+	}
+	var buffer [minEncoded]byte
+	head := []byte(text[start : start+minEncoded])
+	if n, err := hex.Decode(buffer[:], head); err == nil && textBytes.all(string(buffer[:n])) {
+		payload := span{start, wrappedEnd(text, start)}
+		decoded, _ := hex.DecodeString(toStandard.Replace(payload.of(text))) // What precedes an error is still text.
+		return payload, string(decoded)
+	}
+	if n, _ := base64.RawStdEncoding.Decode(buffer[:], head); n < 9 || !textBytes.all(string(buffer[:n])) {
+		return span{}, ""
+	}
+	payload := span{start, wrappedEnd(text, start)}
+	decoded, _ := base64.RawStdEncoding.DecodeString(toStandard.Replace(payload.of(text)))
+	payload.end = equalSigns.skip(text, payload.end, 2)
+	return payload, string(decoded)
+}
+
+var equalSigns = setOf("=")
+
+// wrappedEnd returns the end of a payload that may be wrapped, as base64 and xxd do, at 60 to 76 columns.
+func wrappedEnd(text string, start int) int {
+	for {
+		end := payloadBytes.skip(text, start, len(text))
+		if width := end - start; width != 60 && width != 64 && width != 76 || !hasAnyPrefix(text[end:], "\n", "\r\n") {
+			return end
+		}
+		start = spaces.skip(text, end, 16)
+		next := payloadBytes.skip(text, start, len(text))
+		if next == start || next < len(text) && strings.IndexByte("=\r\n\"'`", text[next]) < 0 {
+			return end // The next line is prose.
+		}
+	}
+}

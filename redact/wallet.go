@@ -1,0 +1,120 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cosmos/go-bip39"
+)
+
+const (
+	minPhraseWords = 12
+	// minPhraseLen is twelve words of four letters. The list's average is over five.
+	minPhraseLen = 5*minPhraseWords - 1
+)
+
+// phraseGapBytes lie between the words of a phrase that is numbered, quoted or in columns.
+var phraseGapBytes = setOf(digitChars + " \t\r\n.,):-|\"'")
+
+// phraseFrom returns the run of accepted words that starts at an offset, if it is long enough for a wallet's.
+// The phrases that tutorials print repeat their words, and the word list itself is sorted.
+func phraseFrom(text string, start int, accept func(word string) bool) span {
+	var buffer [4 * minPhraseWords]string
+	list := buffer[:0]
+	end := start
+	for at := start; len(list) < 4*minPhraseWords; at = phraseGapBytes.skip(text, end, 24) {
+		word := text[at:letters.skip(text, at, 16)]
+		if len(list) >= minPhraseWords && len(list)%3 == 0 && !lowers.at(text, at) && lowers.at(text, start) || !accept(word) {
+			break
+		}
+		if list, end = append(list, word), at+len(word); hasAnyPrefix(text[end:], ".", ":") {
+			break
+		}
+	}
+	if len(list) < minPhraseWords || distinct(list) < len(list)*5/6 || slices.IsSorted(list) {
+		return span{}
+	}
+	return span{start, end}
+}
+
+func isWalletWord(word string) bool {
+	if !mayBeWalletWord(word) {
+		return false
+	}
+	_, ok := bip39.ReverseWordMap[strings.ToLower(word)]
+	return ok
+}
+
+func mayBeWalletWord(word string) bool {
+	return len(word) >= 3 && len(word) <= 8 && walletWordFilter()[wordHash(word)]
+}
+
+// walletWordFilter spares most ordinary words the look-up in the list.
+var walletWordFilter = sync.OnceValue(func() *[1 << 15]bool {
+	var filter [1 << 15]bool
+	for _, word := range bip39.WordList {
+		filter[wordHash(word)] = true
+	}
+	return &filter
+})
+
+func wordHash(word string) int {
+	return int(word[0]&31)<<10 | int(word[1]&31)<<5 | int((word[2]+word[len(word)-1]*3)&31)
+}
+
+// amongWalletWords is a quick test for three words in a row that may be listed, on one side of an offset.
+func amongWalletWords(text string, probe span) bool {
+	at := phraseGapBytes.skip(text, probe.start, 24)
+	word := span{letters.skipBack(text, at, 9), letters.skip(text, at, 9)}
+	if !mayBeWalletWord(word.of(text)) {
+		return false
+	}
+	return mayBeWalletWord(wordAfter(text, word).of(text)) && mayBeWalletWord(wordAfter(text, wordAfter(text, word)).of(text)) ||
+		mayBeWalletWord(wordBefore(text, word).of(text)) && mayBeWalletWord(wordBefore(text, wordBefore(text, word)).of(text))
+}
+
+func wordAfter(text string, word span) span {
+	start := phraseGapBytes.skip(text, word.end, 24)
+	return span{start, letters.skip(text, start, 16)}
+}
+
+func wordBefore(text string, word span) span {
+	end := phraseGapBytes.skipBack(text, word.start, 24)
+	return span{letters.skipBack(text, end, 16), end}
+}
+
+// readPhrase finds twelve or more words of the BIP 39 list around an offset.
+func readPhrase(text string, probe span) span {
+	start := letters.skipBack(text, phraseGapBytes.skip(text, probe.start, 24), 16)
+	for range 2 * minPhraseWords {
+		previous := wordBefore(text, span{start, start})
+		if previous.end == start || hasAnyPrefix(text[previous.end:], ".", ":") || !isWalletWord(previous.of(text)) {
+			break
+		}
+		start = previous.start
+	}
+	return phraseFrom(text, start, isWalletWord)
+}
+
+// readLabelledPhrase finds a phrase after its name, even if it is misspelt or from another word list.
+func readLabelledPhrase(text string, keyword span) span {
+	for at := keyword.end; at < min(len(text), keyword.end+maxName); at++ {
+		if !letters[text[at]] || letters[text[at-1]] {
+			continue
+		}
+		found := phraseFrom(text, at, func(word string) bool {
+			return len(word) >= 3 && len(word) <= 10 && lowers.all(word) && (isWalletWord(word) || !sentenceWords[word] && !continuations[word])
+		})
+		listed := 0
+		for word := range letters.runs(found.of(text)) {
+			if isWalletWord(word) {
+				listed++
+			}
+		}
+		if listed >= minPhraseWords*2/3 {
+			return found
+		}
+	}
+	return span{}
+}
