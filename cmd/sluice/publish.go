@@ -12,13 +12,13 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 type publishOptions struct {
-	kind               publish.Kind
-	path, scope        string
-	write, force, json bool
+	publish.Target
+	publish.Options
+	json bool
 }
 
 func (a *app) publishCommand() *cobra.Command {
@@ -67,7 +67,7 @@ context-kit commands that capture the new records and revoke the old ones.`,
 
 // publishTarget completes the command for one kind of target.
 func (a *app) publishTarget(kind publish.Kind, cmd *cobra.Command) *cobra.Command {
-	opts := publishOptions{kind: kind}
+	opts := publishOptions{Target: publish.Target{Kind: kind}}
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 || args[0] == "" {
 			return errors.New("name one path: publish " + cmd.Use)
@@ -75,130 +75,57 @@ func (a *app) publishTarget(kind publish.Kind, cmd *cobra.Command) *cobra.Comman
 		return nil
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if cmd.Flags().Changed("scope") && !strings.EqualFold(opts.scope, rules.Personal) && !anchor.ValidRepository(opts.scope) {
-			return fmt.Errorf("--scope %q is neither personal nor a repository such as owner/name", opts.scope)
+		switch opts.Path = args[0]; {
+		case strings.EqualFold(opts.Scope, rules.Personal):
+			opts.Scope = rules.Personal
+		case cmd.Flags().Changed("scope") && !anchor.ValidRepository(opts.Scope):
+			return fmt.Errorf("--scope %q is neither personal nor a repository such as owner/name", opts.Scope)
 		}
-		opts.path = args[0]
+		if kind == publish.Instructions && os.IsPathSeparator(opts.Path[len(opts.Path)-1]) {
+			return fmt.Errorf("%s is a folder; name a file in it, such as AGENTS.md", opts.Path)
+		}
 		return a.publish(cmd.Context(), opts)
 	}
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.write, "write", false, "change the files")
+	flags.BoolVar(&opts.Write, "write", false, "change the files")
 	flags.BoolVar(&opts.json, "json", false, "print the result as JSON")
 	if kind != publish.Memory {
-		flags.BoolVar(&opts.force, "force", false, "replace a block that was edited by hand or written from another store")
+		flags.BoolVar(&opts.Force, "force", false, "replace a block that was edited by hand or written from another store")
 	}
 	if kind == publish.Instructions {
 		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"md"}, cobra.ShellCompDirectiveFilterFileExt)
-		flags.StringVar(&opts.scope, "scope", "", "`whose` rules: personal, or a repository as owner/name (default the repository that holds FILE)")
+		flags.StringVar(&opts.Scope, "scope", "", "`whose` rules: personal, or a repository as owner/name (default the repository that holds FILE)")
 		complete(cmd, "scope", rules.Personal)
 	}
 	return cmd
 }
 
 func (a *app) publish(ctx context.Context, opts publishOptions) error {
-	s, err := a.store()
+	ws, err := a.workspace()
 	if err != nil {
 		return err
 	}
-	// A store that does not exist has nothing to lock, and is not created here.
-	var writer *store.Writer
-	if _, err := os.Stat(s.Dir); err != nil {
-		a.warnf("there is no store at %s", s.Dir)
-	} else if opts.write {
-		if writer, err = a.lock(ctx, s); err != nil {
-			return err
-		}
-		defer writer.Close()
+	if !ws.Exists() {
+		a.warnf("there is no store at %s", ws.Dir)
 	}
-	p, contents, err := a.publisher(s)
-	if err != nil {
+	if opts.Path, err = a.absolute(opts.Path); err != nil {
 		return err
 	}
-	if problem, found := contents.LedgerProblem(); found {
-		return withHint(fmt.Errorf("nothing can be published while a ledger file is unreadable: %s", s.Path(problem.Name)),
-			ledgerHint)
-	}
-	p.Force = opts.force
-	plan, err := a.publishPlan(ctx, p, opts)
-	if err != nil {
-		return a.publishRefusal(err)
-	}
-	// Whatever can still fail without harm comes before the first write.
-	result, err := a.publishResult(p, plan, opts)
-	if err != nil {
-		return err
-	}
-	publication, news, err := p.Publication(plan, a.now())
-	if err != nil {
-		return err
-	}
-	if opts.write {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := plan.Apply(); err != nil {
-			return err
-		}
-	}
-	reported := a.publishReport(p, result, opts)
-	if writer != nil && news {
-		if err := writer.Publish(publication); err != nil {
-			return exitError{exitAttention, fmt.Errorf("the rules are published, but trace will not know where: %w", err)}
-		}
-	}
-	return reported
-}
-
-// publisher reads all that publish and trace need of a store.
-func (a *app) publisher(s store.Store) (*publish.Publisher, *store.Contents, error) {
-	scanner, err := a.scanner(s)
-	if err != nil {
-		return nil, nil, err
-	}
-	contents, err := a.load(s)
-	if err != nil {
-		return nil, nil, err
-	}
-	publications, problems, err := s.Publications()
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, p := range problems {
-		a.warnLeftOut(s, p)
-	}
-	return &publish.Publisher{
-		Store: s, Rules: contents.Rules(a.now()), Decisions: contents.Decisions, Publications: publications,
-		Scanner: scanner, Home: a.userHome(),
-	}, contents, nil
-}
-
-func (a *app) publishPlan(ctx context.Context, p *publish.Publisher, opts publishOptions) (*publish.Plan, error) {
-	path, err := a.absolute(opts.path)
-	switch {
-	case err != nil:
-		return nil, err
-	case opts.kind == publish.Context:
-		return p.Context(path)
-	case opts.kind == publish.Memory:
-		return p.Memory(path)
-	case os.IsPathSeparator(opts.path[len(opts.path)-1]):
-		return nil, fmt.Errorf("%s is a folder; name a file in it, such as AGENTS.md", opts.path)
-	case strings.EqualFold(opts.scope, rules.Personal):
-		return p.Instructions(path, rules.Personal)
-	case opts.scope != "":
-		return p.Instructions(path, opts.scope)
-	}
-	scope, err := publish.ScopeOf(ctx, path)
-	if err != nil {
-		return nil, withHint(err, "say whose rules to publish with --scope personal or --scope OWNER/NAME")
-	}
-	return p.Instructions(path, scope)
+	opts.Label = a.publishLabel
+	opts.Report = func(plan *publish.Plan) error { return a.publishReport(plan, opts) }
+	return a.publishRefusal(publish.Run(ctx, ws, opts.Target, opts.Options))
 }
 
 // publishRefusal says how to go on.
 func (a *app) publishRefusal(err error) error {
 	switch {
+	case errors.Is(err, publish.ErrNotRecorded):
+		return exitError{exitAttention, err}
+	case errors.Is(err, workspace.ErrLedger):
+		return withHint(err, ledgerHint)
+	case errors.Is(err, publish.ErrNoScope):
+		return withHint(err, "say whose rules to publish with --scope personal or --scope OWNER/NAME")
 	case errors.Is(err, publish.ErrEdited):
 		return withHint(err, "move your lines outside the block, or reword a rule with `sluice approve ID --text`; "+
 			"then delete the block, or add --force to replace it")

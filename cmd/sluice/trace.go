@@ -46,19 +46,15 @@ afterwards, which tells you that the rule is not working.`,
 }
 
 func (a *app) trace(opts traceOptions) error {
-	s, err := a.store()
+	ws, snapshot, err := a.snapshot()
 	if err != nil {
 		return err
 	}
-	p, _, err := a.publisher(s)
-	if err != nil {
-		return err
-	}
-	r, err := p.Rules.Find(opts.id)
+	r, err := snapshot.Rules().Find(opts.id)
 	if err != nil {
 		return withHint(err, "`"+a.command("rules")+"` lists the stored rules")
 	}
-	t, err := p.Trace(r)
+	t, err := publish.TraceRule(ws, snapshot, r)
 	if err != nil {
 		return err
 	}
@@ -68,14 +64,11 @@ func (a *app) trace(opts traceOptions) error {
 	a.printf("%s\n", a.paint(a.stdout, bold, oneLine(t.Text)))
 	a.traceLine(0, t.ID, string(t.Status), string(t.Kind), t.Scope, count(t.Sessions, "session"),
 		traceLabelled("until", t.Expires), traceLabelled("conflicts with", strings.Join(t.Conflicts, ", ")))
-	a.traceSightings("Evidence", t.Evidence, opts.full)
-	a.traceSightings("Counterexamples", t.Counterexamples, opts.full)
+	a.traceObservations("Evidence", t.Evidence, opts.full)
+	a.traceObservations("Counterexamples", t.Counterexamples, opts.full)
 	a.traceDecisions(t.Decisions)
 	a.tracePlaces(t.Published)
-	a.traceVerdict(t)
-	for _, warning := range t.Warnings {
-		a.warnf("%s", warning)
-	}
+	a.traceSaidAgain(t)
 	return nil
 }
 
@@ -98,11 +91,11 @@ func traceIf(holds bool, text string) string {
 
 func traceTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func (a *app) traceSightings(heading string, sightings []publish.Sighting, full bool) {
-	if len(sightings) > 0 {
+func (a *app) traceObservations(heading string, observations []publish.Observation, full bool) {
+	if len(observations) > 0 {
 		a.traceHeading(heading)
 	}
-	for _, s := range sightings {
+	for _, s := range observations {
 		a.traceLine(1, traceTime(s.Time), s.Repository, fmt.Sprintf("%s@%.7s (%s)", s.Branch, s.Head, s.AnchorSource),
 			traceIf(s.AfterPublication, "after publication"), traceIf(s.AfterApproval && !s.AfterPublication, "after approval"))
 		a.traceLine(2, s.Agent+" session "+s.SessionID+traceIf(s.Turn > 0, fmt.Sprintf(", turn %d", s.Turn)), traceIf(!s.Verified, "unverified"))
@@ -114,7 +107,7 @@ func (a *app) traceSightings(heading string, sightings []publish.Sighting, full 
 }
 
 // traceExcerpt returns the lines of a turn, or the start of a long one.
-func traceExcerpt(s publish.Sighting, full bool) []string {
+func traceExcerpt(s publish.Observation, full bool) []string {
 	const maxLines, maxChars = 4, 300
 	lines := strings.FieldsFunc(s.TurnText, func(r rune) bool { return r == '\n' })
 	start := fmt.Sprintf("%.*s", maxChars, strings.Join(lines[:min(len(lines), maxLines)], "\n"))
@@ -161,7 +154,7 @@ func (a *app) tracePlaces(places []publish.Place) {
 	}
 }
 
-func (a *app) traceVerdict(t *publish.Trace) {
+func (a *app) traceSaidAgain(t *publish.Trace) {
 	switch again := t.SaidAgain; {
 	case again.AfterPublication > 0:
 		a.printf("\nSaid again %s after approval, %d after publication.\n", count(again.AfterApproval, "time"), again.AfterPublication)

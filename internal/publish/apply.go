@@ -10,13 +10,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/disk"
 )
 
-// Apply makes the plan's changes. Each new file is written in full beside its
+// apply makes the plan's changes. Each new file is written in full beside its
 // place before any is renamed, so that a full disk or a closed folder changes
 // nothing, and an agent never reads half a file.
-func (p *Plan) Apply() error {
+func (p *Plan) apply() error {
 	staged := make([]string, len(p.Changes))
 	defer func() {
 		for _, temp := range staged {
@@ -24,7 +24,7 @@ func (p *Plan) Apply() error {
 		}
 	}()
 	for i, c := range p.Changes {
-		staged[i] = filepath.Join(filepath.Dir(c.Path()), ".sluice-tmp-"+rand.Text())
+		staged[i] = filepath.Join(filepath.Dir(c.File), ".sluice-tmp-"+rand.Text())
 		if err := c.stage(staged[i], p.folderMode()); err != nil {
 			return writeError(c, err)
 		}
@@ -48,7 +48,7 @@ func (p *Plan) folderMode() fs.FileMode {
 // stage writes the new content to temp. For a deletion that is nothing, which
 // still proves that the folder can be written.
 func (c Change) stage(temp string, folderMode fs.FileMode) error {
-	now, err := readFile(c.Path())
+	now, err := readFile(c.File)
 	switch {
 	case err != nil:
 		return err
@@ -79,12 +79,12 @@ func (c Change) stage(temp string, folderMode fs.FileMode) error {
 
 func (c Change) commit(temp string) error {
 	if c.Action == Delete {
-		return os.Remove(c.Path())
+		return os.Remove(c.File)
 	}
-	return os.Rename(temp, c.Path())
+	return os.Rename(temp, c.File)
 }
 
 // writeError names the user's file rather than the temporary one.
 func writeError(c Change, err error) error {
-	return fmt.Errorf("cannot %s %s: %w", c.Action, c.Path(), store.Cause(err))
+	return fmt.Errorf("cannot %s %s: %w", c.Action, c.File, disk.Cause(err))
 }

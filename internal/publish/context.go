@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -46,8 +47,8 @@ func homeOf(r rules.Rule) rules.Target {
 	return rules.CodeWorkflow
 }
 
-// Context plans the personal rules' homes in the context repo at an absolute path.
-func (p *Publisher) Context(dir string) (*Plan, error) {
+// contextRepo plans the personal rules' homes in the context repo at an absolute path.
+func (p *publisher) contextRepo(dir string) (*Plan, error) {
 	dir, err := resolveFolder(dir)
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Kind: Context, Path: dir}
+	plan := newPlan(Context, dir)
 	chosen, err := p.choose(plan, func(scope string) bool { return scope == rules.Personal })
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (p *Publisher) Context(dir string) (*Plan, error) {
 			return nil, fmt.Errorf("%s and %s in %s are one file, so a rule cannot have one home", other, h.file, dir)
 		}
 		names[d.path] = h.file
-		if err := p.fill(plan, m, d, h, byHome[h.target]); err != nil {
+		if err := p.planHome(plan, m, d, h, byHome[h.target]); err != nil {
 			return nil, err
 		}
 	}
@@ -110,8 +111,8 @@ func readManifest(dir string) (file, *contextrepo.Manifest, error) {
 	return f, m, err
 }
 
-// fill plans one home, and keeps the manifest in step with it.
-func (p *Publisher) fill(plan *Plan, m *contextrepo.Manifest, d document, h home, chosen []approved) error {
+// planHome plans one home, and keeps the manifest in step with it.
+func (p *publisher) planHome(plan *Plan, m *contextrepo.Manifest, d document, h home, chosen []approved) error {
 	render := bullet
 	if h.target == rules.Decisions {
 		render = p.decisionEntry
@@ -131,7 +132,7 @@ func (p *Publisher) fill(plan *Plan, m *contextrepo.Manifest, d document, h home
 		}
 	}
 	for _, r := range chosen {
-		plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: h.file})
+		plan.hold(store.PublishedRule{ID: r.ID, File: h.file})
 	}
 	return p.put(plan, d, b)
 }
@@ -140,23 +141,23 @@ const decisionLabel = "- **Decision:** "
 
 // decisionEntry is a rule in the form that the context repo gives a decision.
 // It names what it supersedes by id, so that no agent reads the old wording.
-func (p *Publisher) decisionEntry(r approved) string {
+func (p *publisher) decisionEntry(r approved) string {
 	const titleWords = 6
-	title := strings.Fields(flatten(r.Text))
+	title := strings.Fields(plain.OneLine(r.Text))
 	if len(title) > titleWords {
 		title = append(title[:titleWords], "…")
 	}
 	entry := fmt.Sprintf("### [%s] %s\n\n- **Context:** Approved by %s; `sluice trace` shows the evidence for rule %s.\n%s\n",
 		r.approval.At.UTC().Format(time.DateOnly), SafeLine(strings.TrimSuffix(strings.Join(title, " "), ".")),
 		SafeLine(r.approval.By), SafeLine(r.ID), decisionLabel+sentence(r.Rule))
-	var beaten []string
-	for _, other := range p.Rules {
+	var superseded []string
+	for _, other := range p.Rules() {
 		if slices.ContainsFunc(other.Standing, func(d rules.Decision) bool { return slices.Contains(r.Members, d.SupersededBy) }) {
-			beaten = append(beaten, "rule "+SafeLine(other.ID))
+			superseded = append(superseded, "rule "+SafeLine(other.ID))
 		}
 	}
-	if slices.Sort(beaten); len(beaten) > 0 {
-		entry += "- **Supersedes:** " + strings.Join(beaten, ", ") + "\n"
+	if slices.Sort(superseded); len(superseded) > 0 {
+		entry += "- **Supersedes:** " + strings.Join(superseded, ", ") + "\n"
 	}
 	return entry + "\n"
 }

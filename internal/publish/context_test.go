@@ -82,7 +82,7 @@ func TestARuleHasOneHome(t *testing.T) {
 		}
 	}
 	w.decide(id, approval(text, rules.Personal, rules.Core))
-	if plan := w.publish(Context); len(plan.Suggestions) != 1 || plan.Suggestions[0] != (Suggestion{id, contextrepo.BoundariesFile, "- " + text}) {
+	if plan := w.publish(Context); len(plan.Suggestions) != 1 || plan.Suggestions[0] != (Suggestion{RuleFile{id, w.path("ctx/" + contextrepo.BoundariesFile)}, "- " + text}) {
 		t.Errorf("the suggestions are %v", plan.Suggestions)
 	}
 	w.wantFiles(nil)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // coreDir is the part of a context repo that only the person writes.
@@ -44,8 +45,8 @@ func (p *Plan) protectCore() error {
 		for _, core := range coreFiles(repo) {
 			for _, c := range p.Changes {
 				// Case is ignored, as the file systems of macOS and Windows do.
-				if _, inside := within(strings.ToLower(core), strings.ToLower(c.Path())); inside {
-					return fmt.Errorf("%s is part of %s, which only you may write", c.Path(), filepath.Join(repo, coreDir))
+				if _, inside := within(strings.ToLower(core), strings.ToLower(c.File)); inside {
+					return fmt.Errorf("%s is part of %s, which only you may write", c.File, filepath.Join(repo, coreDir))
 				}
 			}
 		}
@@ -64,7 +65,7 @@ func (p *Plan) suggest(r approved) {
 	line := sentence(r.Rule)
 	for _, path := range coreFiles(p.Path) {
 		f, _ := readFile(path) // what cannot be read holds no rule
-		if text := flatten(f.text); strings.Contains(text, line) || strings.Contains(text, flatten(r.Text)) {
+		if text := plain.OneLine(f.text); strings.Contains(text, line) || strings.Contains(text, plain.OneLine(r.Text)) {
 			return
 		}
 	}
@@ -72,5 +73,5 @@ func (p *Plan) suggest(r approved) {
 	if len(r.Evidence) > 0 && r.Evidence[0].Kind == observe.Preference {
 		name = contextrepo.CommunicationFile
 	}
-	p.Suggestions = append(p.Suggestions, Suggestion{r.ID, name, "- " + line})
+	p.Suggestions = append(p.Suggestions, Suggestion{RuleFile{r.ID, filepath.Join(p.Path, name)}, "- " + line})
 }

@@ -142,9 +142,9 @@ func union(a, b []string) []string {
 }
 
 // put plans that the document holds b, or no block for its scope if b has no rules.
-func (p *Publisher) put(plan *Plan, d document, b block) error {
+func (p *publisher) put(plan *Plan, d document, b block) error {
 	old, had := d.find(b.scope)
-	if had && !p.Force {
+	if had && !p.force {
 		if err := p.mayReplace(old.block); err != nil {
 			return fmt.Errorf("%s:%d: the block for %s %w", d.path, old.line, old.scope, err)
 		}
@@ -167,7 +167,7 @@ func (p *Publisher) put(plan *Plan, d document, b block) error {
 }
 
 // mayReplace refuses to lose what this store could not write again.
-func (p *Publisher) mayReplace(old block) error {
+func (p *publisher) mayReplace(old block) error {
 	if unknown := slices.DeleteFunc(slices.Clone(old.ids), p.decided); len(unknown) > 0 {
 		return fmt.Errorf("holds rules %w: %s", ErrOtherStore, strings.Join(unknown, ", "))
 	}
@@ -179,7 +179,7 @@ func (p *Publisher) mayReplace(old block) error {
 
 // edited reports whether a block says anything but a heading of sluice's and,
 // for each of its rules in turn, a wording that was once approved.
-func (p *Publisher) edited(b block) bool {
+func (p *publisher) edited(b block) bool {
 	if b.intact() {
 		return false
 	}

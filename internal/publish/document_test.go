@@ -43,7 +43,7 @@ func republish(t *rapid.T, data []byte, scope string, texts []string) []byte {
 	for _, text := range texts {
 		chosen = append(chosen, approved{Rule: rules.Rule{ID: "abc", Text: text}})
 	}
-	p, plan := &Publisher{Decisions: []rules.Decision{{Observations: []string{"abc"}}}}, &Plan{}
+	p, plan := &publisher{force: true}, &Plan{}
 	err := f.decode()
 	d, parseErr := parseDocument(f)
 	if err = errors.Join(err, parseErr, p.put(plan, d, newBlock(scope, "Rules", chosen, bullet))); err != nil {

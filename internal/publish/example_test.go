@@ -1,6 +1,7 @@
 package publish_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"os"
@@ -8,27 +9,34 @@ import (
 
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
-// A plan is a dry run. Only Apply would create the file.
+// Without Options.Write, Run only reports what it would change.
 func Example() {
-	scanner, err := redact.New(nil)
-	if err != nil {
-		log.Fatal(err)
+	check := func(err error) {
+		if err != nil {
+			log.Panic(err)
+		}
 	}
-	approval := rules.Decision{Action: rules.Approve, Observations: []string{"3f2a9c1d4e5b"}, Text: "Use `pnpm`, never npm.", Scope: "acme/api"}
-	p := publish.Publisher{Rules: rules.Build(rules.Input{Decisions: []rules.Decision{approval}}), Scanner: scanner}
+	ctx := context.Background()
+	dir, err := os.MkdirTemp("", "sluice-example")
+	check(err)
+	defer func() { check(os.RemoveAll(dir)) }()
+	ws, err := workspace.Open(workspace.Options{Dir: filepath.Join(dir, "store")})
+	check(err)
+	check(ws.Update(ctx, func(tx *workspace.Tx) error {
+		return tx.RecordAll([]rules.Decision{{
+			Action: rules.Approve, Observations: []string{"3f2a9c1d4e5b"}, By: "dev", At: ws.Now(),
+			Text: "Use `pnpm`, never npm.", Scope: "acme/api", Target: rules.Instructions,
+		}})
+	}))
 
-	plan, err := p.Instructions(filepath.Join(os.TempDir(), "sluice-example", "AGENTS.md"), "acme/api")
-	if err != nil {
-		log.Fatal(err)
-	}
-	diff, err := p.Diff(plan.Changes[0], "AGENTS.md")
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Print(diff)
+	target := publish.Target{Kind: publish.Instructions, Path: filepath.Join(dir, "AGENTS.md"), Scope: "acme/api"}
+	check(publish.Run(ctx, ws, target, publish.Options{Label: filepath.Base, Report: func(plan *publish.Plan) error {
+		_, err := fmt.Print(plan.Changes[0].Diff)
+		return err
+	}}))
 	// Output:
 	// --- /dev/null
 	// +++ AGENTS.md

@@ -12,13 +12,14 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// Instructions plans one scope's block in the file at an absolute path.
-func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
+// instructions plans one scope's block in the file at an absolute path.
+func (p *publisher) instructions(path, scope string) (*Plan, error) {
 	d, err := readDocument(path)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Kind: Instructions, Path: d.path, Scope: scope}
+	plan := newPlan(Instructions, d.path)
+	plan.Scope = scope
 	chosen, err := p.choose(plan, func(s string) bool { return sameScope(s, scope) })
 	if err != nil {
 		return nil, err
@@ -31,7 +32,7 @@ func (p *Publisher) Instructions(path, scope string) (*Plan, error) {
 		return nil, err
 	}
 	for _, r := range chosen {
-		plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID})
+		plan.hold(store.PublishedRule{ID: r.ID})
 	}
 	for _, other := range d.blocks {
 		stale := func(id string) bool {
@@ -52,11 +53,11 @@ func instructionsHeading(scope string) string {
 	return "Rules for " + SafeLine(scope)
 }
 
-// ScopeOf returns the repository that holds the file at an absolute path, else
+// scopeOf returns the repository that holds a folder, else
 // rules.Personal. A checkout that git cannot read is an error, since personal
 // rules must not land in a shared file by accident.
-func ScopeOf(ctx context.Context, path string) (string, error) {
-	dir, err := resolve(filepath.Dir(path))
+func scopeOf(ctx context.Context, dir string) (string, error) {
+	dir, err := resolve(dir)
 	if err != nil {
 		return "", err
 	}
@@ -66,7 +67,10 @@ func ScopeOf(ctx context.Context, path string) (string, error) {
 			if err == nil && checkout.Repository == "" {
 				err = fmt.Errorf("the checkout %s has no usable name", dir)
 			}
-			return checkout.Repository, err
+			if err != nil {
+				return "", fmt.Errorf("%w: %w", ErrNoScope, err)
+			}
+			return checkout.Repository, nil
 		}
 		if dir == filepath.Dir(dir) {
 			return rules.Personal, nil

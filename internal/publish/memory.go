@@ -12,15 +12,15 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// Memory plans a context-kit record for each repository rule, in the folder at
+// memory plans a context-kit record for each repository rule, in the folder at
 // an absolute path. A record is never rewritten: a new wording is a new record,
 // and the old one is deleted and reported to context-kit.
-func (p *Publisher) Memory(dir string) (*Plan, error) {
+func (p *publisher) memory(dir string) (*Plan, error) {
 	dir, err := resolveFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Kind: Memory, Path: dir}
+	plan := newPlan(Memory, dir)
 	old, err := p.records(plan)
 	if err != nil {
 		return nil, err
@@ -30,12 +30,12 @@ func (p *Publisher) Memory(dir string) (*Plan, error) {
 		return nil, err
 	}
 	for _, r := range chosen {
-		if err := p.remember(plan, r, old); err != nil {
+		if err := p.planRecord(plan, r, old); err != nil {
 			return nil, err
 		}
 	}
 	for _, r := range old {
-		if !slices.ContainsFunc(plan.Rules, func(kept store.PublishedRule) bool { return kept.File == r.File }) {
+		if !slices.ContainsFunc(plan.held, func(kept store.PublishedRule) bool { return kept.File == r.File }) {
 			plan.remove(r.stored)
 			plan.Commands = append(plan.Commands, p.recordState(plan, r))
 		}
@@ -45,7 +45,7 @@ func (p *Publisher) Memory(dir string) (*Plan, error) {
 
 // records returns this store's records in the plan's folder. It adds those that
 // were last published there and are gone, since context-kit keeps its own copies.
-func (p *Publisher) records(plan *Plan) ([]record, error) {
+func (p *publisher) records(plan *Plan) ([]record, error) {
 	entries, err := os.ReadDir(plan.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -82,33 +82,33 @@ func (p *Publisher) records(plan *Plan) ([]record, error) {
 	return records, err
 }
 
-// remember keeps the record that already says what a rule says, or plans a new one.
-func (p *Publisher) remember(plan *Plan, r approved, old []record) error {
+// planRecord keeps the record that already says what a rule says, or plans a new one.
+func (p *publisher) planRecord(plan *Plan, r approved, old []record) error {
 	for _, kept := range old {
 		if slices.Contains(r.Members, kept.ID) && kept.Scope == r.Scope && kept.primary() == sentence(r.Rule) {
-			plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: kept.File, Scope: r.Scope})
+			plan.hold(store.PublishedRule{ID: r.ID, File: kept.File, Scope: r.Scope})
 			return nil
 		}
 	}
-	draft, err := p.draft(plan, r)
-	if draft == "" || err != nil {
+	body, err := p.recordBody(plan, r)
+	if body == "" || err != nil {
 		return err
 	}
 	place, err := p.place(plan)
 	if err != nil {
 		return err
 	}
-	name, text := seal(r.ID, draft)
+	name, text := nameRecord(r.ID, body)
 	// A rule can come back with no new decision, as when a secret rule is dropped.
 	for n := 2; holds(p.history(place), name) && !holds(p.standing(place), name); n++ {
-		name, text = seal(r.ID, fmt.Sprintf("%s- Edition %d: an earlier one was revoked.\n", draft, n))
+		name, text = nameRecord(r.ID, fmt.Sprintf("%s- Edition %d: an earlier one was revoked.\n", body, n))
 	}
 	f, err := readFile(filepath.Join(plan.Path, name))
 	if err != nil {
 		return err
 	}
 	plan.write(f, text)
-	plan.Rules = append(plan.Rules, store.PublishedRule{ID: r.ID, File: name, Scope: r.Scope})
+	plan.hold(store.PublishedRule{ID: r.ID, File: name, Scope: r.Scope})
 	plan.Commands = append(plan.Commands, []string{"capture", f.path, "--project", r.Scope})
 	return nil
 }
@@ -120,12 +120,12 @@ func holds(publications []store.Publication, file string) bool {
 }
 
 // recordState is the command that takes a record out of context-kit's recall.
-func (p *Publisher) recordState(plan *Plan, old record) []string {
+func (p *publisher) recordState(plan *Plan, old record) []string {
 	r, _ := p.rule(old.ID)
 	freshness, reason := "revoked", "no longer published by sluice"
-	switch i := slices.IndexFunc(plan.Rules, func(kept store.PublishedRule) bool { return slices.Contains(r.Members, kept.ID) }); {
+	switch i := slices.IndexFunc(plan.held, func(kept store.PublishedRule) bool { return slices.Contains(r.Members, kept.ID) }); {
 	case i >= 0:
-		freshness, reason = "superseded", "replaced by "+record{PublishedRule: plan.Rules[i]}.id()
+		freshness, reason = "superseded", "replaced by "+record{PublishedRule: plan.held[i]}.id()
 	case r.Status == rules.Superseded:
 		freshness, reason = "superseded", "superseded in sluice"
 	case r.Status != rules.Approved && r.Status != "":

@@ -49,7 +49,7 @@ func TestARecordsLife(t *testing.T) {
 	w.retire(id)
 	step("revoked: retired", false)
 	history := w.publisher().Decisions
-	w.check(os.Remove(w.store.Path(store.DecisionName(history[len(history)-1].ID))))
+	w.check(os.Remove(w.ws.Store.Path(store.DecisionName(history[len(history)-1].ID))))
 	step("", true)
 	w.retire(id)
 	step("revoked: retired", false)
@@ -67,7 +67,7 @@ func TestARecordsLife(t *testing.T) {
 func TestARecordsSourceIsTheApproval(t *testing.T) {
 	w := newWorld(t)
 	w.approve("Use pnpm.", "acme/api", rules.Instructions)
-	text := w.read("records/" + w.publish(Memory).Rules[0].File)
+	text := w.read("records/" + w.publish(Memory).held[0].File)
 	source, err := os.ReadFile(lineAfter(text, "\nsource: "))
 	w.check(err)
 	w.wantIn(string(source), "action: approve")
@@ -94,7 +94,7 @@ func TestRulesThatARecordCannotHold(t *testing.T) {
 func TestRecordsThatSluiceDidNotWriteStay(t *testing.T) {
 	w := newWorld(t)
 	id := w.approve("Use pnpm.", "acme/api", rules.Instructions)
-	name := "records/" + w.publish(Memory).Rules[0].File
+	name := "records/" + w.publish(Memory).held[0].File
 	text := w.read(name)
 
 	other := newWorld(t)

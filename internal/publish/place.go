@@ -41,14 +41,14 @@ type Place struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// places returns each unbroken stay of a rule in one place, oldest first.
-func (p *Publisher) places(r rules.Rule) []Place {
+// places returns each unbroken period for which a rule was in one place, oldest first.
+func (p *publisher) places(r rules.Rule) []Place {
 	places := []Place{}
 	var seen []store.Publication
 	for _, publication := range p.Publications {
 		if !slices.ContainsFunc(seen, func(other store.Publication) bool { return samePlace(publication, other) }) {
 			seen = append(seen, publication)
-			places = append(places, stays(r, p.history(publication))...)
+			places = append(places, periods(r, p.history(publication))...)
 		}
 	}
 	for i := range places {
@@ -60,26 +60,26 @@ func (p *Publisher) places(r rules.Rule) []Place {
 	return places
 }
 
-func stays(r rules.Rule, history []store.Publication) []Place {
-	var stays []Place
-	staying := false
+func periods(r rules.Rule, history []store.Publication) []Place {
+	var periods []Place
+	held := false
 	for _, publication := range history {
-		i := slices.IndexFunc(publication.Rules, func(held store.PublishedRule) bool { return slices.Contains(r.Members, held.ID) })
-		if i >= 0 && !staying {
-			stays = append(stays, Place{Kind: Kind(publication.Kind), Path: publication.Path, Scope: publication.Scope, Since: publication.At})
+		i := slices.IndexFunc(publication.Rules, func(in store.PublishedRule) bool { return slices.Contains(r.Members, in.ID) })
+		if i >= 0 && !held {
+			periods = append(periods, Place{Kind: Kind(publication.Kind), Path: publication.Path, Scope: publication.Scope, Since: publication.At})
 		}
 		if i >= 0 {
-			stays[len(stays)-1].File = path.Join(publication.Path, publication.Rules[i].File)
-		} else if staying {
-			stays[len(stays)-1].State, stays[len(stays)-1].Until = Removed, publication.At
+			periods[len(periods)-1].File = path.Join(publication.Path, publication.Rules[i].File)
+		} else if held {
+			periods[len(periods)-1].State, periods[len(periods)-1].Until = Removed, publication.At
 		}
-		staying = i >= 0
+		held = i >= 0
 	}
-	return stays
+	return periods
 }
 
 // verify compares what the store says of a place with the file itself.
-func (p *Publisher) verify(r rules.Rule, place Place) State {
+func (p *publisher) verify(r rules.Rule, place Place) State {
 	f, err := readFile(p.expand(place.File))
 	if err != nil || !f.exists {
 		return Unchecked
@@ -106,7 +106,7 @@ func verifyRecord(r rules.Rule, name string, f file) State {
 	return Present
 }
 
-func (p *Publisher) verifyBlock(r rules.Rule, place Place, f file) State {
+func (p *publisher) verifyBlock(r rules.Rule, place Place, f file) State {
 	scope, moved := place.Scope, false
 	if place.Kind == Context {
 		scope = rules.Personal

@@ -2,10 +2,12 @@ package publish
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // Kind is a kind of target.
@@ -18,50 +20,63 @@ const (
 	Memory       Kind = "memory"
 )
 
-// Plan is what publishing to one place would do.
+// Plan is what publishing to one place would do. Its JSON is that of `sluice publish`.
 type Plan struct {
-	Kind Kind
+	Kind Kind `json:"kind"`
 	// Path is the file or folder, with links resolved.
-	Path string
+	Path string `json:"path"`
 	// Scope is set for Instructions.
-	Scope string
+	Scope string `json:"scope,omitempty"`
 	// Rules are those that the place holds afterwards.
-	Rules    []store.PublishedRule
-	Changes  []Change
-	Skipped  []Skipped
-	Warnings []string
+	Rules    []RuleFile `json:"rules"`
+	Changes  []Change   `json:"changes"`
+	Skipped  []Skipped  `json:"skipped"`
+	Warnings []string   `json:"warnings"`
 
 	// Suggestions are the lines for core/, which only the person writes.
-	Suggestions []Suggestion
+	Suggestions []Suggestion `json:"suggestions"`
 	// Pointer is the text that makes an agent read a context repo.
-	Pointer string
+	Pointer string `json:"pointer,omitempty"`
 	// Commands are the arguments of the context-kit commands that must follow.
-	Commands [][]string
+	Commands [][]string `json:"-"`
+
+	// held is Rules as the store records them.
+	held []store.PublishedRule
 }
 
-// Severity says whether a person can and should mend what kept a rule back.
-type Severity bool
+func newPlan(kind Kind, path string) *Plan {
+	return &Plan{Kind: kind, Path: path, Rules: []RuleFile{}, Changes: []Change{}, Skipped: []Skipped{}, Warnings: []string{}, Suggestions: []Suggestion{}}
+}
 
-// The severities.
-const (
-	NeedsPerson Severity = true
-	ByDesign    Severity = false
-)
+// RuleFile is a rule and the path of its file.
+type RuleFile struct {
+	ID   string `json:"id"`
+	File string `json:"file"`
+}
 
 // Skipped is a rule that the place might be expected to hold, and does not.
 type Skipped struct {
-	ID       string
-	Reason   string
-	Severity Severity
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+	// NeedsPerson says that a person can and should mend the cause.
+	NeedsPerson bool `json:"needs_person"`
 }
+
+// The values of Skipped.NeedsPerson.
+const needsPerson, byDesign = true, false
 
 // Suggestion is a line for the person to add by hand.
 type Suggestion struct {
-	ID, File, Line string
+	RuleFile
+	Line string `json:"line"`
 }
 
-func (p *Plan) skip(id string, severity Severity, reason string) {
-	p.Skipped = append(p.Skipped, Skipped{id, reason, severity})
+func (p *Plan) hold(r store.PublishedRule) {
+	p.held, p.Rules = append(p.held, r), append(p.Rules, RuleFile{r.ID, filepath.Join(p.Path, r.File)})
+}
+
+func (p *Plan) skip(id string, needsPerson bool, reason string) {
+	p.Skipped = append(p.Skipped, Skipped{id, reason, needsPerson})
 }
 
 func (p *Plan) warnf(format string, args ...any) {
@@ -78,46 +93,53 @@ const (
 	Delete Action = "delete"
 )
 
-// Change is the fate of one file.
+// Change is what happens to one file.
 type Change struct {
-	Action Action
+	// File has its links resolved.
+	File   string `json:"file"`
+	Action Action `json:"action"`
+	Diff   string `json:"diff"`
+
 	before file
 	after  string
 }
-
-// Path is the file that changes, with links resolved.
-func (c Change) Path() string { return c.before.path }
 
 // write plans that f holds text.
 func (p *Plan) write(f file, text string) {
 	switch {
 	case !f.exists:
-		p.Changes = append(p.Changes, Change{Create, f, text})
+		p.Changes = append(p.Changes, Change{f.path, Create, "", f, text})
 	case f.text != text:
-		p.Changes = append(p.Changes, Change{Update, f, text})
+		p.Changes = append(p.Changes, Change{f.path, Update, "", f, text})
 	}
 }
 
 // remove plans that f is gone.
 func (p *Plan) remove(f file) {
 	if f.exists {
-		p.Changes = append(p.Changes, Change{Delete, f, ""})
+		p.Changes = append(p.Changes, Change{f.path, Delete, "", f, ""})
 	}
 }
 
-// Diff shows a change, fit to print. Both sides are masked whole, since a hunk
-// could hold too little of a credential for the scanner to know it.
-func (p *Publisher) Diff(c Change, label string) (string, error) {
-	before, after := c.before.text, c.after
-	if err := p.Scanner.Mask(&before, &after, &label); err != nil {
-		return "", err
+// show returns a masked copy of a plan, with its diffs. Both sides of a diff are
+// masked whole, since a hunk could hold too little of a credential to be detected.
+func (p *publisher) show(plan *Plan, label func(string) string) (*Plan, error) {
+	shown, err := workspace.Masked(p.ws.Scanner, plan)
+	if err != nil {
+		return nil, err
 	}
-	from, to := label, label
-	switch c.Action {
-	case Create:
-		from = "/dev/null"
-	case Delete:
-		to = "/dev/null"
+	for i, c := range shown.Changes {
+		before, after, from, to := c.before.text, c.after, label(c.File), label(c.File)
+		if err := p.ws.Scanner.Mask(&before, &after); err != nil {
+			return nil, err
+		}
+		switch c.Action {
+		case Create:
+			from = "/dev/null"
+		case Delete:
+			to = "/dev/null"
+		}
+		shown.Changes[i].Diff = udiff.Unified(from, to, before, after)
 	}
-	return udiff.Unified(from, to, before, after), nil
+	return shown, nil
 }

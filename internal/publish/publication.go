@@ -4,30 +4,29 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sluice/sluice/internal/store"
 )
 
-// Publication returns what the store should record once a plan is applied, and
+// publication returns what the store should record once a plan is applied, and
 // false if it knows that already.
-func (p *Publisher) Publication(plan *Plan, now time.Time) (store.Publication, bool, error) {
+func (p *publisher) publication(plan *Plan) (store.Publication, bool, error) {
 	next, err := p.place(plan)
-	next.At, next.Rules = now, plan.Rules
+	next.At, next.Rules = p.ws.Now(), plan.held
 	standing := p.standing(next)
 	// The lists differ without a change to any file after a run that died between the two writes.
-	news := len(plan.Changes) > 0 || len(standing) == 0 && len(plan.Rules) > 0
+	isNew := len(plan.Changes) > 0 || len(standing) == 0 && len(plan.held) > 0
 	for _, last := range standing {
 		next.Replaces = append(next.Replaces, last.ID)
-		news = news || !slices.Equal(last.Rules, plan.Rules)
+		isNew = isNew || !slices.Equal(last.Rules, plan.held)
 	}
-	return next, news, err
+	return next, isNew, err
 }
 
 // place is the part of a publication that says where.
-func (p *Publisher) place(plan *Plan) (store.Publication, error) {
+func (p *publisher) place(plan *Plan) (store.Publication, error) {
 	place := store.Publication{Kind: string(plan.Kind), Path: p.abbreviate(plan.Path), Scope: plan.Scope}
-	err := p.Scanner.Mask(&place.Path, &place.Scope)
+	err := p.ws.Scanner.Mask(&place.Path, &place.Scope)
 	return place, err
 }
 
@@ -36,7 +35,7 @@ func samePlace(a, b store.Publication) bool {
 }
 
 // history returns the publications to a place, oldest first.
-func (p *Publisher) history(place store.Publication) []store.Publication {
+func (p *publisher) history(place store.Publication) []store.Publication {
 	history := slices.DeleteFunc(slices.Clone(p.Publications), func(other store.Publication) bool { return !samePlace(place, other) })
 	slices.SortStableFunc(history, func(a, b store.Publication) int { return a.At.Compare(b.At) })
 	return history
@@ -44,7 +43,7 @@ func (p *Publisher) history(place store.Publication) []store.Publication {
 
 // standing returns the publications to a place that no other replaces. Two
 // machines that have not synced can leave more than one.
-func (p *Publisher) standing(place store.Publication) []store.Publication {
+func (p *publisher) standing(place store.Publication) []store.Publication {
 	history, replaced := p.history(place), map[string]bool{}
 	for _, publication := range history {
 		for _, id := range publication.Replaces {
@@ -55,9 +54,9 @@ func (p *Publisher) standing(place store.Publication) []store.Publication {
 }
 
 // abbreviate spells a path as it reads on any of the user's machines.
-func (p *Publisher) abbreviate(path string) string {
-	resolved, _ := filepath.EvalSymlinks(p.Home)
-	for _, home := range []string{p.Home, resolved} {
+func (p *publisher) abbreviate(path string) string {
+	resolved, _ := filepath.EvalSymlinks(p.ws.UserHome)
+	for _, home := range []string{p.ws.UserHome, resolved} {
 		if rel, ok := within(home, path); ok && filepath.IsAbs(home) {
 			path = filepath.Join("~", rel)
 			break
@@ -67,9 +66,9 @@ func (p *Publisher) abbreviate(path string) string {
 }
 
 // expand undoes abbreviate.
-func (p *Publisher) expand(path string) string {
+func (p *publisher) expand(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~"); ok {
-		return filepath.Join(p.Home, rest)
+		return filepath.Join(p.ws.UserHome, rest)
 	}
 	return filepath.FromSlash(path)
 }

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -16,16 +15,15 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // world is a real store and a home folder, with a clock that ticks by the hour.
 type world struct {
 	*testing.T
-	home   string
-	store  store.Store
-	writer *store.Writer
-	now    time.Time
+	home string
+	ws   *workspace.Workspace
+	now  time.Time
 }
 
 func newWorld(t *testing.T) *world {
@@ -33,10 +31,8 @@ func newWorld(t *testing.T) *world {
 	var err error
 	w.home, err = filepath.EvalSymlinks(t.TempDir())
 	w.check(err)
-	w.store = store.Store{Dir: t.TempDir()}
-	w.writer, err = w.store.Lock(context.Background(), nil)
+	w.ws, err = workspace.Open(workspace.Options{Dir: t.TempDir(), UserHome: w.home, Now: func() time.Time { return w.now }})
 	w.check(err)
-	t.Cleanup(w.writer.Close)
 	return w
 }
 
@@ -62,20 +58,19 @@ func (w *world) say(repository, branch, text string) string {
 	}
 	f, err := store.ObservationFile{SessionID: session, Repository: repository, Verified: true, Observations: []observe.Observation{o}}.Encode()
 	w.check(err)
-	w.check(w.writer.Put(f))
+	w.check(w.ws.Update(w.Context(), func(tx *workspace.Tx) error { return tx.Put(f) }))
 	return o.ID
 }
 
 // decide records a decision that knows of the rule's last one.
 func (w *world) decide(id string, d rules.Decision) {
-	r, err := w.publisher().Rules.Find(id)
+	r, err := w.publisher().Rules().Find(id)
 	w.check(err)
 	d.Observations, d.By, d.At = r.Members, "dev", w.tick()
 	if len(r.History) > 0 {
 		d.Replaces = []string{r.History[len(r.History)-1].ID}
 	}
-	_, err = w.writer.Record(d)
-	w.check(err)
+	w.check(w.ws.Update(w.Context(), func(tx *workspace.Tx) error { return tx.RecordAll([]rules.Decision{d}) }))
 }
 
 func approval(text, scope string, target rules.Target) rules.Decision {
@@ -91,44 +86,36 @@ func (w *world) approve(text, scope string, target rules.Target) string {
 
 func (w *world) retire(id string) { w.decide(id, rules.Decision{Action: rules.Retire}) }
 
-func (w *world) publisher() *Publisher {
-	contents, err := w.store.Load()
-	w.check(err)
-	publications, problems, err := w.store.Publications()
-	if w.check(err); len(problems)+len(contents.Problems) > 0 {
-		w.Fatal(problems, contents.Problems)
+func (w *world) publisher() *publisher {
+	snapshot, err := w.ws.Read()
+	if w.check(err); len(snapshot.Problems) > 0 {
+		w.Fatal(snapshot.Problems)
 	}
-	scanner, err := redact.New(nil)
-	w.check(err)
-	return &Publisher{
-		Store: w.store, Rules: contents.Rules(w.now), Decisions: contents.Decisions, Publications: publications, Scanner: scanner, Home: w.home,
-	}
+	return &publisher{Snapshot: snapshot, ws: w.ws}
+}
+
+func (w *world) target(kind Kind) Target {
+	return map[Kind]Target{
+		Context:      {Kind: kind, Path: w.path("ctx")},
+		Memory:       {Kind: kind, Path: w.path("records")},
+		Instructions: {Kind: kind, Path: w.path("AGENTS.md"), Scope: "acme/api"},
+	}[kind]
 }
 
 func (w *world) plan(kind Kind) (*Plan, error) {
-	switch p := w.publisher(); kind {
-	case Context:
-		return p.Context(w.path("ctx"))
-	case Memory:
-		return p.Memory(w.path("records"))
-	default:
-		return p.Instructions(w.path("AGENTS.md"), "acme/api")
-	}
+	return w.publisher().plan(w.Context(), w.target(kind))
 }
 
-// publish does what --write does, and requires that a second time would change nothing.
-func (w *world) publish(kind Kind) *Plan {
+func (w *world) publish(kind Kind) *Plan { return w.publishTo(w.target(kind)) }
+
+// publishTo does what --write does, and requires that a second time would change nothing.
+func (w *world) publishTo(target Target) (plan *Plan) {
 	w.Helper()
-	plan, err := w.plan(kind)
+	w.tick()
+	w.check(Run(w.Context(), w.ws, target, Options{Write: true, Label: filepath.Base, Report: func(p *Plan) error { plan = p; return nil }}))
+	again, err := w.publisher().plan(w.Context(), target)
 	w.check(err)
-	w.check(plan.Apply())
-	publication, news, err := w.publisher().Publication(plan, w.tick())
-	if w.check(err); news {
-		w.check(w.writer.Publish(publication))
-	}
-	again, err := w.plan(kind)
-	w.check(err)
-	if _, news, _ := w.publisher().Publication(again, w.now); news || len(again.Commands) > 0 {
+	if _, isNew, _ := w.publisher().publication(again); isNew || len(again.Commands) > 0 {
 		w.Fatalf("publishing twice makes %d changes and the commands %q", len(again.Changes), again.Commands)
 	}
 	return plan
@@ -192,12 +179,12 @@ func TestOnlyApprovedRulesArePublished(t *testing.T) {
 		w.approve("Use pnpm.", "acme/api", rules.Instructions)
 		w.approve("Keep answers short.", rules.Personal, rules.CodeWorkflow)
 		p := w.publisher()
-		for i := range p.Rules {
-			p.Rules[i].Status = status
+		for i := range p.Rules() {
+			p.Rules()[i].Status = status
 		}
-		file, errFile := p.Instructions(w.path("AGENTS.md"), "acme/api")
-		repo, errRepo := p.Context(w.path("ctx"))
-		records, errRecords := p.Memory(w.path("records"))
+		file, errFile := p.instructions(w.path("AGENTS.md"), "acme/api")
+		repo, errRepo := p.contextRepo(w.path("ctx"))
+		records, errRecords := p.memory(w.path("records"))
 		w.check(errors.Join(errFile, errRepo, errRecords))
 		for _, plan := range []*Plan{file, repo, records} {
 			if len(plan.Changes)+len(plan.Commands) > 0 || (len(plan.Skipped) > 0) != (status == rules.Disputed) {
@@ -271,7 +258,7 @@ func TestApplyChangesAllOrNothing(t *testing.T) {
 		w.check(err)
 		interfere(w)
 		before := w.files()
-		if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), message) {
+		if err := plan.apply(); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("got %v, want %q", err, message)
 		}
 		w.wantFiles(before)

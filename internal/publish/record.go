@@ -12,11 +12,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
-// maxPrimary is the most characters that a memory-v1 record can remember.
+// maxPrimary is the most characters that a memory-v1 record can hold.
 const maxPrimary = 600
 
 const (
@@ -48,8 +49,8 @@ type record struct {
 
 func (r record) id() string { return strings.TrimSuffix(r.File, ".md") }
 
-// seal gives a record its id. rest is everything after the id's line.
-func seal(ruleID, rest string) (name, text string) {
+// nameRecord gives a record its id. rest is everything after the id's line.
+func nameRecord(ruleID, rest string) (name, text string) {
 	sum := sha256.Sum256([]byte(rest))
 	id := "sluice-" + ruleID + "-" + hex.EncodeToString(sum[:6])
 	return id + ".md", recordOpening + "id: " + id + "\n" + rest
@@ -60,7 +61,7 @@ func parseRecord(name string, f file) (record, error) {
 	r := record{store.PublishedRule{ID: recordName().FindStringSubmatch(name)[1], File: name}, f}
 	text := strings.ReplaceAll(f.text, "\r\n", "\n")
 	_, rest, _ := strings.Cut(strings.TrimPrefix(text, recordOpening), "\n")
-	if wantName, want := seal(r.ID, rest); name != wantName || text != want {
+	if wantName, want := nameRecord(r.ID, rest); name != wantName || text != want {
 		return r, fmt.Errorf("%s %w", f.path, ErrRecordEdited)
 	}
 	r.Scope = lineAfter(text, "\nrepository: ")
@@ -78,11 +79,11 @@ func lineAfter(text, label string) string {
 }
 
 // anchorFor returns the first observation that can anchor a rule's record, or
-// tells the plan why the format cannot hold the rule.
+// adds the rule to plan.Skipped.
 func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 	reason := "a record needs a branch and a commit of " + r.Scope + ", and no stored session said it there"
-	severity := ByDesign
-	anyName, _ := seal(r.ID, "")
+	mendable := byDesign
+	anyName, _ := nameRecord(r.ID, "")
 	switch length := utf8.RuneCountInString(sentence(r.Rule)); {
 	case r.Scope == rules.Personal:
 		reason = "it is personal, and a record belongs to one repository"
@@ -91,33 +92,33 @@ func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 	case !recordName().MatchString(anyName):
 		reason = "its id cannot be part of a record's"
 	case length > maxPrimary:
-		reason, severity = fmt.Sprintf("it has %d characters, and a record holds %d: shorten it", length, maxPrimary), NeedsPerson
+		reason, mendable = fmt.Sprintf("it has %d characters, and a record holds %d: shorten it", length, maxPrimary), needsPerson
 	default:
 		for _, o := range r.Evidence {
 			if !sameScope(o.Anchor.Repository, r.Scope) {
 				continue
 			}
-			if branch := o.Anchor.Branch; !badBranch().MatchString(branch) && flatten(branch) == branch {
+			if branch := o.Anchor.Branch; !badBranch().MatchString(branch) && plain.OneLine(branch) == branch {
 				return o, true
 			}
 			reason = "git does not accept the name of the branch on which it was said"
 		}
 	}
-	plan.skip(r.ID, severity, reason)
+	plan.skip(r.ID, mendable, reason)
 	return observe.Observation{}, false
 }
 
-// draft words all that follows the id in a rule's record, or nothing if the rule is held back.
+// recordBody returns all that follows the id in a rule's record, or nothing if the rule is held back.
 //
 // The source is the approval's ledger file, which never changes. The last
 // decision is named too: context-kit never revives a revoked id, so a rule that
 // comes back, even by an undo, needs other bytes.
-func (p *Publisher) draft(plan *Plan, r approved) (string, error) {
+func (p *publisher) recordBody(plan *Plan, r approved) (string, error) {
 	o, ok := anchorFor(plan, r)
 	if !ok {
 		return "", nil
 	}
-	source := p.Store.Path(store.DecisionName(r.approval.ID))
+	source := p.ws.Store.Path(store.DecisionName(r.approval.ID))
 	data, err := os.ReadFile(source)
 	if err != nil {
 		return "", err

@@ -7,11 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/plain"
 )
-
-// flatten makes text one line, with nothing invisible in it.
-func flatten(text string) string { return strings.Join(strings.Fields(redact.Clean(text)), " ") }
 
 // opener matches up to the character that would make a line a heading, a list,
 // a quotation, a fence, a rule, a checkbox or the definition of a link.
@@ -23,7 +20,7 @@ var opener = sync.OnceValue(func() *regexp.Regexp {
 // no structure but its emphasis and code spans, and no @path in it makes an agent
 // import a file. The text is not scanned for credentials.
 func SafeLine(text string) string {
-	text = flatten(text)
+	text = plain.OneLine(text)
 	// Copilot pairs backticks without regard to escapes, and would misplace the spans.
 	strayTick := "\\`"
 	if strings.Contains(text, "@") {

@@ -40,7 +40,7 @@ func (p *Plan) tokens(entries []string) int {
 	sizes := map[string]int{}
 	for _, entry := range entries {
 		names, _ := fs.Glob(os.DirFS(p.Path), contextrepo.Pattern(entry)) // an entry that is no pattern loads nothing
-		for _, r := range p.Rules {
+		for _, r := range p.held {
 			if contextrepo.Loads(entry, r.File) {
 				names = append(names, r.File)
 			}
@@ -59,7 +59,7 @@ func (p *Plan) tokens(entries []string) int {
 }
 
 func (p *Plan) size(path string) int {
-	if i := slices.IndexFunc(p.Changes, func(c Change) bool { return c.Path() == path }); i >= 0 {
+	if i := slices.IndexFunc(p.Changes, func(c Change) bool { return c.File == path }); i >= 0 {
 		return len(p.Changes[i].after)
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

@@ -7,30 +7,30 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
-// Trace is a rule's whole way, fit to print. Its JSON is that of `sluice trace`.
+// Trace is a rule's history, masked. Its JSON is that of `sluice trace`.
 type Trace struct {
-	ID              string       `json:"id"`
-	Text            string       `json:"text"`
-	Kind            rules.Kind   `json:"kind"`
-	Scope           string       `json:"scope"`
-	Target          rules.Target `json:"target"`
-	Status          rules.Status `json:"status"`
-	Expires         string       `json:"expires"`
-	Sessions        int          `json:"sessions"`
-	Conflicts       []string     `json:"conflicts"`
-	Evidence        []Sighting   `json:"evidence"`
-	Counterexamples []Sighting   `json:"counterexamples"`
-	Decisions       []Decision   `json:"decisions"`
-	Published       []Place      `json:"published"`
-	SaidAgain       SaidAgain    `json:"said_again"`
-	Warnings        []string     `json:"warnings"`
+	ID              string        `json:"id"`
+	Text            string        `json:"text"`
+	Kind            rules.Kind    `json:"kind"`
+	Scope           string        `json:"scope"`
+	Target          rules.Target  `json:"target"`
+	Status          rules.Status  `json:"status"`
+	Expires         string        `json:"expires"`
+	Sessions        int           `json:"sessions"`
+	Conflicts       []string      `json:"conflicts"`
+	Evidence        []Observation `json:"evidence"`
+	Counterexamples []Observation `json:"counterexamples"`
+	Decisions       []Decision    `json:"decisions"`
+	Published       []Place       `json:"published"`
+	SaidAgain       SaidAgain     `json:"said_again"`
+	Warnings        []string      `json:"warnings"`
 }
 
-// Sighting is an observation, and the turn that it was made in.
-type Sighting struct {
+// Observation is a piece of evidence, and the turn that it was made in.
+type Observation struct {
 	ID           string        `json:"id"`
 	Kind         observe.Kind  `json:"kind"`
 	SessionID    string        `json:"session_id"`
@@ -74,8 +74,9 @@ type SaidAgain struct {
 	AfterPublication int `json:"after_publication"`
 }
 
-// Trace follows a rule from its turns to the files that hold it.
-func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
+// TraceRule follows a rule from its turns to the files that hold it.
+func TraceRule(ws *workspace.Workspace, snapshot *workspace.Snapshot, r rules.Rule) (*Trace, error) {
+	p := &publisher{Snapshot: snapshot, ws: ws}
 	t := &Trace{
 		ID: r.ID, Text: r.Text, Kind: r.Kind, Scope: r.Scope, Target: r.Target, Status: r.Status, Expires: r.Expires,
 		Sessions: r.Sessions, Conflicts: append([]string{}, r.Conflicts...), Published: p.places(r),
@@ -88,26 +89,23 @@ func (p *Publisher) Trace(r rules.Rule) (*Trace, error) {
 			append([]string{}, d.Replaces...),
 		})
 	}
-	candidates := p.Store.CandidateNames()
-	t.Evidence = p.sightings(t, r, r.Evidence, candidates)
-	t.Counterexamples = p.sightings(t, r, r.Counterexamples, candidates)
-	for _, s := range t.Evidence {
+	t.Evidence, t.Counterexamples = p.observations(t, r, r.Evidence), p.observations(t, r, r.Counterexamples)
+	for _, o := range t.Evidence {
 		// A habit that goes on is a rule that works.
-		if s.Kind != observe.Habit && s.AfterApproval {
+		if o.Kind != observe.Habit && o.AfterApproval {
 			t.SaidAgain.AfterApproval++
-			if s.AfterPublication {
+			if o.AfterPublication {
 				t.SaidAgain.AfterPublication++
 			}
 		}
 	}
-	return t, p.Scanner.Mask(t.texts()...)
+	return workspace.Masked(ws.Scanner, t)
 }
 
-func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Observation, candidates map[string][]string) []Sighting {
-	sightings := make([]Sighting, len(observations))
-	for i, o := range observations {
-		s := &sightings[i]
-		*s = Sighting{
+func (p *publisher) observations(t *Trace, r rules.Rule, list []observe.Observation) []Observation {
+	traced := make([]Observation, len(list))
+	for i, o := range list {
+		traced[i] = Observation{
 			ID: o.ID, Kind: o.Kind, SessionID: o.SessionID, TurnID: o.TurnID, Agent: o.Agent, Verified: o.Verified, Quote: o.Quote,
 			Time: o.Time, Repository: o.Anchor.Repository, Branch: o.Anchor.Branch, Head: o.Anchor.Head, AnchorSource: o.Anchor.Source,
 			AfterApproval: approvedAt(r.History, o.Time),
@@ -116,10 +114,10 @@ func (p *Publisher) sightings(t *Trace, r rules.Rule, observations []observe.Obs
 			}),
 		}
 		if o.Kind != observe.Habit {
-			p.findTurn(t, s, candidates[s.SessionID])
+			p.findTurn(&traced[i])
 		}
 	}
-	return sightings
+	return traced
 }
 
 // approvedAt reports whether the last decision before a time, of those that
@@ -140,39 +138,10 @@ func approvedAt(history []rules.Decision, at time.Time) bool {
 	return false
 }
 
-func (p *Publisher) findTurn(t *Trace, s *Sighting, candidates []string) {
-	for _, name := range candidates {
-		c, err := p.Store.Candidate(name)
-		if err != nil {
-			t.Warnings = union(t.Warnings, []string{err.Error()})
-			continue
-		}
-		if i := slices.IndexFunc(c.Turns, func(turn store.Turn) bool { return turn.ID == s.TurnID }); i >= 0 {
-			s.Candidate, s.Turn, s.TurnText = p.Store.Path(name), c.Turns[i].Number, c.Turns[i].Text
-			return
+func (p *publisher) findTurn(o *Observation) {
+	for _, turn := range p.Transcript(o.SessionID).Turns {
+		if turn.ID == o.TurnID {
+			o.Candidate, o.Turn, o.TurnText = p.ws.Store.Path(turn.Candidate.Name), turn.Number, turn.Whole()
 		}
 	}
-}
-
-// texts lists the fields that came from a log, a person or a path.
-func (t *Trace) texts() []*string {
-	texts := []*string{&t.Text, &t.Scope}
-	for _, list := range [][]Sighting{t.Evidence, t.Counterexamples} {
-		for i := range list {
-			s := &list[i]
-			texts = append(texts, &s.Quote, &s.TurnText, &s.SessionID, &s.Agent, &s.Repository, &s.Branch, &s.Candidate)
-		}
-	}
-	for i := range t.Decisions {
-		d := &t.Decisions[i]
-		texts = append(texts, &d.By, &d.Text, &d.Scope, &d.Reason)
-	}
-	for i := range t.Published {
-		place := &t.Published[i]
-		texts = append(texts, &place.Path, &place.File, &place.Scope)
-	}
-	for i := range t.Warnings {
-		texts = append(texts, &t.Warnings[i])
-	}
-	return texts
 }

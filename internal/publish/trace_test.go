@@ -11,9 +11,9 @@ import (
 
 func (w *world) trace(id string) *Trace {
 	p := w.publisher()
-	r, err := p.Rules.Find(id)
+	r, err := p.Rules().Find(id)
 	w.check(err)
-	trace, err := p.Trace(r)
+	trace, err := TraceRule(w.ws, p.Snapshot, r)
 	w.check(err)
 	return trace
 }
@@ -36,7 +36,7 @@ func TestSaidAgainCountsOnlyWhileTheRuleHeld(t *testing.T) {
 	w.decide(id, approval(text, "acme/api", rules.Instructions))
 	say()
 	if trace := w.trace(id); len(trace.Evidence) != 7 || trace.SaidAgain != (SaidAgain{AfterApproval: 4, AfterPublication: 2}) {
-		t.Errorf("%d sightings, said again %+v", len(trace.Evidence), trace.SaidAgain)
+		t.Errorf("%d observations, said again %+v", len(trace.Evidence), trace.SaidAgain)
 	}
 }
 
@@ -55,7 +55,7 @@ func TestTraceChecksTheFiles(t *testing.T) {
 	}
 	want()
 	w.publish(Instructions)
-	record := "records/" + w.publish(Memory).Rules[0].File
+	record := "records/" + w.publish(Memory).held[0].File
 	want(Present, Present)
 	w.decide(id, approval("Use pnpm.", "acme/api", rules.Instructions))
 	want(Outdated, Outdated)
