@@ -61,6 +61,8 @@ type rule struct {
 
 	drops  func(message) bool
 	reason Reason
+	// numbered is the verdict's Numbered.
+	numbered bool
 	// keeps returns the part of the text that the program did not add.
 	keeps func(message) string
 }
@@ -73,18 +75,22 @@ type message struct {
 }
 
 // table is every rule, in order. What a log marks comes before what text suggests.
-var table = slices.Concat(markRules, copilotRules, claudeRules, codexRules, lastRules)
+var table = slices.Concat(markRules, importRules, copilotRules, claudeRules, codexRules, lastRules)
 
 // Judge decides on a User, Assistant, Command or Edit event.
 func Judge(e ingest.Event) Verdict {
 	m := message{strings.TrimSpace(e.Text), e.Source, e.Marks, e.ID != ""}
+	if e.Marks.Has(ingest.Imported) {
+		// Codex copies Claude Code's messages with their wrappers.
+		e.Format = ingest.Claude
+	}
 	for i := range table {
 		switch r := &table[i]; {
 		case !slices.Contains(r.kinds, e.Kind), r.formats != nil && !slices.Contains(r.formats, e.Format):
 		case r.keeps != nil:
 			m.text = strings.TrimSpace(r.keeps(m))
 		case r.drops(m):
-			return Verdict{Dropped: r.reason, Rule: r.name}
+			return Verdict{Dropped: r.reason, Rule: r.name, Numbered: r.numbered}
 		}
 	}
 	return Verdict{Text: m.text}

@@ -16,11 +16,12 @@ func Example() {
 		{Kind: ingest.User, Format: ingest.Copilot, ID: "e1", Text: "Use pnpm.", Marks: ingest.TaskID},
 		{Kind: ingest.User, Format: ingest.Copilot, ID: "e2", Text: "Tag first.", Source: "skill-release"},
 	} {
-		fmt.Printf("%+v\n", Judge(e))
+		verdict := Judge(e)
+		fmt.Printf("kept %q, dropped by %q\n", verdict.Text, verdict.Rule)
 	}
 	// Output:
-	// {Dropped: Rule: Text:Use pnpm. Numbered:false}
-	// {Dropped:user_generated_context Rule:copilot-generated-source Text: Numbered:false}
+	// kept "Use pnpm.", dropped by ""
+	// kept "", dropped by "copilot-generated-source"
 }
 
 // example is an event that a rule acts on. It takes its kind and format from the
@@ -79,26 +80,53 @@ var examples = map[string][]example{
 	"claude-command": {
 		{text: "<bash-input>ls</bash-input>"}, {text: "<command-name>/model</command-name><command-args>opus</command-args>"},
 		{text: "/model opus", marks: ingest.Queued}, {text: "/team:review"},
+		{text: "<command-name>/plan</command-name><command-args>open</command-args>"},
 	},
 	"claude-command-wrapper": {
 		{text: "<command-message>fix</command-message><command-args>only the fees</command-args>", kept: "only the fees"},
 		{text: "<command-name>/goal</command-name><command-args>green tests</command-args>", kept: "green tests"},
+		{text: "<command-name>/plan</command-name><command-args>add fees</command-args>", kept: "add fees"},
 		{text: "<user-memory-input>use tabs</user-memory-input>", kept: "use tabs"},
 		{text: "/tmp is full", marks: ingest.Queued, kept: "/tmp is full"},
 	},
-	"claude-unknown-wrapper": {{text: "<new-notice>x</new-notice>"}},
-	"codex-unknown-source":   {{text: "x", source: "automation"}},
-	"codex-context":          {{text: "<environment_context>x</environment_context>"}},
-	"codex-stock-text":       {{text: "Implement the plan."}},
+	"claude-relay":  {{text: "<scheduled-task name=\"a\">\nx\n</scheduled-task>", source: "human"}},
+	"import-marker": {{text: "<EXTERNAL SESSION IMPORTED>", marks: ingest.Imported}},
+	"import-tool-notes": {
+		{text: "[external_agent_tool_result]\nsee [/external_agent_tool_result]\n[/external_agent_tool_result]\n\nkeep it", marks: ingest.Imported, kept: "keep it"},
+		{text: "[external unsupported block: image]\n\n<ide_selection>x</ide_selection>\n\nwhy?", marks: ingest.Imported, kept: "why?"},
+	},
+	"codex-automation-thread": {{text: "x", source: "automation"}},
+	"codex-delegation":        {{text: "<codex_delegation><input>x</input></codex_delegation>"}, {text: "<realtime_delegation>x</realtime_delegation>"}},
+	"codex-template": {
+		{text: "# Context from my IDE setup:\n\n## My request for Codex:\nPLEASE IMPLEMENT THIS PLAN:\n# Fees"},
+		{text: "Automation: Digest\nAutomation ID: digest\n\nSum up."}, {text: "<heartbeat>\n<instructions>x</instructions>\n</heartbeat>"},
+	},
+	"codex-unknown-source": {{text: "x", source: "oracle"}},
+	"codex-context":        {{text: "<environment_context>x</environment_context>"}},
+	"codex-stock-text":     {{text: "Implement the plan."}},
 	"codex-ide-context": {
 		{text: "# Context from my IDE setup:\n\n## My request for Codex:\nwhy?", kept: "why?"},
 		{text: "# Files pasted by the user:\n\n## My request:\nwhy?", kept: "why?"},
 		{text: "Notes\n## My request:\nwhy?", kept: "Notes\n## My request:\nwhy?"},
+		{
+			text: "# Diff comments:\n\n## Comment 1 (a.go:4)\nFile: a.go\nComment:\nwrap it\n\nand log it\n\n## Comment 2\nComment:\n[P1] A finding\n\n" +
+				"## User Comment 3\nComment:\nrename\n\n# In app browser:\n- open\n\n## My request:\nthen push",
+			kept: "wrap it\n\nand log it\n\nrename\n\nthen push",
+		},
+		{
+			text: "# Response annotations:\n<response-annotations>\n[{\"text\":\"I mocked it\",\"annotation\":\"no mocks\"}]\n</response-annotations>\n\n## My request:\n",
+			kept: "no mocks",
+		},
+		{text: "<in-app-browser-context source=\"a\">x</in-app-browser-context>\n\n## My request:\nwhy?", kept: "why?"},
+		{text: "<div>Pay</div>", kept: "<div>Pay</div>"}, {text: "<task>add fees</task>", kept: "<task>add fees</task>"},
 	},
-	"codex-unknown-wrapper": {{text: "<new_context>x</new_context>", noID: true}},
-	"copy":                  {{text: "x", marks: ingest.Copy}},
-	"empty-prompt":          {{text: " \n"}},
-	"empty-reply":           {{}},
+	"unknown-wrapper": {
+		{text: "<new_context>x</new_context>", noID: true}, {text: "<nudge at=\"1\">x</nudge>", source: "user"},
+		{text: "<new-notice>x</new-notice>\n<other-notice>y</other-notice>"},
+	},
+	"copy":         {{text: "x", marks: ingest.Copy}},
+	"empty-prompt": {{text: " \n"}},
+	"empty-reply":  {{}},
 }
 
 func TestTable(t *testing.T) {
@@ -128,7 +156,7 @@ func TestTable(t *testing.T) {
 				}
 				want := Verdict{Text: x.kept}
 				if r.drops != nil {
-					want = Verdict{Dropped: r.reason, Rule: r.name}
+					want = Verdict{Dropped: r.reason, Rule: r.name, Numbered: r.numbered}
 				}
 				if got := Judge(e); got != want {
 					t.Errorf("%q: got %+v, want %+v", x.text, got, want)

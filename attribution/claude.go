@@ -12,13 +12,14 @@ import (
 // the program writes is known only by how it opens.
 var claudeRules = []rule{
 	{
-		name: "claude-sdk", why: "The prompt came through the SDK.",
+		name: "claude-sdk", why: "The prompt came through the SDK, and not from an editor, an app or a phone.",
 		formats: claude, kinds: users, drops: sourceStartsWith("sdk"), reason: HeadlessRun,
 	},
 	{
-		name: "claude-generated-source", why: "Its origin is a notification, another agent or the system.",
+		name: "claude-generated-source", why: "Its origin is a notification, a schedule, a plugin, another agent or the system.",
 		formats: claude, kinds: users, reason: UserGeneratedContext,
-		drops: sourceStartsWith("task-notification", "system", "coordinator", "channel", "peer"),
+		drops: sourceStartsWith("task-notification", "task_notification", "system", "coordinator", "channel", "peer", "scheduled",
+			"auto-continuation", "auto_continuation", "observer", "plugin", "projects-relay", "slack-ping"),
 	},
 	{
 		name: "claude-unknown-source", why: "A person's prompt has no origin, or is marked human, typed or queued.",
@@ -40,6 +41,11 @@ var claudeRules = []rule{
 		},
 	},
 	{
+		name: "claude-relay", why: "It is a scheduled task or another session's message, which an app marks as it marks typing.",
+		formats: claude, kinds: users, reason: UserGeneratedContext,
+		drops: opensElement("scheduled-task", "cross-session-message", "agent-message", "coordinator-task", "webhook-payload"),
+	},
+	{
 		name: "claude-stock-text", why: "It is an interruption, a plan's hand-off, a summary or other stock text with no flag.",
 		formats: claude, kinds: users, reason: UserGeneratedContext,
 		drops: func(m message) bool {
@@ -51,19 +57,17 @@ var claudeRules = []rule{
 		formats: claude, kinds: users, drops: isClaudeCommand, reason: UserCommand,
 	},
 	{
-		name: "claude-command-wrapper", why: "Of a skill, a prompt command, /goal or a # note, only the arguments were typed.",
+		name: "claude-command-wrapper", why: "Of a skill, a prompt command, /goal, /plan or a # note, only the arguments were typed.",
 		formats: claude, kinds: users, keeps: commandArguments,
-	},
-	{
-		name: "claude-unknown-wrapper", why: "Nothing marks it as typed, and it is one element of a kind that is new.",
-		formats: claude, kinds: users, reason: UserUnknownShape,
-		drops: func(m message) bool { return m.source == "" && inUnknownWrapper(m) },
 	},
 }
 
 // A message with a source has by now been marked as typed, so how it opens proves nothing.
 var (
-	claudeContext = []string{"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction"}
+	claudeContext = []string{
+		"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction", "browser_instruction",
+		"launch-selected-element", "mobile-simulator-selected-element",
+	}
 	claudeNotices = []string{
 		"local-command-stdout", "local-command-stderr", "local-command-caveat", "bash-stdout", "bash-stderr",
 		"task-notification", "agent-notification", "bash-notification", "teammate-message", "user-prompt-submit-hook",
@@ -72,6 +76,11 @@ var (
 		"Implement the following plan:", "This session is being continued from a previous conversation",
 		"Caveat: The messages below were generated", "Base directory for this skill:", "Stop hook feedback:",
 		"Operation stopped by hook:", "Unknown skill: ", "Unknown slash command: ", "[Image: ",
+		"Another Claude session sent a message", "<<autonomous-loop",
+	}
+	// claudeProseCommands are the built-in commands that take prose, with the arguments that are not.
+	claudeProseCommands = map[string][]string{
+		"/goal": {"clear", "stop", "off", "reset", "none", "cancel"}, "/plan": {"open", "share"}, "/ultraplan": nil,
 	}
 	// claudeBuiltIns are the built-in commands that take arguments.
 	claudeBuiltIns = []string{
@@ -108,9 +117,13 @@ func commandArguments(m message) string {
 		return m.text
 	case tag == "user-memory-input":
 		return element(m.text, tag)
-	case tag == "command-message", tag == "command-name" && element(m.text, tag) == "/goal":
+	case tag == "command-message":
 		return element(m.text, "command-args")
 	case tag == "command-name":
+		arguments := strings.TrimSpace(element(m.text, "command-args"))
+		if keywords, takesProse := claudeProseCommands[element(m.text, tag)]; takesProse && !slices.Contains(keywords, arguments) {
+			return arguments
+		}
 		return ""
 	}
 	return m.text

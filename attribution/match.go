@@ -1,6 +1,7 @@
 package attribution
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 var (
 	users      = []ingest.Kind{ingest.User}
 	assistants = []ingest.Kind{ingest.Assistant}
+	messages   = []ingest.Kind{ingest.User, ingest.Assistant}
 	// actions are the agent's side of a session.
 	actions = []ingest.Kind{ingest.Assistant, ingest.Command, ingest.Edit}
 	all     = []ingest.Kind{ingest.User, ingest.Assistant, ingest.Command, ingest.Edit}
@@ -122,18 +124,39 @@ func element(text, tag string) string {
 	return body
 }
 
-// inUnknownWrapper matches a message that is one element with a tag such as
-// programs use, with a hyphen or an underscore in it.
+// peoplesTags are those with which people structure a prompt, and those of the markup that they paste.
+var peoplesTags = strings.Fields(`task context instructions goal rules prompt question requirements constraints example error log
+	pasted_content a body button code dependency details div footer form h1 h2 h3 head header html label li main nav ol p pre
+	project script section select span style svg table td template tr ul`)
+
+var tagName = regexp.MustCompile(`^[a-zA-Z][\w:-]*$`)
+
+// inUnknownWrapper matches a message that is wholly wrapped, in one element or in
+// several, under tags other than those that people use.
 func inUnknownWrapper(m message) bool {
-	tag := openingTag(m.text)
-	return strings.ContainsAny(tag, "-_") && strings.HasSuffix(m.text, "</"+tag+">")
+	isProgramTag := func(tag string) bool {
+		if !tagName.MatchString(tag) || slices.Contains(peoplesTags, tag) {
+			return false
+		}
+		// The logs that have no ids predate the wrappers whose tag is one word.
+		return strings.ContainsAny(tag, "-_") || m.hasID && tag == strings.ToLower(tag)
+	}
+	text := m.text
+	for tag := openingTag(text); isProgramTag(tag); tag = openingTag(text) {
+		if strings.HasSuffix(text, "</"+tag+">") {
+			return true
+		}
+		_, rest, _ := strings.Cut(text, "</"+tag+">")
+		text = strings.TrimSpace(rest)
+	}
+	return false
 }
 
-// afterLast returns what follows the last marker, if there is one.
-func afterLast(text, marker string) (string, bool) {
-	i := strings.LastIndex(text, marker)
+// cutLast is [strings.Cut] at the last separator.
+func cutLast(text, separator string) (before, after string, found bool) {
+	i := strings.LastIndex(text, separator)
 	if i < 0 {
-		return text, false
+		return text, "", false
 	}
-	return text[i+len(marker):], true
+	return text[:i], text[i+len(separator):], true
 }

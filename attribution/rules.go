@@ -5,7 +5,7 @@ import "github.com/sluice/sluice/ingest"
 // markRules hold in every format.
 var markRules = []rule{
 	{
-		name: "subagent-prompt", why: "The model wrote it, to start or steer a subagent.",
+		name: "subagent-prompt", why: "A model wrote it, to start or steer a subagent or another session.",
 		kinds: users, drops: marked(ingest.Subagent | ingest.Nested), reason: UserSubagentPrompt,
 	},
 	{
@@ -17,7 +17,7 @@ var markRules = []rule{
 		kinds: actions, drops: marked(ingest.Subagent), reason: AssistantSubagent,
 	},
 	{
-		name: "headless", why: "Nothing shows that a person typed the prompt of a run with no terminal.",
+		name: "headless", why: "A script ran the session, or sluice itself did.",
 		kinds: all, drops: marked(ingest.Headless), reason: HeadlessRun,
 	},
 	{
@@ -45,16 +45,20 @@ var markRules = []rule{
 		},
 	},
 	{
-		name: "picked-choice", why: "The agent wrote the choices.",
+		name: "picked-choice", why: "The agent wrote the choices, or the suggested prompt.",
 		kinds: users, drops: marked(ingest.Offered), reason: UserPickedChoice,
 	},
 }
 
-// lastRules judge what the formats' own rules have left.
+// lastRules apply to what the formats' own rules have left.
 var lastRules = []rule{
 	{
 		name: "copy", why: "Another record holds the same message.",
 		kinds: all, drops: marked(ingest.Copy), reason: RepeatedEvent,
+	},
+	{
+		name: "unknown-wrapper", why: "It is nothing but elements of a kind that programs write, whatever its other marks.",
+		kinds: users, drops: inUnknownWrapper, reason: UserUnknownShape,
 	},
 	{
 		name: "empty-prompt", why: "Nothing was typed.",

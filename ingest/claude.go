@@ -30,17 +30,12 @@ type claudeDecoder struct {
 	worktree, mainDir string
 	// session holds the marks of the last conversation record.
 	session Marks
+	// attended says that the last prompt was marked as a person's. Remote Control
+	// has a script's entrypoint, and only that mark tells the two apart.
+	attended bool
 }
 
 func newClaudeDecoder(out *emitter) decoder { return &claudeDecoder{out: out} }
-
-// claudeRecord is the top level of a record.
-type claudeRecord struct {
-	kind, sessionID, cwd, branch, operation               string
-	uuid, stamp, message, attachment, content, toolResult gjson.Result
-	marks                                                 Marks
-	source                                                string
-}
 
 func (d *claudeDecoder) chatter(head string) bool {
 	switch typeOf(head) {
@@ -48,56 +43,6 @@ func (d *claudeDecoder) chatter(head string) bool {
 		return false
 	}
 	return true
-}
-
-func parseClaudeRecord(record gjson.Result) claudeRecord {
-	var r claudeRecord
-	var origin, promptSource string
-	for key, value := range record.All() {
-		switch key.Str {
-		case "type":
-			r.kind = value.Str
-		case "sessionId":
-			r.sessionID = value.Str
-		case "cwd":
-			r.cwd = value.Str
-		case "gitBranch":
-			r.branch = value.Str
-		case "operation":
-			r.operation = value.Str
-		case "uuid":
-			r.uuid = value
-		case "timestamp":
-			r.stamp = value
-		case "message":
-			r.message = value
-		case "attachment":
-			r.attachment = value
-		case "content":
-			r.content = value
-		case "toolUseResult":
-			r.toolResult = value
-		case "origin":
-			origin = value.Get("kind").Str
-		case "promptSource":
-			promptSource = value.Str
-		case "entrypoint":
-			r.marks |= Headless.when(strings.HasPrefix(value.Str, "sdk-") || value.Str == "claude-code-github-action")
-		case "isSidechain":
-			r.marks |= Subagent.when(given(value))
-		case "isMeta", "isApiErrorMessage":
-			r.marks |= Meta.when(given(value))
-		case "isCompactSummary":
-			r.marks |= Summary.when(given(value))
-		case "planContent":
-			r.marks |= Plan.when(given(value))
-		}
-	}
-	// Both say who sent a prompt, and origin is the more exact.
-	if r.source = strings.Clone(promptSource); origin != "" {
-		r.source = strings.Clone(origin)
-	}
-	return r
 }
 
 func (d *claudeDecoder) decode(record gjson.Result) {
@@ -108,15 +53,15 @@ func (d *claudeDecoder) decode(record gjson.Result) {
 		d.out.clock(r.stamp)
 		d.queue.apply(r, d.out)
 	case "user":
-		d.enter(r)
+		d.enter(&r)
 		d.user(r)
 	case "assistant":
-		d.enter(r)
+		d.enter(&r)
 		d.queue.deliver(d.session, d.out)
 		d.assistant(r)
 	case "attachment":
 		if r.attachment.Get("type").Str == "queued_command" {
-			d.enter(r)
+			d.enter(&r)
 			d.queuedCommand(r)
 		}
 	}
@@ -125,8 +70,10 @@ func (d *claudeDecoder) decode(record gjson.Result) {
 func (d *claudeDecoder) finish() { d.queue.abandon(d.out) }
 
 // enter notes the session and the place, which every conversation record repeats.
-func (d *claudeDecoder) enter(r claudeRecord) {
+func (d *claudeDecoder) enter(r *claudeRecord) {
 	d.out.clock(r.stamp)
+	d.attended = r.fromPerson() || d.attended && r.source != "sdk"
+	r.marks |= Headless.when(r.scripted() && !d.attended)
 	d.session = r.marks & (Headless | Subagent)
 	if r.sessionID != "" && r.sessionID != d.sessionID {
 		d.sessionID = strings.Clone(r.sessionID)
@@ -151,7 +98,7 @@ func (d *claudeDecoder) noteWorktree(state gjson.Result) {
 }
 
 // event starts the event of one of a record's blocks.
-func (r claudeRecord) event(kind Kind, block int) Event {
+func (r *claudeRecord) event(kind Kind, block int) Event {
 	return Event{Kind: kind, ID: partID(own(r.uuid), block), Marks: r.marks, Source: r.source}
 }
 

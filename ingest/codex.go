@@ -1,7 +1,7 @@
 package ingest
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
 	"time"
 
@@ -28,7 +28,8 @@ func isOldestHeader(object gjson.Result) bool {
 // codexDecoder reads a Codex rollout in any of its three layouts.
 type codexDecoder struct {
 	out *emitter
-	// started is the session's own start, and session the marks of all its events.
+	// id and started are the session's own, and session the marks of all its events.
+	id      string
 	started time.Time
 	hasMeta bool
 	session Marks
@@ -40,6 +41,7 @@ type codexDecoder struct {
 	own, parent, current Place
 	dir                  string
 	forked               bool
+	parentID             string
 	parentMarks          Marks
 
 	// turn is the current one of turns. A command's item can arrive after its turn has ended.
@@ -49,6 +51,12 @@ type codexDecoder struct {
 	reviewing, reviewerAsked bool
 	// questions are the request_user_input calls that await an answer.
 	questions map[string]bool
+	// offered are the choices of the questions that were asked without waiting.
+	offered choices
+	// goal is the thread's last objective, and prompt its last prompt. A client can
+	// send both for one /goal; goalEchoes says that the prompt may still come.
+	goal, prompt string
+	goalEchoes   bool
 }
 
 // codexTurn is one prompt and all that follows from it.
@@ -56,12 +64,21 @@ type codexTurn struct {
 	id string
 	// replayedFrom is the first start of a turn that a fork copied.
 	replayedFrom time.Time
-	// counts numbers the turn's events of each kind, which have no ids of their own.
-	counts [Refused + 1]int
+	// importedFrom is the start, in the other agent's log, of a turn that was imported.
+	importedFrom time.Time
+	imported     bool
+	// counts numbers the turn's events of each kind, which have no ids of their own,
+	// and arguments those of the slash commands that followed it.
+	counts    [Refused + 1]int
+	arguments int
 }
 
 func newCodexDecoder(out *emitter) decoder {
-	return &codexDecoder{out: out, turn: &codexTurn{}, turns: map[string]*codexTurn{}, questions: map[string]bool{}}
+	d := &codexDecoder{out: out, turn: &codexTurn{}, turns: map[string]*codexTurn{}, questions: map[string]bool{}}
+	if out.tornHeader != "" {
+		d.session, d.source = tornCodexOrigin(out.tornHeader)
+	}
+	return d
 }
 
 func (d *codexDecoder) chatter(head string) bool {
@@ -121,49 +138,50 @@ func (d *codexDecoder) meta(meta gjson.Result) {
 	if d.hasMeta {
 		if !d.forked {
 			d.parentMarks, _ = codexOrigin(meta)
-			d.parent, d.forked = place, true
+			d.parent, d.parentID, d.forked = place, own(meta.Get("id")), true
 		}
 		return
 	}
 	d.hasMeta, d.own, d.paginated = true, place, meta.Get("history_mode").Str == "paginated"
-	d.session, d.source = codexOrigin(meta)
+	// After a torn header this one can be the parent's, so the marks of both hold.
+	marks, source := codexOrigin(meta)
+	d.id, d.session, d.source = own(meta.Get("id")), d.session|marks, source
 	d.out.clock(meta.Get("timestamp"))
 	d.started = d.out.time
-	d.out.emit(Event{Kind: Start, ID: own(meta.Get("id")), Source: "codex", Marks: d.session})
+	d.out.emit(Event{Kind: Start, ID: d.id, Source: "codex", Marks: d.session})
 	d.moveTo("")
-}
-
-// codexOrigin reads who started a session: marks, or else a source other than the user.
-func codexOrigin(meta gjson.Result) (Marks, string) {
-	switch source, thread := meta.Get("source"), meta.Get("thread_source"); {
-	case source.Get("subagent").Exists() || source.Get("internal").Exists() || thread.Str == "subagent":
-		return Subagent, ""
-	case source.Str == "exec" || source.Str == "mcp" || meta.Get("originator").Str == "codex_exec":
-		return Headless, ""
-	case thread.Str == "user":
-		return 0, ""
-	case source.IsObject():
-		return 0, "custom"
-	default:
-		return 0, own(thread)
-	}
 }
 
 func (d *codexDecoder) beginTurn(payload gjson.Result) {
 	// Early versions number their turns from 0 in every session.
-	id := payload.Get("turn_id")
-	if len(id.Str) < 16 || id.Str == d.turn.id {
+	id := payload.Get("turn_id").Str
+	if len(id) < 16 {
 		return
 	}
-	if d.turn = d.turns[id.Str]; d.turn == nil {
-		d.turn = &codexTurn{id: own(id)}
+	// Every import numbers its turns from 1.
+	imported := strings.HasPrefix(id, "external-import-turn-")
+	if imported {
+		id = d.firstID() + "/" + id
+	}
+	if id == d.turn.id {
+		return
+	}
+	if d.turn = d.turns[id]; d.turn == nil {
+		d.turn = &codexTurn{id: strings.Clone(id), imported: imported}
 		d.turns[d.turn.id] = d.turn
-		if at := payload.Get("started_at").Int(); d.forked && at > 0 && at < d.started.Unix() {
+		switch at := payload.Get("started_at").Int(); {
+		case at <= 0 || at >= d.started.Unix():
+		case d.forked:
 			d.turn.replayedFrom = time.Unix(at, 0).UTC()
+		case imported:
+			d.turn.importedFrom = time.Unix(at, 0).UTC()
 		}
 	}
 	d.moveTo(d.dir)
 }
+
+// firstID returns the id of the session whose history the log opens with.
+func (d *codexDecoder) firstID() string { return cmp.Or(d.parentID, d.id) }
 
 // moveTo emits the place of the current turn, if it changed. The git facts are
 // recorded once, so they hold only in or below the folder where that was.
@@ -188,28 +206,4 @@ func (d *codexDecoder) moveTo(dir string) {
 func within(dir, root string) bool {
 	rest, ok := strings.CutPrefix(dir, strings.TrimRight(root, `/\`))
 	return ok && (root == "" || rest == "" || rest[0] == '/' || rest[0] == '\\')
-}
-
-// event starts an event of the current turn.
-func (d *codexDecoder) event(kind Kind) Event {
-	e := Event{Kind: kind, Marks: d.session | Review.when(d.reviewing), Source: d.source, Time: d.turn.replayedFrom}
-	e.Marks |= d.parentMarks.when(!d.turn.replayedFrom.IsZero())
-	if d.turn.id != "" {
-		d.turn.counts[kind]++
-		e.ID = d.turn.id + "#" + strconv.Itoa(d.turn.counts[kind])
-	} else if d.forked && d.out.time.Sub(d.started) < 2*time.Second {
-		// With no turn ids, only its speed gives a replay away.
-		e.Marks |= Copy
-	}
-	return e
-}
-
-// say emits a message. Its item's id, if it has one, is steadier than its place in the turn.
-func (d *codexDecoder) say(kind Kind, id gjson.Result, text string, marks Marks) {
-	e := d.event(kind)
-	if e.Text, e.Marks = text, e.Marks|marks; id.Str != "" && d.turn.id != "" {
-		e.ID = d.turn.id + "#" + id.Str
-	}
-	d.reviewerAsked = d.reviewing && (d.reviewerAsked || kind == User)
-	d.out.emit(e)
 }

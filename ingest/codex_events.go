@@ -9,14 +9,19 @@ import (
 // notice reads an event_msg, which is what the terminal was shown.
 func (d *codexDecoder) notice(payload gjson.Result) {
 	message := payload.Get("message")
-	switch kind := payload.Get("type").Str; kind {
+	switch payload.Get("type").Str {
 	case "task_started", "turn_started":
 		// A review that was killed never says that it ended.
 		d.reviewing = d.reviewing && !d.reviewerAsked
 		d.beginTurn(payload)
-	case "entered_review_mode", "exited_review_mode":
-		d.reviewing, d.reviewerAsked = kind == "entered_review_mode", false
-	case "turn_aborted", "task_complete", "turn_complete":
+		if d.source == unreadableSource && payload.Get("turn_attribution.turn_trigger").Str == "user" {
+			d.source = ""
+		}
+	case "entered_review_mode":
+		d.beginReview(payload)
+	case "thread_goal_updated":
+		d.goalUpdated(payload)
+	case "exited_review_mode", "turn_aborted", "task_complete", "turn_complete":
 		d.reviewing = false
 	case "user_message":
 		context := payload.Get("kind").Str
@@ -34,13 +39,16 @@ func (d *codexDecoder) completed(item gjson.Result) {
 	if d.hasMeta && !d.paginated {
 		return
 	}
-	switch kind := item.Get("type").Str; kind {
+	switch item.Get("type").Str {
 	case "UserMessage":
 		d.say(User, item.Get("id"), codexText(item), Malformed.when(!item.Get("content").IsArray()))
 	case "AgentMessage":
+		d.offered.labels = append(d.offered.labels, offeredIn(item.Get("questions")).labels...)
 		d.say(Assistant, item.Get("id"), codexText(item), 0)
-	case "EnteredReviewMode", "ExitedReviewMode":
-		d.reviewing, d.reviewerAsked = kind == "EnteredReviewMode", false
+	case "EnteredReviewMode":
+		d.beginReview(item)
+	case "ExitedReviewMode":
+		d.reviewing = false
 	case "CommandExecution":
 		if item.Get("status").Str != "declined" && item.Get("source").Str != "unified_exec_interaction" {
 			d.out.command(d.event(Command), commandLine(item.Get("command")))

@@ -38,6 +38,9 @@ func (d *codexDecoder) modelMessage(item gjson.Result, marks Marks) {
 	if command, ok := between(text, "<command>", "</command>"); ok && !d.paginated && strings.HasPrefix(text, "<user_shell_command>") {
 		d.out.command(d.event(Command), strings.TrimSpace(command))
 	}
+	if objective, ok := strings.CutPrefix(text, "<codex_internal_context source=\"user_goal\">\nUser set the goal: \""); ok {
+		d.setGoal(gjson.Parse(`"`+objective).Str, true)
+	}
 	if marks.Has(Copy) {
 		d.out.emit(Event{Kind: User, Text: text, Marks: d.session | Copy})
 		return
@@ -61,6 +64,10 @@ func (d *codexDecoder) call(item, arguments gjson.Result) {
 	switch name := item.Get("name").Str; {
 	case name == "request_user_input":
 		d.questions[own(item.Get("call_id"))] = true
+	case name == "request_user_input_async":
+		d.offered.labels = append(d.offered.labels, offeredIn(arguments).labels...)
+	case name == "create_goal":
+		d.setGoal(arguments.Get("objective").Str, false)
 	case d.paginated:
 		// Whatever ran has an item of its own.
 	case name == "apply_patch":

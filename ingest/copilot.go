@@ -16,6 +16,8 @@ func isCopilotRecord(object gjson.Result) bool {
 type copilotDecoder struct {
 	out     *emitter
 	started bool
+	// session holds the marks of all the session's events.
+	session Marks
 	// stopReasons are what agentStop hooks will send as the user's next messages.
 	stopReasons []string
 	// spokeSinceStop says that the next agentStop hook belongs to a new stop.
@@ -117,7 +119,8 @@ func (d *copilotDecoder) start(r copilotRecord) {
 			stamp = r.stamp
 		}
 		d.out.clock(stamp)
-		d.out.emit(Event{Kind: Start, ID: own(r.data.Get("sessionId")), Source: own(r.data.Get("producer"))})
+		d.session = Subagent.when(given(r.data.Get("detachedFromSpawningParentSessionId")))
+		d.out.emit(Event{Kind: Start, ID: own(r.data.Get("sessionId")), Source: own(r.data.Get("producer")), Marks: d.session})
 	}
 	d.moved(r, r.data.Get("context"))
 }
@@ -139,7 +142,7 @@ func (d *copilotDecoder) moved(r copilotRecord, context gjson.Result) {
 // message reads the fields that both roles have, and returns what the model was sent.
 func (d *copilotDecoder) message(kind Kind, r copilotRecord) (e Event, sent string) {
 	d.out.clock(r.stamp)
-	e = Event{Kind: kind, ID: own(r.id), Marks: Subagent.when(given(r.agentID)) | Malformed.when(kind == User)}
+	e = Event{Kind: kind, ID: own(r.id), Marks: d.session | Subagent.when(given(r.agentID)) | Malformed.when(kind == User)}
 	for key, value := range r.data.All() {
 		switch key.Str {
 		case "content":

@@ -16,7 +16,7 @@ type copilotQuestion struct {
 }
 
 func (d *copilotDecoder) toolCall(r copilotRecord) {
-	call := Event{ID: own(r.id), Marks: Subagent.when(given(r.agentID))}
+	call := Event{ID: own(r.id), Marks: d.session | Subagent.when(given(r.agentID))}
 	var tool string
 	var arguments gjson.Result
 	for key, value := range r.data.All() {
@@ -74,7 +74,7 @@ func (d *copilotDecoder) toolResult(r copilotRecord) {
 		return
 	}
 	d.out.clock(r.stamp)
-	e := Event{Kind: User, ID: own(r.id), Marks: Answer}
+	e := Event{Kind: User, ID: own(r.id), Marks: d.session | Answer}
 	failure := r.data.Get("error")
 	feedback, rejected := strings.CutPrefix(failure.Get("message").Str, "The user rejected this tool call.")
 	switch code := failure.Get("code").Str; {

@@ -19,13 +19,26 @@ type emitter struct {
 	time   time.Time
 	// accounted says that the current record gave an event that will be counted.
 	accounted bool
+	// observing says that the last prompt was one that sluice sent.
+	observing bool
+	// tornHeader is the start of a damaged line that came before any whole record.
+	tornHeader string
 }
+
+// observerPrompt opens each prompt that sluice sends to a model. Copilot logs
+// such a run as it logs a person's session.
+const observerPrompt = "<sluice-observe>"
 
 func (o *emitter) emit(e Event) {
 	if o.stopped {
 		return
 	}
 	e.Format = o.format
+	if e.Kind == User && e.Marks&(Meta|Subagent|Nested) == 0 && e.Text != "" {
+		first, _, _ := strings.Cut(strings.TrimSpace(e.Text), "\n")
+		o.observing = strings.TrimSpace(first) == observerPrompt
+	}
+	e.Marks |= Headless.when(o.observing)
 	if e.Line == 0 {
 		e.Line = o.line
 		o.accounted = o.accounted || e.Kind == User || e.Kind == Assistant || e.Kind == Start

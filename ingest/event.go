@@ -51,6 +51,7 @@ type Event struct {
 	// Line counts from 1.
 	Line int
 	// ID is the same in every copy of the event. It is empty if the log has none.
+	// It starts with "+" for a message that lies outside the log's sequence of turns.
 	ID string
 	// Time is the event's own time or, where it has none, the last one before it.
 	Time  time.Time
@@ -87,7 +88,7 @@ const (
 	Nested
 	// TaskID: the event has Copilot's parentAgentTaskId.
 	TaskID
-	// Headless: the session ran with no terminal.
+	// Headless: a program ran the session, and nothing shows that a person was there.
 	Headless
 	// Autopilot: the event was made while the agent drove itself.
 	Autopilot

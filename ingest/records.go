@@ -40,6 +40,9 @@ var logFormats = []logFormat{
 	}},
 }
 
+// maxTornHeader is enough of a header to hold who started the session.
+const maxTornHeader = 8 << 10
+
 // recordReader feeds a log's lines to the decoder of its format.
 type recordReader struct {
 	out     *emitter
@@ -108,6 +111,9 @@ func (r *recordReader) read(l line) {
 		if record := r.skim(l.text); wellFormed(record) {
 			r.decode(gjson.Parse(record))
 			return
+		}
+		if r.decoder == nil && r.out.tornHeader == "" {
+			r.out.tornHeader = strings.Clone(l.text[:min(len(l.text), maxTornHeader)])
 		}
 		cause := whyMalformed(l)
 		r.out.damage(cause + recoveredNote(r.recover(l.text)))

@@ -57,7 +57,8 @@ func offeredIn(arguments gjson.Result) choices {
 			for key, inner := range value.All() {
 				offered.multiple = offered.multiple || key.Str == "multiSelect" && inner.Bool()
 				names := []string{"choices", "enum", "enumNames", "oneOf", "anyOf", "default", "label"}
-				walk(inner, isChoice || slices.Contains(names, key.Str), depth+1)
+				plainOptions := key.Str == "options" && inner.Get("0").Type == gjson.String
+				walk(inner, isChoice || plainOptions || slices.Contains(names, key.Str), depth+1)
 			}
 		}
 	}

@@ -104,12 +104,12 @@ func TestCases(t *testing.T) {
 			for _, content := range s.written(s.home) {
 				output += content
 			}
-			want.judge(t, report, output)
+			want.compare(t, report, output)
 		})
 	}
 }
 
-func (want expectation) judge(t *testing.T, report propose.Report, output string) {
+func (want expectation) compare(t *testing.T, report propose.Report, output string) {
 	texts := map[string][]string{}
 	var anchors [][4]string
 	for _, c := range report.Candidates {

@@ -1,0 +1,102 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// claudeRecord is the top level of a record.
+type claudeRecord struct {
+	kind, sessionID, cwd, branch, operation               string
+	uuid, stamp, message, attachment, content, toolResult gjson.Result
+	// origin, promptSource and turnOrigin each say who sent a prompt, and entrypoint through which program.
+	origin, promptSource, turnOrigin, entrypoint string
+	marks                                        Marks
+	source                                       string
+}
+
+func parseClaudeRecord(record gjson.Result) claudeRecord {
+	var r claudeRecord
+	for key, value := range record.All() {
+		switch key.Str {
+		case "type":
+			r.kind = value.Str
+		case "sessionId":
+			r.sessionID = value.Str
+		case "cwd":
+			r.cwd = value.Str
+		case "gitBranch":
+			r.branch = value.Str
+		case "operation":
+			r.operation = value.Str
+		case "uuid":
+			r.uuid = value
+		case "timestamp":
+			r.stamp = value
+		case "message":
+			r.message = value
+		case "attachment":
+			r.attachment = value
+		case "content":
+			r.content = value
+		case "toolUseResult":
+			r.toolResult = value
+		case "origin":
+			r.origin = value.Get("kind").Str
+		case "promptSource":
+			r.promptSource = value.Str
+		case "turnOrigin":
+			r.turnOrigin = value.Str
+		case "entrypoint":
+			r.entrypoint = value.Str
+		case "isSidechain":
+			r.marks |= Subagent.when(given(value))
+		case "isMeta", "isApiErrorMessage", "scheduledTaskId":
+			r.marks |= Meta.when(given(value))
+		case "isCompactSummary":
+			r.marks |= Summary.when(given(value))
+		case "planContent":
+			r.marks |= Plan.when(given(value))
+		}
+	}
+	r.source = strings.Clone(r.sender())
+	r.marks |= Offered.when(r.promptSource == "suggestion_accepted")
+	return r
+}
+
+// claudeApps are the entrypoints of the editors and apps, by prefix. They pass on
+// what is typed through the SDK, so there "sdk" says nothing of the author.
+var claudeApps = []string{"claude-vscode", "claude-jetbrains", "claude-desktop", "claude-coworker", "local-agent", "remote", "ssh-remote"}
+
+// sender returns the most exact of the record's words for who sent it.
+func (r *claudeRecord) sender() string {
+	switch {
+	case r.turnOrigin == "scheduled":
+		return r.turnOrigin
+	case r.origin != "":
+		return r.origin
+	case r.promptSource != "" && r.promptSource != "sdk":
+		return r.promptSource
+	case r.turnOrigin == "human":
+		// A command's output has this too, so it rules out the SDK but proves no typing.
+		return ""
+	case r.turnOrigin != "" && r.turnOrigin != "sdk":
+		return r.turnOrigin
+	case slices.ContainsFunc(claudeApps, func(app string) bool { return strings.HasPrefix(r.entrypoint, app) }):
+		return ""
+	}
+	return r.promptSource
+}
+
+// scripted reports whether the entrypoint is one that programs use.
+func (r *claudeRecord) scripted() bool {
+	return strings.HasPrefix(r.entrypoint, "sdk-") || strings.HasSuffix(r.entrypoint, "_trigger") ||
+		r.entrypoint == "claude-code-github-action" || r.entrypoint == "mcp"
+}
+
+// fromPerson reports whether the record is marked as part of a person's prompt.
+func (r *claudeRecord) fromPerson() bool {
+	return r.origin == "human" || r.turnOrigin == "human" || r.attachment.Get("origin.kind").Str == "human"
+}
