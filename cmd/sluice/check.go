@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 type checkOptions struct {
@@ -45,17 +46,24 @@ func checkNoArgs(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// workspaceToShare opens the store for the verbs that need no settings. A mistake
+// in those, like a damaged file, is for the check to report and for a sync to repair.
+func (a *app) workspaceToShare() (*workspace.Workspace, error) {
+	ws, err := a.workspace()
+	if err != nil && !errors.As(err, new(workspace.SettingsError)) {
+		return nil, err
+	}
+	ws.Warn = nil
+	return ws, nil
+}
+
 func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
 	runner := a.underActions(opts.json)
-	s, err := a.store()
+	ws, err := a.workspaceToShare()
 	if err != nil {
 		return err
 	}
-	scanner, err := a.scanner(s)
-	if err != nil {
-		return err
-	}
-	report, err := syncrepo.Check(ctx, s, scanner, a.now())
+	report, err := syncrepo.Check(ctx, ws)
 	if errors.Is(err, syncrepo.ErrNoStore) {
 		return withHint(err, "pass --home DIR, or make one with `"+a.command("init")+"`")
 	} else if err != nil {
@@ -77,8 +85,8 @@ func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
 	if len(report.Problems) == 0 {
 		return nil
 	}
-	runner.annotate(s, report.Problems)
-	a.checkHints(s, report.Problems)
+	runner.annotate(ws.Store, report.Problems)
+	a.checkHints(ws.Store, report.Problems)
 	return errAttention
 }
 
@@ -121,7 +129,7 @@ func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
 		return "git's index holds an earlier version; unstage it with `" + checkGit(s, "reset") + "`"
 	case p.Kind == syncrepo.Credential && p.Session != "":
 		return "`" + a.command("forget", p.Session) + "` deletes that session's files; revoke the credential if it was ever pushed"
-	case p.Kind == syncrepo.Credential && strings.HasPrefix(p.File, store.LedgerDir+"/"):
+	case p.Kind == syncrepo.Credential && store.InLedger(p.File):
 		return "a ledger file cannot be edited: delete it and decide again, and revoke the credential if it was ever pushed"
 	case p.Kind == syncrepo.Credential:
 		return "remove the credential, and revoke it if it was ever pushed; a false alarm can be allowed in " + store.SecretRulesFile
@@ -131,7 +139,7 @@ func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
 		return "settle it with `" + a.command("approve", p.Rule) + "` or `" + a.command("reject", p.Rule) + "`"
 	case p.Kind == syncrepo.MissingEvidence:
 		return "restore the observations file from git and delete sessions only with `sluice forget`, or delete the decision's file"
-	case p.File == store.SettingsFile:
+	case slices.Contains(store.SettingsNames, p.File):
 		return ""
 	}
 	return "sluice's files are never edited: undo the change with `git restore`, or delete the session with `sluice forget`"

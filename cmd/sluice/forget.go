@@ -11,6 +11,7 @@ import (
 
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 type forgetOptions struct {
@@ -23,7 +24,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		Use:     "forget SESSION...",
 		GroupID: groupShare,
 		Short:   "Delete a session's files, and never mine it again",
-		Long: `Forget deletes each session's candidates and observations, and any raw captures
+		Long: `Forget deletes each session's files, the caches, and any raw captures
 of it that lie in the store. It records a tombstone, with ids and no text, so that
 no machine that shares the store mines the session again. Logs are not touched.
 
@@ -58,58 +59,48 @@ func (a *app) forgetCompletion(_ *cobra.Command, given []string, prefix string) 
 	}), cobra.ShellCompDirectiveNoFileComp
 }
 
-// keeper takes the store's lock for this run's person. The caller closes its Writer.
-func (a *app) keeper(ctx context.Context, s store.Store) (syncrepo.Keeper, error) {
-	w, err := a.lock(ctx, s)
-	if err != nil {
-		return syncrepo.Keeper{}, err
-	}
-	return syncrepo.Keeper{Store: s, Writer: w, By: a.person(ctx, s), Now: a.now(), Build: build()}, nil
-}
-
 func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions) error {
-	s, err := a.store()
+	ws, err := a.workspaceToShare()
 	if err != nil {
-		return err
-	}
-	if _, err := a.scanner(s); err != nil {
 		return err
 	}
 	// Resolving before the lock keeps a refusal from creating the store.
-	sessions, err := a.forgetSessions(s, typed)
+	sessions, err := a.forgetSessions(ws, typed)
 	if err != nil {
 		return err
 	}
-	keeper, err := a.keeper(ctx, s)
-	if err != nil {
-		return err
-	}
-	defer keeper.Writer.Close()
-	contents, err := a.load(s)
-	if err != nil {
-		return err
-	}
-	done, err := keeper.Forget(contents, sessions)
+	done, err := syncrepo.Forget(ctx, ws, a.person(ctx, ws.Store), sessions)
 	if err != nil && len(done) > 0 {
 		return exitError{exitAttention, withHint(err, "the tombstone is recorded; run the command again to finish")}
 	} else if err != nil {
 		return err
 	}
-	return a.forgetReport(s, done, opts)
+	return a.forgetReport(ws.Store, done, opts)
 }
 
-func (a *app) forgetSessions(s store.Store, typed []string) ([]string, error) {
-	sessions, err := syncrepo.Sessions(s, typed)
-	if errors.Is(err, syncrepo.ErrUnknownSession) {
-		return nil, withHint(err, "a session that is not stored needs its whole id, which `sluice propose --json` gives")
+func (a *app) forgetSessions(ws *workspace.Workspace, typed []string) (sessions []string, err error) {
+	snapshot, err := ws.Read()
+	if err != nil {
+		return nil, err
 	}
-	// A tombstone would keep whatever was pasted here for good.
-	for _, id := range sessions {
-		if a.safe(id) != id && !slices.Contains(syncrepo.StoredSessions(s), id) {
+	for _, p := range snapshot.Problems {
+		a.warnLeftOut(ws.Store, p)
+	}
+	stored := syncrepo.StoredSessions(ws.Store)
+	for _, word := range typed {
+		switch id, err := syncrepo.FindSession(snapshot, stored, word); {
+		case errors.Is(err, workspace.ErrUnknownSession):
+			return nil, withHint(err, "a session that is not stored needs its whole id, which `sluice propose --json` gives")
+		case err != nil:
+			return nil, err
+		case a.safe(id) != id && !slices.Contains(stored, id):
+			// A tombstone would keep whatever was pasted here for good.
 			return nil, errors.New("that is a credential, not a session id")
+		case !slices.Contains(sessions, id):
+			sessions = append(sessions, id)
 		}
 	}
-	return sessions, err
+	return sessions, nil
 }
 
 func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forgetOptions) error {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
+	"github.com/sluice/sluice/redact"
 )
 
 type initOptions struct {
@@ -68,23 +69,22 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	case a.safe(s.Dir) != s.Dir:
 		return errors.New("the folder's name holds a credential")
 	}
-	src, err := a.initSource(ctx, s, opts)
+	if usual != s {
+		a.home = s.Dir
+	}
+	ws, err := a.workspaceToShare()
 	if err != nil {
 		return err
 	}
-	keeper, err := a.keeper(ctx, s)
+	src, err := a.initSource(ctx, ws.Scanner, opts)
 	if err != nil {
 		return err
 	}
-	defer keeper.Writer.Close()
-	done, err := keeper.Init(ctx, src)
+	done, err := syncrepo.Init(ctx, ws, src)
 	if err != nil {
 		return exitError{exitAttention, withHint(err, "mend that and run the command again; it keeps what is there")}
 	}
 
-	if usual != s {
-		a.home = s.Dir
-	}
 	result := initResult{s.Dir, done, src, syncrepo.Weekly(runtime.GOOS, binary, s.Dir)}
 	a.initWarn(result, opts)
 	if opts.json {
@@ -126,11 +126,8 @@ func initBinary() (string, error) {
 	return binary, nil
 }
 
-func (a *app) initSource(ctx context.Context, s store.Store, opts initOptions) (syncrepo.WorkflowSource, error) {
-	scanner, err := a.scanner(s)
-	if err == nil {
-		err = syncrepo.RequireGit()
-	}
+func (a *app) initSource(ctx context.Context, scanner *redact.Scanner, opts initOptions) (syncrepo.WorkflowSource, error) {
+	err := syncrepo.RequireGit()
 	if err == nil && strings.HasPrefix(opts.source, "~/") {
 		opts.source, err = a.absolute(opts.source)
 	}

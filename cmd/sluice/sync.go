@@ -41,24 +41,12 @@ with nothing staged or committed. A disputed rule does not.`,
 func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 	attended := isTerminal(a.stdin) && isTerminal(a.stderr)
 	a.underActions(opts.json)
-	s, err := a.store()
+	ws, err := a.workspaceToShare()
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(syncrepo.RequireGit(), syncrepo.RequireRepository(s)); err != nil {
-		return syncHint(s, err)
-	}
-	keeper, err := a.keeper(ctx, s)
-	if err != nil {
-		return err
-	}
-	defer keeper.Writer.Close()
-	scanner, err := a.scanner(s)
-	if err != nil {
-		return err
-	}
-
-	result, err := keeper.Sync(ctx, scanner, syncrepo.SyncOptions{Attended: attended, NewRemote: opts.newRemote})
+	s := ws.Store
+	result, err := syncrepo.Sync(ctx, ws, syncrepo.SyncOptions{By: a.person(ctx, s), Attended: attended, NewRemote: opts.newRemote})
 	if result.Recovered {
 		a.warnf("undid the rebase that an earlier sync left unfinished")
 	}

@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // ErrNoStore reports a store whose folder is missing. A check that passed it
@@ -30,17 +29,18 @@ type Report struct {
 	filesPassed bool
 }
 
-// Check checks every file that git would commit, and the ledger. It writes nothing.
-func Check(ctx context.Context, s store.Store, scanner *redact.Scanner, now time.Time) (Report, error) {
-	return newChecker(scanner).check(ctx, s, now, "")
+// Check scans every file that git would commit, and checks the ledger. It writes nothing.
+func Check(ctx context.Context, ws *workspace.Workspace) (Report, error) {
+	return newChecker(ws.Scanner).check(ctx, ws, "")
 }
 
 // check skips the files that are as the commit passed has them, if it is not "".
-func (ch *checker) check(ctx context.Context, s store.Store, now time.Time, passed string) (Report, error) {
-	if _, err := os.Stat(s.Dir); errors.Is(err, os.ErrNotExist) {
+func (ch *checker) check(ctx context.Context, ws *workspace.Workspace, passed string) (Report, error) {
+	s := ws.Store
+	if !ws.Exists() {
 		return Report{}, fmt.Errorf("%w at %s", ErrNoStore, s.Dir)
 	}
-	contents, err := s.Load()
+	snapshot, err := ws.Read()
 	if err != nil {
 		return Report{}, err
 	}
@@ -66,8 +66,8 @@ func (ch *checker) check(ctx context.Context, s store.Store, now time.Time, pass
 			report.Problems = append(report.Problems, p)
 		}
 	}
-	report.Problems = sortProblems(slices.Concat(report.Problems, ch.loadProblems(contents, report.Problems),
-		ch.settingsProblems(s), missingEvidence(s, contents), ch.disputes(s, contents, now)))
+	report.Problems = sortProblems(slices.Concat(report.Problems, ch.loadProblems(snapshot, report.Problems),
+		ch.settingsProblems(s), missingEvidence(s, snapshot), ch.disputes(s, snapshot)))
 	return report, nil
 }
 
@@ -117,13 +117,13 @@ func newWorkers() *errgroup.Group {
 }
 
 // loadProblems reports the store files that failed to load and that git ignores, so no scan saw them.
-func (ch *checker) loadProblems(contents *store.Contents, reported []Problem) []Problem {
+func (ch *checker) loadProblems(snapshot *workspace.Snapshot, reported []Problem) []Problem {
 	known := map[string]bool{}
 	for _, p := range reported {
 		known[p.name] = true
 	}
 	var problems []Problem
-	for _, p := range contents.Problems {
+	for _, p := range snapshot.Problems {
 		if !known[p.Name] {
 			problems = append(problems, Problem{
 				Kind: Damaged, File: ch.printable(p.Name), name: p.Name, Line: p.Line, Message: "the file is not as sluice wrote it",
@@ -139,8 +139,8 @@ func (ch *checker) settingsProblems(s store.Store) []Problem {
 	if err == nil {
 		return nil
 	}
-	p := Problem{Kind: Damaged, File: store.SettingsFile, name: store.SettingsFile}
-	p.Message = ch.mask(strings.TrimPrefix(err.Error(), s.Path(store.SettingsFile)+": "))
+	name, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), s.Dir+string(filepath.Separator)), ": ")
+	p := Problem{Kind: Damaged, File: name, name: name, Message: ch.mask(message)}
 	if _, err := fmt.Sscanf(p.Message, "line %d:", &p.Line); err == nil {
 		_, p.Message, _ = strings.Cut(p.Message, ": ")
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 func utf16LE(text string) string {
@@ -110,11 +111,10 @@ func TestCheckScansStoreFilesByField(t *testing.T) {
 
 	leaky := m.mine("leaky", "# Use this:\n<"+secret+">")
 	decision := m.record(rules.Decision{Action: rules.Reject, Observations: []string{leaky.observation}, Reason: "it had " + secret})
-	m.locked(func(k Keeper) {
-		m.must(k.Writer.Publish(store.Publication{Kind: "memory", Path: "~/" + secret, At: monday}))
+	m.update(func(tx *workspace.Tx) error {
+		return tx.Publish(store.Publication{Kind: "memory", Path: "~/" + secret, At: monday})
 	})
-	published, _, _ := m.Publications()
-	publication := store.PublicationsDir + "/" + published[0].ID + ".yaml"
+	publication := m.snapshot().Names(store.PublicationsDir)[0]
 	m.check(m.at(Credential, leaky.candidate, secret), m.at(Credential, decision, secret),
 		m.at(Credential, leaky.observations, secret), m.at(Credential, publication, secret))
 }
@@ -159,7 +159,7 @@ func TestCheckFindsDamage(t *testing.T) {
 	}
 
 	m.write(files.observations, strings.Replace(observations, "-v1", "-v2", 1))
-	if _, err := Check(t.Context(), m.Store, m.scanner(), monday); !errors.Is(err, store.ErrNewer) {
+	if _, err := Check(t.Context(), m.workspace()); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("a newer file gave %v", err)
 	}
 }

@@ -85,7 +85,7 @@ func (ch *checker) findProblems(name string, c content) ([]Problem, error) {
 		return nil, fmt.Errorf("it is compressed (%s)", format)
 	}
 	problems, err := ch.scanWhole(c.data)
-	if err == nil && name == store.SecretRulesFile {
+	if err == nil && slices.Contains(store.SecretRulesNames, name) {
 		problems, err = withoutOwnPatterns(problems, c.data)
 	}
 	if err != nil {

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"time"
 
-	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 func Example() {
@@ -17,11 +15,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	s := store.Store{Dir: dir}
-	_ = os.WriteFile(s.Path("events.jsonl"), nil, 0o600)
+	ws, _ := workspace.Open(workspace.Options{Dir: dir})
+	_ = os.WriteFile(ws.Store.Path("events.jsonl"), nil, 0o600)
 
-	scanner, _ := redact.New(nil)
-	report, _ := syncrepo.Check(context.Background(), s, scanner, time.Now())
+	report, _ := syncrepo.Check(context.Background(), ws)
 	for _, p := range report.Problems {
 		fmt.Printf("%s: %s\n", p.File, p.Message)
 	}

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // maxAttempts limits the retries when another machine pushes first.
@@ -82,7 +82,7 @@ func (s *syncer) pull(ctx context.Context, upstream string) error {
 	if err != nil || behind == 0 {
 		return err
 	}
-	defer keepPrivate(s.Store)
+	defer keepPrivate(s.ws.Store)
 	done, err := s.repo.rebase(ctx, upstream)
 	for _, name := range done.conflicts {
 		s.result.Outcome, s.result.Conflicts = Conflict, append(s.result.Conflicts, s.checker.printable(name))
@@ -90,19 +90,18 @@ func (s *syncer) pull(ctx context.Context, upstream string) error {
 	if err == nil && len(done.conflicts) == 0 {
 		s.result.Pulled += behind
 		s.result.Replaced = append(s.result.Replaced, done.replaced...)
-		err = s.adoptSecretRules()
+		err = s.reloadSecretRules()
 	}
 	return err
 }
 
-// adoptSecretRules applies the secret rules that were just pulled to this push.
-func (s *syncer) adoptSecretRules() error {
-	scanner, err := secrets.Scanner(s.Store)
-	if err != nil {
+// reloadSecretRules applies the secret rules that were pulled. The check reports a mistake in the settings.
+func (s *syncer) reloadSecretRules() error {
+	if err := s.ws.Reload(); err != nil && !errors.As(err, new(workspace.SettingsError)) {
 		return err
 	}
-	if scanner.Fingerprint() != s.checker.scanner.Fingerprint() {
-		s.checker = newChecker(scanner)
+	if s.ws.Scanner.Fingerprint() != s.checker.scanner.Fingerprint() {
+		s.checker = newChecker(s.ws.Scanner)
 	}
 	return nil
 }

@@ -1,26 +1,25 @@
 package syncrepo
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
-// Keeper changes a store whose lock is held, in one person's name.
-type Keeper struct {
-	Store  store.Store
-	Writer *store.Writer
-	By     string
-	Now    time.Time
-	// Build identifies the running program.
-	Build string
+// editor changes a store whose lock is held, in one person's name.
+type editor struct {
+	ws *workspace.Workspace
+	tx *workspace.Tx
+	by string
 }
 
 // Forgotten says what forgetting one session did.
@@ -39,41 +38,58 @@ type Forgotten struct {
 
 // Forget records a tombstone for each session and then deletes its files, so a
 // run that dies in between can be repeated. Forgetting twice changes nothing.
-func (k Keeper) Forget(contents *store.Contents, sessions []string) ([]Forgotten, error) {
-	return k.forget(contents, findSessionFiles(k.Store), sessions)
+func Forget(ctx context.Context, ws *workspace.Workspace, by string, sessions []string) (done []Forgotten, err error) {
+	err = ws.Update(ctx, func(tx *workspace.Tx) error {
+		snapshot, err := tx.Read()
+		if err == nil {
+			done, err = editor{ws, tx, by}.forget(snapshot, findSessionFiles(ws.Store), sessions)
+		}
+		return err
+	})
+	return done, err
 }
 
 // removeForgotten deletes what this machine stored of sessions that another had forgotten.
-func (k Keeper) removeForgotten(contents *store.Contents) ([]Forgotten, error) {
-	if len(contents.Tombstones) == 0 {
+func (e editor) removeForgotten(snapshot *workspace.Snapshot) ([]Forgotten, error) {
+	if len(snapshot.Tombstones) == 0 {
 		return nil, nil
 	}
-	files := findSessionFiles(k.Store)
-	sessions := slices.Sorted(maps.Keys(contents.Forgotten().Sessions))
-	return k.forget(contents, files, slices.DeleteFunc(sessions, func(id string) bool { return len(files[id]) == 0 }))
+	files := findSessionFiles(e.ws.Store)
+	sessions := slices.Sorted(maps.Keys(snapshot.Forgotten().Sessions))
+	return e.forget(snapshot, files, slices.DeleteFunc(sessions, func(id string) bool { return len(files[id]) == 0 }))
 }
 
-func (k Keeper) forget(contents *store.Contents, files sessionFiles, sessions []string) ([]Forgotten, error) {
+func (e editor) forget(snapshot *workspace.Snapshot, files sessionFiles, sessions []string) ([]Forgotten, error) {
 	if len(sessions) == 0 {
 		return nil, nil
 	}
-	candidates, _, err := k.Store.Candidates()
-	if err != nil {
+	others, set := otherTurns(snapshot, sessions), snapshot.Rules()
+	if err := e.ws.DropCaches(); err != nil {
 		return nil, err
 	}
-	others := otherTurns(candidates, contents, sessions)
-	approved := slices.DeleteFunc(contents.Rules(k.Now), func(r rules.Rule) bool { return r.Status != rules.Approved })
 	var done []Forgotten
 	for _, id := range sessions {
-		t := k.tombstone(id, files[id], others)
-		f := Forgotten{SessionID: id, Copies: others.holding(t.Turns), Approved: citing(approved, id)}
-		t, f.Already = unrecorded(t, contents.Tombstones)
+		t := e.tombstone(id, files[id], others)
+		f := Forgotten{SessionID: id, Copies: others.holding(t.Turns), Approved: []string{}}
+		for _, r := range set {
+			for _, o := range r.Evidence {
+				if o.SessionID != id {
+					continue
+				}
+				// Evidence that is derived from a turn is in no file.
+				t.Observations = append(t.Observations, o.ID)
+				if r.Status == rules.Approved && !slices.Contains(f.Approved, r.ID) {
+					f.Approved = append(f.Approved, r.ID)
+				}
+			}
+		}
+		t, f.Already = unrecorded(t, snapshot.Tombstones)
 		if !f.Already || len(t.Turns)+len(t.Observations) > 0 {
-			if err := k.Writer.Bury(t); err != nil {
+			if err := e.tx.Bury(t); err != nil {
 				return done, err
 			}
 		}
-		err := k.remove(files[id], &f)
+		err := e.remove(files[id], &f)
 		if done = append(done, f); err != nil {
 			return done, err
 		}
@@ -83,15 +99,15 @@ func (k Keeper) forget(contents *store.Contents, files sessionFiles, sessions []
 
 // tombstone gathers the ids in a session's files. A fork's observations also
 // cite the turns that it copied, and those stay with the session that said them.
-func (k Keeper) tombstone(id string, names []string, others turnIndex) store.Tombstone {
-	t := store.Tombstone{SessionID: id, By: k.By, At: k.Now}
+func (e editor) tombstone(id string, names []string, others turnIndex) store.Tombstone {
+	t := store.Tombstone{SessionID: id, By: e.by, At: e.ws.Now()}
 	for _, name := range names {
 		if _, own := store.SessionOf(name); !own {
 			continue
 		}
-		c, _ := readFile(k.Store, name)
+		c, _ := readFile(e.ws.Store, name)
 		in, _ := store.Inspect(name, c.data)
-		if path.Ext(name) != ".md" {
+		if !strings.HasPrefix(name, store.CandidatesDir+"/") {
 			in.Turns = slices.DeleteFunc(in.Turns, func(turn string) bool { return others.said[turn] })
 		}
 		t.Turns, t.Observations = append(t.Turns, in.Turns...), append(t.Observations, in.Observations...)
@@ -129,19 +145,19 @@ func setOf(ids []string) map[string]bool {
 	return set
 }
 
-func (k Keeper) remove(names []string, f *Forgotten) error {
+func (e editor) remove(names []string, f *Forgotten) error {
 	for _, name := range names {
 		_, own := store.SessionOf(name)
-		err := k.Writer.Remove(name)
+		err := e.tx.Remove(name)
 		switch {
 		case err != nil && !own:
-			return fmt.Errorf("cannot remove the capture %s", ingest.CaptureLabel(k.Store.Path(name)))
+			return fmt.Errorf("cannot remove the capture %s", ingest.CaptureLabel(e.ws.Store.Path(name)))
 		case err != nil:
 			return err
 		case own:
 			f.Files++
 			// The folder is named after the repository. It stays unless it is empty.
-			_ = os.Remove(k.Store.Path(path.Dir(name)))
+			_ = os.Remove(e.ws.Store.Path(path.Dir(name)))
 		default:
 			f.Captures++
 		}
@@ -156,20 +172,18 @@ type turnIndex struct {
 	sessions map[string][]string
 }
 
-func otherTurns(candidates []store.Candidate, contents *store.Contents, except []string) turnIndex {
+func otherTurns(snapshot *workspace.Snapshot, except []string) turnIndex {
 	h, gone := turnIndex{map[string]bool{}, map[string][]string{}}, setOf(except)
-	for _, c := range candidates {
+	for _, c := range snapshot.Files().Candidates {
 		for _, t := range c.Turns {
 			if !gone[c.SessionID] {
 				h.said[t.ID], h.sessions[t.ID] = true, append(h.sessions[t.ID], c.SessionID)
 			}
 		}
 	}
-	for _, s := range contents.ObservationFiles {
-		for _, o := range s.Observations {
-			if !gone[s.SessionID] {
-				h.sessions[o.TurnID] = append(h.sessions[o.TurnID], s.SessionID)
-			}
+	for session, o := range storedObservations(snapshot) {
+		if !gone[session] {
+			h.sessions[o.TurnID] = append(h.sessions[o.TurnID], session)
 		}
 	}
 	return h
@@ -182,17 +196,4 @@ func (h turnIndex) holding(turns []string) []string {
 	}
 	slices.Sort(sessions)
 	return slices.Compact(sessions)
-}
-
-func citing(set rules.Set, session string) []string {
-	ids := []string{}
-	for _, r := range set {
-		for _, o := range r.Evidence {
-			if o.SessionID == session {
-				ids = append(ids, r.ID)
-				break
-			}
-		}
-	}
-	return ids
 }

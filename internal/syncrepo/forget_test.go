@@ -1,6 +1,7 @@
 package syncrepo
 
 import (
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 func TestForget(t *testing.T) {
@@ -60,7 +62,7 @@ func TestForgetAFork(t *testing.T) {
 		m := newFolder(t)
 		m.mine("original", "Use pnpm.")
 		// A turn is stored once, but a fork's observations cite what it copied.
-		m.locked(func(k Keeper) { m.must(k.Writer.Remove(m.mine("fork", "Use pnpm.").candidate)) })
+		m.must(os.Remove(m.Path(m.mine("fork", "Use pnpm.").candidate)))
 		return m
 	}
 	if done := fork().forget("original"); !slices.Equal(done[0].Copies, []string{"fork"}) {
@@ -68,14 +70,12 @@ func TestForgetAFork(t *testing.T) {
 	}
 	m := fork()
 	m.forget("fork")
-	contents, err := m.Load()
-	m.must(err)
-	if set := contents.Rules(monday); len(set) != 1 || set[0].Sessions != 1 {
+	if set := m.snapshot().Rules(); len(set) != 1 || set[0].Sessions != 1 {
 		t.Errorf("forgetting the fork left %+v", set)
 	}
 }
 
-func TestSessions(t *testing.T) {
+func TestFindSession(t *testing.T) {
 	const first, second = "5a1c0de0-0000-4000-8000-000000000001", "5a1c0de1-0000-4000-8000-000000000002"
 	const blocked = "b10c4ed0-0000-4000-8000-000000000003"
 	m := newFolder(t)
@@ -84,14 +84,14 @@ func TestSessions(t *testing.T) {
 	m.mine("week-2", "Use make.")
 	m.write("one.yaml", capture(second, "hi"))
 	m.write("two.yaml", capture("unknown", "hi"))
-	m.locked(func(k Keeper) { m.must(k.Writer.Bury(store.Tombstone{SessionID: "buried", At: monday})) })
+	m.update(func(tx *workspace.Tx) error { return tx.Bury(store.Tombstone{SessionID: "buried", At: monday}) })
 	for typed, want := range map[string]string{
 		first: first, "5A1C0DE0": first, "5a1c0de1": second, "week": "week", "buri": "buried", "unknown": "unknown-2026-07-13",
 		blocked: blocked, strings.ToUpper(blocked): blocked, "other": "other",
 		"5a1c": "", "b10c4ed0": "", blocked[:35]: "", "bu": "", "": "", "../week": "",
 	} {
-		got, err := Sessions(m.Store, []string{typed, typed})
-		if strings.Join(got, " ") != want || (err != nil) != (want == "") {
+		got, err := FindSession(m.snapshot(), StoredSessions(m.Store), typed)
+		if got != want || (err != nil) != (want == "") {
 			t.Errorf("%q gave %q, %v; want %q", typed, got, err, want)
 		}
 	}

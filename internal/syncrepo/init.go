@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // Initialized says what Init did.
@@ -30,8 +32,16 @@ func RequireGit() error {
 
 // Init makes the store a git repository and adds the files that it lacks. It
 // overwrites nothing and commits nothing.
-func (k Keeper) Init(ctx context.Context, src WorkflowSource) (Initialized, error) {
-	g := git{dir: k.Store.Dir}
+func Init(ctx context.Context, ws *workspace.Workspace, src WorkflowSource) (done Initialized, err error) {
+	err = ws.Update(ctx, func(tx *workspace.Tx) error {
+		done, err = editor{ws: ws, tx: tx}.init(ctx, src)
+		return err
+	})
+	return done, err
+}
+
+func (e editor) init(ctx context.Context, src WorkflowSource) (Initialized, error) {
+	g := git{dir: e.ws.Store.Dir}
 	done := Initialized{NewRepository: !g.isRoot(), Created: []string{}, Kept: []string{}, Differing: []string{}}
 	files, err := scaffold(src)
 	if err != nil {
@@ -46,15 +56,15 @@ func (k Keeper) Init(ctx context.Context, src WorkflowSource) (Initialized, erro
 		}
 	}
 	for _, f := range files {
-		if !exists(k.Store.Path(f.Name)) {
-			if err := k.Writer.Put(f); err != nil {
+		if !exists(e.ws.Store.Path(f.Name)) {
+			if err := e.tx.Put(f); err != nil {
 				return done, err
 			}
 			done.Created = append(done.Created, f.Name)
 			continue
 		}
 		done.Kept = append(done.Kept, f.Name)
-		if kept, _ := readFile(k.Store, f.Name); asText(decode(kept.data)) != asText(string(f.Data)) {
+		if kept, _ := readFile(e.ws.Store, f.Name); asText(decode(kept.data)) != asText(string(f.Data)) {
 			done.Differing = append(done.Differing, f.Name)
 		}
 	}

@@ -63,7 +63,7 @@ func TestResolveSource(t *testing.T) {
 		{local.Dir, "", Build{Revision: onMain.Head}, second},
 		{"file://" + local.Dir, "main", Build{}, second},
 	} {
-		if src, err := ResolveSource(t.Context(), c.source, c.ref, c.build, local.scanner()); err != nil || src.Ref != c.want {
+		if src, err := ResolveSource(t.Context(), c.source, c.ref, c.build, local.workspace().Scanner); err != nil || src.Ref != c.want {
 			t.Errorf("%+v gave %+v, %v", c, src, err)
 		}
 	}
@@ -71,12 +71,12 @@ func TestResolveSource(t *testing.T) {
 		{url, "main"}, {url, "refs/heads/x"}, {url, "--all"}, {url, "$(id)"}, {url, token("ref")}, {local.Dir, "v9"}, {local.Path("missing"), ""},
 		{"--upload-pack=x:y", ""}, {"ext::sh", ""}, {url + "${{ github.ref }}", ""}, {url + "\nx: y", ""},
 	} {
-		if src, err := ResolveSource(t.Context(), c[0], c[1], Build{}, local.scanner()); err == nil {
+		if src, err := ResolveSource(t.Context(), c[0], c[1], Build{}, local.workspace().Scanner); err == nil {
 			t.Errorf("%q gave %+v", c, src)
 		}
 	}
 	for _, source := range []string{"https://dev:" + "pw@example.com/a", "https://" + token("url") + "@example.com/a", url + "?key=1"} {
-		if _, err := ResolveSource(t.Context(), source, "", Build{}, local.scanner()); !errors.Is(err, ErrSourceCredential) {
+		if _, err := ResolveSource(t.Context(), source, "", Build{}, local.workspace().Scanner); !errors.Is(err, ErrSourceCredential) {
 			t.Errorf("%s gave %v", source, err)
 		}
 	}

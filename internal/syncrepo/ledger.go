@@ -1,40 +1,39 @@
 package syncrepo
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
-// missingEvidence reports the decisions that cite an observation which nothing
-// accounts for: no observations file, no tombstone, and no turn that a person added.
-func missingEvidence(s store.Store, contents *store.Contents) []Problem {
+// missingEvidence reports the decisions that cite an observation which is not
+// stored, forgotten or added by a person.
+func missingEvidence(s store.Store, snapshot *workspace.Snapshot) []Problem {
+	if len(snapshot.Decisions) == 0 {
+		return nil
+	}
 	known := map[string]bool{}
-	add := func(ids ...string) {
-		for _, id := range ids {
-			known[id] = true
-		}
+	for _, o := range storedObservations(snapshot) {
+		known[o.ID] = true
 	}
-	for _, observations := range contents.ObservationFiles {
-		for _, o := range observations.Observations {
-			add(o.ID)
-		}
+	for _, t := range snapshot.Tombstones {
+		maps.Copy(known, setOf(t.Observations))
 	}
-	for _, t := range contents.Tombstones {
-		add(t.Observations...)
-	}
-	for _, d := range contents.Decisions {
+	for _, d := range snapshot.Decisions {
 		// An origin stands in for one observation, which later decisions cite too.
 		if d.Origin != nil {
-			add(d.Observations[0])
+			known[d.Observations[0]] = true
 		}
 	}
 
 	var problems []Problem
-	for _, d := range contents.Decisions {
+	for _, d := range snapshot.Decisions {
 		if i := slices.IndexFunc(d.Observations, func(id string) bool { return !known[id] }); i >= 0 {
 			p := inDecision(s, d, d.Observations[i])
 			p.Kind, p.Message = MissingEvidence, "the decision cites an observation that is neither stored nor forgotten"
@@ -44,13 +43,30 @@ func missingEvidence(s store.Store, contents *store.Contents) []Problem {
 	return problems
 }
 
+// storedObservations yields every observation in a file, with that file's session.
+func storedObservations(snapshot *workspace.Snapshot) iter.Seq2[string, *observe.Observation] {
+	return func(yield func(string, *observe.Observation) bool) {
+		files := slices.Clip(snapshot.Files().Observations)
+		for _, a := range snapshot.Files().Answers {
+			files = append(files, store.ObservationFile{SessionID: a.SessionID, Observations: a.Observations})
+		}
+		for _, f := range files {
+			for i := range f.Observations {
+				if !yield(f.SessionID, &f.Observations[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // disputes reports each disputed rule at its latest decision.
-func (ch *checker) disputes(s store.Store, contents *store.Contents, now time.Time) []Problem {
-	if len(contents.Decisions) < 2 {
+func (ch *checker) disputes(s store.Store, snapshot *workspace.Snapshot) []Problem {
+	if len(snapshot.Decisions) < 2 {
 		return nil // it takes two, and rules are costly to derive
 	}
 	var problems []Problem
-	for _, r := range contents.Rules(now) {
+	for _, r := range snapshot.Rules() {
 		if r.Status == rules.Disputed {
 			p := inDecision(s, r.Standing[len(r.Standing)-1], "action:")
 			p.Kind, p.Rule = Disputed, ch.mask(r.ID)
@@ -63,7 +79,7 @@ func (ch *checker) disputes(s store.Store, contents *store.Contents, now time.Ti
 
 // inDecision places a problem where a decision's file first has some text.
 func inDecision(s store.Store, d rules.Decision, text string) Problem {
-	name := store.DecisionName(d.ID)
+	name := store.DecisionFile(d)
 	p := Problem{File: name, name: name}
 	c, _ := readFile(s, name)
 	if before, _, found := strings.Cut(decode(c.data), text); found {

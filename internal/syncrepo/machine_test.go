@@ -2,6 +2,7 @@ package syncrepo
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -15,9 +16,8 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // TestMain hides the machine's git settings and gives git no identity, as cron may not.
@@ -148,25 +148,27 @@ func (m machine) edit(name, old, replacement string) {
 	m.write(name, strings.Replace(m.read(name), old, replacement, 1))
 }
 
-func (m machine) locked(use func(Keeper)) {
-	w, err := m.Lock(m.Context(), nil)
-	m.must(err)
-	defer w.Close()
-	use(Keeper{m.Store, w, "dev", monday, "test"})
-}
-
-func (m machine) scanner() *redact.Scanner {
-	scanner, err := secrets.Scanner(m.Store)
-	m.must(err)
-	return scanner
-}
-
-func (m machine) init(src WorkflowSource) (done Initialized) {
-	m.locked(func(k Keeper) {
-		var err error
-		done, err = k.Init(m.Context(), src)
+func (m machine) workspace() *workspace.Workspace {
+	ws, err := workspace.Open(workspace.Options{Dir: m.Dir, Now: func() time.Time { return monday }})
+	if !errors.As(err, new(workspace.SettingsError)) {
 		m.must(err)
-	})
+	}
+	return ws
+}
+
+func (m machine) snapshot() *workspace.Snapshot {
+	snapshot, err := m.workspace().Read()
+	m.must(err)
+	return snapshot
+}
+
+func (m machine) update(change func(*workspace.Tx) error) {
+	m.must(m.workspace().Update(m.Context(), change))
+}
+
+func (m machine) init(src WorkflowSource) Initialized {
+	done, err := Init(m.Context(), m.workspace(), src)
+	m.must(err)
 	return done
 }
 
@@ -196,31 +198,23 @@ func (m machine) decide(action rules.Action, observations ...string) string {
 	return m.record(rules.Decision{Action: action, Observations: observations, Text: "Use pnpm.", Scope: rules.Personal})
 }
 
-func (m machine) record(d rules.Decision) (name string) {
-	m.locked(func(k Keeper) {
-		d.By, d.At = k.By, k.Now
-		d, err := k.Writer.Record(d)
-		m.must(err)
-		name = store.DecisionName(d.ID)
-	})
-	return name
+func (m machine) record(d rules.Decision) string {
+	d.By, d.At = "dev", monday
+	decisions := []rules.Decision{d}
+	m.update(func(tx *workspace.Tx) error { return tx.RecordAll(decisions) })
+	return store.DecisionFile(decisions[0])
 }
 
-func (m machine) forget(sessions ...string) (done []Forgotten) {
-	m.locked(func(k Keeper) {
-		contents, err := m.Load()
-		m.must(err)
-		done, err = k.Forget(contents, sessions)
-		m.must(err)
-	})
+func (m machine) forget(sessions ...string) []Forgotten {
+	done, err := Forget(m.Context(), m.workspace(), "dev", sessions)
+	m.must(err)
 	return done
 }
 
 func (m machine) trySync() (Result, error) { return m.syncWith(SyncOptions{}) }
 
-func (m machine) syncWith(opts SyncOptions) (result Result, err error) {
-	m.locked(func(k Keeper) { result, err = k.Sync(m.Context(), m.scanner(), opts) })
-	return result, err
+func (m machine) syncWith(opts SyncOptions) (Result, error) {
+	return Sync(m.Context(), m.workspace(), opts)
 }
 
 func (m machine) sync(want Outcome) Result {
@@ -235,7 +229,7 @@ func (m machine) sync(want Outcome) Result {
 // check requires just these problems, each as "kind file:line".
 func (m machine) check(want ...string) []Problem {
 	m.Helper()
-	report, err := Check(m.Context(), m.Store, m.scanner(), monday)
+	report, err := Check(m.Context(), m.workspace())
 	m.must(err)
 	var got []string
 	for _, p := range report.Problems {

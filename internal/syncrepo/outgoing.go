@@ -92,7 +92,7 @@ func (r *repository) localChanges(ctx context.Context, out outgoing) (localChang
 	n := localChanges{names: map[string]bool{}}
 	for _, c := range changes {
 		n.names[c.name] = true
-		cited := strings.HasPrefix(c.name, store.ObservationsDir+"/") || strings.HasPrefix(c.name, store.LedgerDir+"/")
+		cited := store.InLedger(c.name) || strings.HasPrefix(c.name, store.ObservationsDir+"/") || strings.HasPrefix(c.name, store.AnswersDir+"/")
 		n.lostEvidence = n.lostEvidence || cited && c.deleted
 	}
 	return n, err

@@ -15,7 +15,7 @@ const passedFile = "sluice-passed"
 
 // passedRecord ties a commit to the program and the secret rules that passed it.
 func (s *syncer) passedRecord(commit string) string {
-	return fmt.Sprintf("%s %x\n", commit, sha256.Sum256([]byte(commit+"\x00"+s.Build+"\x00"+s.checker.scanner.Fingerprint())))
+	return fmt.Sprintf("%s %x\n", commit, sha256.Sum256([]byte(commit+"\x00"+s.ws.Build+"\x00"+s.checker.scanner.Fingerprint())))
 }
 
 // lastPassed returns the commit whose files need no scan, or "".

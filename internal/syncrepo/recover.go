@@ -36,7 +36,7 @@ func (r *repository) undoKilledRebase(ctx context.Context) (bool, error) {
 
 // removePartialFiles deletes what git was checking out when it was killed: an untracked
 // file that is only the start of the remote's file of that name.
-func (r *repository) removePartialFiles(ctx context.Context, k Keeper) error {
+func (r *repository) removePartialFiles(ctx context.Context, e editor) error {
 	upstream := r.upstream(ctx)
 	if upstream == "" || upstream == r.commit(ctx, "HEAD") {
 		return nil
@@ -54,10 +54,10 @@ func (r *repository) removePartialFiles(ctx context.Context, k Keeper) error {
 		if !pulled[name] {
 			continue
 		}
-		c, _ := readFile(k.Store, name)
+		c, _ := readFile(e.ws.Store, name)
 		whole := r.query(ctx, "cat-file", "blob", upstream+":"+name)
 		if c.err == nil && len(c.data) < len(whole) && strings.HasPrefix(whole, string(c.data)) {
-			err = errors.Join(err, k.Writer.Remove(name))
+			err = errors.Join(err, e.tx.Remove(name))
 		}
 	}
 	return err

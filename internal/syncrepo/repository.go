@@ -44,9 +44,6 @@ func RequireRepository(s store.Store) error {
 
 // openRepository also reports whether it had to undo the rebase of a killed run.
 func openRepository(ctx context.Context, s store.Store, attended bool) (r *repository, recovered bool, err error) {
-	if err := RequireRepository(s); err != nil {
-		return nil, false, err
-	}
 	// The ceiling keeps git from passing over a damaged .git to an enclosing repository.
 	r = &repository{git: git{dir: s.Dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Dir)).setting("core.safecrlf=false")}
 	if r.gitDir, err = r.run(ctx, "rev-parse", "--absolute-git-dir"); err != nil {

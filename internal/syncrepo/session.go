@@ -13,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // sessionOf returns the session that a store file or a raw capture belongs to, or "".
@@ -53,8 +54,8 @@ var captureField = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[\r\n])(sessionId|timestamp)[ \t]*:[ \t]*["']?([^\s"']*)`)
 })
 
-// sessionFiles maps each session to its candidates, its observations and the
-// raw captures of it that lie in the store, whether git sees them or not.
+// sessionFiles maps each session to its files of every kind and the raw
+// captures of it that lie in the store, whether git sees them or not.
 type sessionFiles map[string][]string
 
 func findSessionFiles(s store.Store) sessionFiles {
@@ -84,65 +85,28 @@ func readHead(path string) []byte {
 	return readContent(file, min(info.Size(), headSize)).data
 }
 
-// The errors of Sessions.
-var (
-	ErrUnknownSession   = errors.New("no stored session has an id that starts with")
-	ErrAmbiguousSession = errors.New("more than one session has an id that starts with")
-)
-
 // StoredSessions lists the sessions that have a file in the store.
 func StoredSessions(s store.Store) []string { return slices.Sorted(maps.Keys(findSessionFiles(s))) }
-
-// Sessions turns what a person typed into session ids: a stored session's id or
-// the start of one, or the whole id of a session that is not stored.
-func Sessions(s store.Store, typed []string) ([]string, error) {
-	contents, err := s.Load()
-	if err != nil {
-		return nil, err
-	}
-	known := contents.Forgotten().Sessions
-	for id := range findSessionFiles(s) {
-		known[id] = true
-	}
-	sorted := slices.Sorted(maps.Keys(known))
-	var ids []string
-	for _, word := range typed {
-		id, err := resolveSession(sorted, strings.TrimSpace(word))
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
-}
 
 // minPrefix is the shortest start of an id that selects a session, as in git.
 const minPrefix = 4
 
-func resolveSession(known []string, word string) (string, error) {
-	if !store.SafeSessionID(word) {
-		return "", fmt.Errorf("%q is not a session id", word)
+// FindSession turns what a person typed into a session's id: a stored session's
+// id or the start of one, or the whole id of a session that is not stored.
+func FindSession(snapshot *workspace.Snapshot, stored []string, typed string) (string, error) {
+	if typed = strings.TrimSpace(typed); !store.SafeSessionID(typed) {
+		return "", fmt.Errorf("%q is not a session id", typed)
 	}
-	if slices.Contains(known, word) {
-		return word, nil
+	id, err := snapshot.FindSession(typed, stored...)
+	switch uuid := regexp.MustCompile(`(?i)^[0-9a-f]{4,8}(-[0-9a-f-]*)?$`).MatchString(typed); {
+	case err == nil && id != typed && len(typed) < minPrefix:
+		return "", fmt.Errorf("%q is too short to stand for %s; give at least %d characters", typed, id, minPrefix)
+	case !errors.Is(err, workspace.ErrUnknownSession):
+		return id, err
+	case !uuid:
+		return typed, nil
+	case len(typed) < len("00000000-0000-0000-0000-000000000000"):
+		return "", err // a tombstone for a part of an id would stop nothing
 	}
-	lower := strings.ToLower(word)
-	matches := slices.DeleteFunc(slices.Clone(known), func(id string) bool { return !strings.HasPrefix(strings.ToLower(id), lower) })
-	const most = 8
-	switch uuid := regexp.MustCompile(`^[0-9a-f]{4,8}(-[0-9a-f-]*)?$`).MatchString(lower); {
-	case len(matches) > 1:
-		return "", fmt.Errorf("%w %q: %s", ErrAmbiguousSession, word, strings.Join(matches[:min(most, len(matches))], ", "))
-	case len(matches) == 1 && len(word) < minPrefix:
-		return "", fmt.Errorf("%q is too short to stand for %s; give at least %d characters", word, matches[0], minPrefix)
-	case len(matches) == 1:
-		return matches[0], nil
-	case uuid && len(word) < len("00000000-0000-0000-0000-000000000000"):
-		// A tombstone for a part of an id would stop nothing.
-		return "", fmt.Errorf("%w %q", ErrUnknownSession, word)
-	case uuid:
-		return lower, nil
-	}
-	return word, nil
+	return strings.ToLower(typed), nil
 }

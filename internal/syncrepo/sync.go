@@ -1,11 +1,12 @@
 package syncrepo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // Outcome says how far a sync got.
@@ -59,6 +60,8 @@ type Result struct {
 
 // SyncOptions are the choices of one sync.
 type SyncOptions struct {
+	// By names the person, for a tombstone.
+	By string
 	// Attended lets git prompt for a password.
 	Attended bool
 	// NewRemote allows a push to a remote that has lost the branch. It sends the
@@ -68,7 +71,7 @@ type SyncOptions struct {
 
 // syncer is one run of Sync.
 type syncer struct {
-	Keeper
+	editor
 	SyncOptions
 	repo    *repository
 	checker *checker
@@ -81,16 +84,25 @@ type syncer struct {
 
 // Sync checks the store, commits it, rebases on the remote and pushes. It never
 // forces. With an error, the result has an outcome only if the sync had begun to change things.
-func (k Keeper) Sync(ctx context.Context, scanner *redact.Scanner, opts SyncOptions) (Result, error) {
-	repo, recovered, err := openRepository(ctx, k.Store, opts.Attended)
-	if err != nil {
-		return Result{Recovered: recovered}, err
+func Sync(ctx context.Context, ws *workspace.Workspace, opts SyncOptions) (Result, error) {
+	if err := cmp.Or(RequireGit(), RequireRepository(ws.Store)); err != nil {
+		return Result{}, err
 	}
-	s := syncer{Keeper: k, SyncOptions: opts, repo: repo, checker: newChecker(scanner), result: Result{
-		Recovered: recovered, Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
+	s := syncer{SyncOptions: opts, checker: newChecker(ws.Scanner), result: Result{
+		Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
 	}}
-	err = s.run(ctx)
-	s.result.Remote, s.result.Branch = repo.remote, repo.target
+	err := ws.Update(ctx, func(tx *workspace.Tx) (err error) {
+		s.editor = editor{ws, tx, opts.By}
+		if s.repo, s.result.Recovered, err = openRepository(ctx, ws.Store, opts.Attended); err != nil {
+			return err
+		}
+		defer func() { s.result.Remote, s.result.Branch = s.repo.remote, s.repo.target }()
+		// Another sync may have pulled secret rules while this one waited for the lock.
+		if err := s.reloadSecretRules(); err != nil {
+			return err
+		}
+		return s.run(ctx)
+	})
 	return s.result, err
 }
 
@@ -103,7 +115,7 @@ func (s *syncer) run(ctx context.Context) error {
 		}
 		unreachable = s.repo.fetch(ctx)
 	}
-	if err := s.repo.removePartialFiles(ctx, s.Keeper); err != nil {
+	if err := s.repo.removePartialFiles(ctx, s.editor); err != nil {
 		return err
 	}
 	if err := s.checkLocal(ctx); err != nil || s.result.Outcome == Stopped {
@@ -131,7 +143,7 @@ func (s *syncer) end(outcome Outcome, cause error) error {
 }
 
 func (s *syncer) check(ctx context.Context) (err error) {
-	s.report, err = s.checker.check(ctx, s.Store, s.Now, s.lastPassed(ctx))
+	s.report, err = s.checker.check(ctx, s.ws, s.lastPassed(ctx))
 	return err
 }
 
@@ -176,12 +188,12 @@ func (s *syncer) checkCommits(ctx context.Context, out outgoing) error {
 // are committed only if they have just been checked: after a rebase, new ignore
 // rules may have brought files into view.
 func (s *syncer) commit(ctx context.Context, checked bool) error {
-	contents, err := s.Store.Load()
+	snapshot, err := s.tx.Read()
 	if err != nil {
 		return err
 	}
-	s.forgotten = contents.Forgotten().Sessions
-	swept, err := s.removeForgotten(contents)
+	s.forgotten = snapshot.Forgotten().Sessions
+	swept, err := s.removeForgotten(snapshot)
 	if err != nil || !checked && len(swept) == 0 {
 		return err
 	}

@@ -59,7 +59,7 @@ func TestSyncJoinsARemoteFromAnyStart(t *testing.T) {
 			if got := StoredSessions(late.Store); !slices.Equal(got, []string{"desktop", "laptop"}) || remote.git("branch") != "main" {
 				t.Errorf("sessions %q on branches %q", got, remote.git("branch"))
 			}
-			if info, err := os.Stat(late.Path(late.CandidateNames()["laptop"][0])); err != nil || info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
+			if info, err := os.Stat(late.Path(late.snapshot().SessionFiles("laptop")[0])); err != nil || info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
 				t.Errorf("a pulled file is not private: %v, %v", info.Mode(), err)
 			}
 		})

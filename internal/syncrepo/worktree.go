@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -62,7 +63,7 @@ func readFile(s store.Store, name string) (c content, present bool) {
 			c = readContent(file, info.Size())
 		}
 	}
-	c.err = store.Cause(c.err) // a name may hold a credential
+	c.err = disk.Cause(c.err) // a name may hold a credential
 	return c, true
 }
 
