@@ -22,6 +22,9 @@ import (
 // Command asks a program, which reads a prompt on stdin and prints the answer.
 // Each call runs in an empty folder of its own.
 type Command struct {
+	// Program is the name of the program's file.
+	Program string
+
 	headless agent.Headless
 	model    string
 	home     string
@@ -30,7 +33,7 @@ type Command struct {
 // NewCLI returns the command that asks an agent's CLI, whose login is in the
 // absolute folder home. An empty model leaves the choice to the agent.
 func NewCLI(a *agent.Agent, model, home string) *Command {
-	return &Command{a.Headless, model, home}
+	return &Command{a.Name, a.Headless, model, home}
 }
 
 // ParseCommand splits a command line as a shell would. No shell runs it.
@@ -51,7 +54,7 @@ func ParseCommand(line string, getenv func(string) string) (*Command, error) {
 		}
 	}
 	fixed := func(context.Context, agent.Call) (agent.Invocation, error) { return agent.Invocation{Args: args}, nil }
-	return &Command{headless: fixed}, nil
+	return &Command{Program: filepath.Base(args[0]), headless: fixed}, nil
 }
 
 // isPath tells a relative path from a subcommand or a model's name.

@@ -47,7 +47,7 @@ var causes = []struct {
 	err     error
 	pattern string
 }{
-	{ErrOverflow, `context[ _](length|window|size)|(prompt|input) is too (long|large)|too many tokens|prompt token count|maximum (context|length)`},
+	{ErrOverflow, `context[ _](length|window|size)|(prompt|input) (is|as) too (long|large)|too many tokens|prompt token count|maximum (context|length)`},
 	{ErrRateLimited, `\b429\b|rate[ _-]?limit|usage limit|hit your .*limit|too many requests|quota|credit balance`},
 	{ErrLoggedOut, `\b401\b|not logged in|unauthori[sz]ed|authenticat|(invalid|incorrect) api key|/login|(log|sign) in again`},
 }
