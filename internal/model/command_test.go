@@ -77,7 +77,7 @@ func TestCommandFailures(t *testing.T) {
 		"fail 'retried 5 times: 429'":         model.ErrRateLimited,
 		`fail "You've hit your usage limit"`:  model.ErrRateLimited,
 		"fail 'Prompt is too long'":           model.ErrOverflow,
-		"fail 'rejected prompt as too long'": model.ErrOverflow,
+		"fail 'rejected prompt as too long'":  model.ErrOverflow,
 		"fail context_length_exceeded":        model.ErrOverflow,
 	} {
 		if _, err := ask(t.Context(), t, args, "hello"); !errors.Is(err, want) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
@@ -31,7 +32,7 @@ func (s scope) allowsAgent(agent string) bool {
 }
 
 func (s scope) allowsRepository(repository string) bool {
-	return !s.exclude.Match(repository) && (s.Project == "" || strings.EqualFold(s.Project, repository))
+	return !s.exclude.Match(repository) && (s.Project == "" || anchor.SameRepository(s.Project, repository))
 }
 
 func (s scope) allows(t workspace.Turn) bool {
