@@ -15,7 +15,7 @@ func codexHeader(origin string) string {
 	return codexRecord("session_meta", `{"id":"s1","cwd":"/w",%s,"base_instructions":{"text":"You are an agent."}}`, origin)
 }
 
-func codexPrompt(text string) string {
+func codexUserEvent(text string) string {
 	return codexRecord("event_msg", `{"type":"user_message","message":%q}`, text)
 }
 
@@ -31,16 +31,16 @@ func TestCodexCommandArguments(t *testing.T) {
 		return codexRecord("event_msg", `{"type":"thread_goal_updated","goal":{"objective":%q}%s}`, objective, rest)
 	}
 	review := func(request string) string {
-		return codexRecord("event_msg", `{"type":"entered_review_mode",%s}`, request) + codexPrompt("the reviewer's prompt") +
+		return codexRecord("event_msg", `{"type":"entered_review_mode",%s}`, request) + codexUserEvent("the reviewer's prompt") +
 			codexRecord("event_msg", `{"type":"exited_review_mode"}`)
 	}
 	goalItem := codexRecord("response_item", `{"type":"message","role":"user","content":[{"text":%q}]}`,
 		"<codex_internal_context source=\"user_goal\">\nUser set the goal: \"pass \\\"lint\\\"\"\n</codex_internal_context>")
 	events := unmarked(mustRead(t, codexStart,
 		review(`"target":{"type":"custom","instructions":"check rounding"}`), review(`"target":{"type":"baseBranch","branch":"main"}`),
-		goal("green tests", ""), goal("green tests", ""), codexPrompt("/goal green tests"),
+		goal("green tests", ""), goal("green tests", ""), codexUserEvent("/goal green tests"),
 		goal("the model's own", `,"turnId":"t"`), goal("the model's own", ""),
-		goalItem, goal(`pass "lint"`, ""), codexPrompt("ship it"), goal("ship it", "")))
+		goalItem, goal(`pass "lint"`, ""), codexUserEvent("ship it"), goal("ship it", "")))
 	wantTexts(t, events, User, "check rounding", "green tests", `pass "lint"`, "ship it")
 	if last := ofKind(events, User)[3]; last.ID != "0123456789abcdef#4" {
 		t.Errorf("the arguments moved the id of the fourth user message to %s", last.ID)
@@ -51,7 +51,7 @@ func TestCodexLateAnswers(t *testing.T) {
 	ask := codexRecord("response_item", `{"type":"function_call","name":"request_user_input_async","arguments":%q}`,
 		`{"questions":[{"title":"Which?","options":["Jest","Mocha"]}]}`)
 	reply := func(body string) string {
-		return codexPrompt("<send_user_message_question_reply>\n" + body + "\n</send_user_message_question_reply>")
+		return codexUserEvent("<send_user_message_question_reply>\n" + body + "\n</send_user_message_question_reply>")
 	}
 	events := mustRead(t, codexStart, ask, reply(`[{"question":"Which?","answer":"Jest"},{"answer":"in CI too"}]`),
 		reply(`{"answer":"Mocha"}`), reply(`{"answer":"vitest"}`))
@@ -67,7 +67,7 @@ func TestCodexThreadOrigins(t *testing.T) {
 		`"source":"vscode","originator":"codex_python_sdk"`:                   nil,
 	} {
 		t.Run(origin, func(t *testing.T) {
-			wantTexts(t, unmarked(mustRead(t, codexHeader(origin), codexPrompt("first"), codexPrompt("second"))), User, want...)
+			wantTexts(t, unmarked(mustRead(t, codexHeader(origin), codexUserEvent("first"), codexUserEvent("second"))), User, want...)
 		})
 	}
 }
@@ -75,10 +75,10 @@ func TestCodexThreadOrigins(t *testing.T) {
 func TestATornHeaderDoesNotMakeASubagentAPerson(t *testing.T) {
 	header := strings.TrimSpace(codexHeader(`"source":{"subagent":"review"}`))
 	for cut := 1; cut < len(header); cut++ {
-		wantTexts(t, unmarked(mustRead(t, header[:cut], "\n", codexPrompt("Survey the code."))), User)
+		wantTexts(t, unmarked(mustRead(t, header[:cut], "\n", codexUserEvent("Survey the code."))), User)
 	}
 	header, _, _ = strings.Cut(codexHeader(`"source":"cli"`), "agent")
-	wantTexts(t, unmarked(mustRead(t, header, "\n", codexPrompt("Use pnpm."))), User, "Use pnpm.")
+	wantTexts(t, unmarked(mustRead(t, header, "\n", codexUserEvent("Use pnpm."))), User, "Use pnpm.")
 }
 
 func TestADetachedCopilotSessionIsASubagents(t *testing.T) {
