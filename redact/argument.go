@@ -27,9 +27,9 @@ func readArguments(text string, keyword span) (values []span) {
 		if v.quote == "" || s == "" || strings.Contains(s, " ") {
 			continue
 		}
-		key := i > 0 && len(s) == 32 && alnums.all(s) && token(s)
-		chosen := strong(s) && (i > 0 || strings.ContainsAny(s, passwordSymbols)) && (strings.ContainsAny(s, passwordSymbols+"*") || !strings.ContainsAny(s, "-_./:"))
-		if known && i == place && password(s) || chosen || key || opaque(s) && hasRandomRun(s, 16) {
+		key := i > 0 && len(s) == 32 && alnums.all(s) && isToken(s)
+		chosen := isStrongPassword(s) && (i > 0 || strings.ContainsAny(s, passwordSymbols)) && (strings.ContainsAny(s, passwordSymbols+"*") || !strings.ContainsAny(s, "-_./:"))
+		if known && i == place && isPassword(s) || chosen || key || isOpaqueToken(s) && hasRandomRun(s, 16) {
 			values = append(values, v.span)
 		}
 	}
@@ -79,7 +79,7 @@ var (
 
 // readHereText finds a credential in a here-string or a here-document, whose command says that it reads one.
 func readHereText(text string, operator span) (values []span) {
-	line, _ := lineOf(text, operator, maxJudged)
+	line, _ := lineOf(text, operator, maxExamined)
 	if strings.HasSuffix(text[:operator.start], "<") {
 		return nil
 	}
@@ -103,10 +103,10 @@ func readHereText(text string, operator span) (values []span) {
 			v.start += len(user) + 1
 		}
 		s := v.of(text)
-		if s == "" || strings.Contains(strings.TrimRight(s, "="), "=") && !strong(s) || public(s) {
+		if s == "" || strings.Contains(strings.TrimRight(s, "="), "=") && !isStrongPassword(s) || isPublic(s) {
 			return
 		}
-		if certain && (password(s) || isString && chosen(s) && !strings.HasPrefix(s, "$")) || opaque(s) || c >= tokenCue && (c.accepts(s) || strong(s)) {
+		if certain && (isPassword(s) || isString && isOptionValue(s) && !strings.HasPrefix(s, "$")) || isOpaqueToken(s) || c >= tokenCue && (c.accepts(s) || isStrongPassword(s)) {
 			values = append(values, v)
 		}
 	}

@@ -44,7 +44,7 @@ func readAssigned(text string, keyword span) span {
 		return span{}
 	}
 	v := valueAt(text, start)
-	if v.len() < 4 || !l.takes(v, text[l.name.end:start]) {
+	if v.len() < 4 || !l.isAssigned(v, text[l.name.end:start]) {
 		return span{}
 	}
 	return v.whole(text)
@@ -55,11 +55,11 @@ func isTranslation(s string) bool {
 	return len(s) < maxName && !digits.any(s) && !strings.ContainsAny(s, passwordSymbols+"*") && (foreignBytes.any(s) || labelWords[strings.ToLower(s)] != noCue)
 }
 
-// takes reports whether v, assigned with the given operator, is a credential.
-func (l label) takes(v value, operator string) bool {
+// isAssigned reports whether v, assigned with the given operator, is a credential.
+func (l label) isAssigned(v value, operator string) bool {
 	c, s := l.cue(), v.of(l.text)
 	if strings.Contains(operator, ",") && !strings.Contains(strings.ToLower(operator), "value") {
-		return c.accepts(s) && (token(s) || strong(s)) // It may be the next item of a list.
+		return c.accepts(s) && (isToken(s) || isStrongPassword(s)) // It may be the next item of a list.
 	}
 	if isTranslation(s) && !l.isVariable() {
 		return false
@@ -70,18 +70,18 @@ func (l label) takes(v value, operator string) bool {
 	// These forms hold data, where code would hold an expression. In a sentence,
 	// backticks mark code.
 	data := v.quote != "" && v.quote != "`" && !strings.ContainsAny(operator, "(|") ||
-		operator == "=" && (l.isVariable() || l.isFlag() || l.name.start > 0 && l.text[l.name.start-1] == ';') && !code(s)
-	if c == passwordCue && data && !public(s) {
-		caption := uppers.at(s, 0) && plainWord(strings.TrimRight(s, "?")) && !l.isVariable()
-		return literal(s) && !caption
+		operator == "=" && (l.isVariable() || l.isFlag() || l.name.start > 0 && l.text[l.name.start-1] == ';') && !isExpression(s)
+	if c == passwordCue && data && !isPublic(s) {
+		caption := uppers.at(s, 0) && isPlainWord(strings.TrimRight(s, "?")) && !l.isVariable()
+		return isLiteral(s) && !caption
 	}
 	// context-kit takes any 16 characters for the value of one of its few labels.
 	if len(s) < 16 || !genericBytes.all(s) || !strings.ContainsAny(operator, ":=") || c < tokenCue {
 		return false
 	}
-	if c == tokenCue && l.word() != "bearer" && !strings.EqualFold(l.kind(), "api") && !strings.EqualFold(l.kind(), "access") {
+	if c == tokenCue && l.word() != "bearer" && !strings.EqualFold(l.qualifier(), "api") && !strings.EqualFold(l.qualifier(), "access") {
 		return false
 	}
 	variable := !data && !strings.Contains(s, "-") && !lowers.all(s)
-	return !variable && !code(s) && !public(s) && literal(s)
+	return !variable && !isExpression(s) && !isPublic(s) && isLiteral(s)
 }

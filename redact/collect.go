@@ -69,7 +69,7 @@ func isDistinctive(value string) bool {
 	case strings.Contains(value, " "):
 		return strings.Count(value, " ") >= 3 || hasRandomRun(value, 8)
 	case digits.any(value) || strings.ContainsAny(value, passwordSymbols+"*"):
-		return hexes.all(value) || !jargon.hasEveryWordOf(value)
+		return hexes.all(value) || !technicalTerms.hasEveryWordOf(value)
 	}
-	return len(value) >= 10 && random(value) || strings.Count(value, "-") >= 3
+	return len(value) >= 10 && isRandom(value) || strings.Count(value, "-") >= 3
 }

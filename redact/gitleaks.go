@@ -40,7 +40,7 @@ func gitleaksRules() []*rule {
 		if spec.Path != "" {
 			continue // It applies to files of some name, and a turn has none.
 		}
-		r := &rule{name: spec.ID, keywords: spec.Keywords, pattern: spec.Regex, stock: spec, accept: issued}
+		r := &rule{name: spec.ID, keywords: spec.Keywords, pattern: spec.Regex, stock: spec, accept: notPlaceholder}
 		if strings.Contains(spec.Regex, labelGap) {
 			r.before, r.after = 48, 48
 		}
@@ -55,24 +55,24 @@ func adapt(r *rule) {
 	const anywhere = math.MaxInt32 / 2
 	switch r.name {
 	case genericRule:
-		r.before, r.after, r.gate, r.accept = 0, 32, assignsToken, token
+		r.before, r.after, r.gate, r.accept = 0, 32, assignsToken, isToken
 	case "curl-auth-header":
-		r.after, r.accept = 2048, token
+		r.after, r.accept = 2048, isToken
 	case "curl-auth-user":
-		r.after, r.accept = 2048, literal
+		r.after, r.accept = 2048, isLiteral
 	case "private-key":
-		r.after, r.accept = 8<<10, mostlyKey
+		r.after, r.accept = 8<<10, isMostlyKey
 	case "jwt-base64":
 		r.after = 8 << 10
 	case "airtable-personnal-access-token", "facebook-access-token":
 		r.before, r.after = anywhere, anywhere
 	case "sourcegraph-access-token":
 		// Its third form is any commit hash in a text that names the company.
-		r.accept = func(value string) bool { return !hexes.all(value) && issued(value) }
+		r.accept = func(value string) bool { return !hexes.all(value) && notPlaceholder(value) }
 	case "vault-service-token":
-		r.gate, r.accept = startsToken, token
+		r.gate, r.accept = startsToken, isToken
 	case "square-access-token":
-		r.accept = token
+		r.accept = isToken
 	}
 }
 
@@ -83,7 +83,7 @@ var (
 	genericBytes  = setOf(alnumChars + "_.=+/-")
 )
 
-// assignsToken holds wherever generic-api-key can match and be believed. That
+// assignsToken is true wherever generic-api-key can match an acceptable value. That
 // pattern is by far the slowest, and its keywords are everyday words.
 func assignsToken(text string, keyword span) bool {
 	operator := labelBytes.skip(text, keyword.end, 23)
@@ -91,7 +91,7 @@ func assignsToken(text string, keyword span) bool {
 		return false
 	}
 	start := paddingBytes.skip(text, operator, 9)
-	return genericBytes.skip(text, start, 10) == start+10 && opaque(valueAt(text, start).of(text))
+	return genericBytes.skip(text, start, 10) == start+10 && isOpaqueToken(valueAt(text, start).of(text))
 }
 
 // silence stops gitleaks' logger, whose messages can quote what it found.
@@ -124,7 +124,7 @@ func (r *rule) compileStock() {
 func (r *rule) appendDetected(finds []find, text string, window span) []find {
 	r.compiled.Do(r.compileStock)
 	for _, m := range detected(r.detector, text, window) {
-		if value, ok := r.vet(text, m); ok {
+		if value, ok := r.acceptedValue(text, m); ok {
 			finds = append(finds, find{value, r})
 		}
 	}
@@ -151,8 +151,8 @@ func detected(detector *detect.Detector, text string, window span) iter.Seq2[rep
 	}
 }
 
-// vet returns what to mask of a match of gitleaks', or false for a false alarm.
-func (r *rule) vet(text string, m match) (span, bool) {
+// acceptedValue returns what to mask of a match of gitleaks', or false for a false alarm.
+func (r *rule) acceptedValue(text string, m match) (span, bool) {
 	value := m.value
 	switch r.name {
 	case "microsoft-teams-webhook", "jwt-base64":
@@ -163,7 +163,7 @@ func (r *rule) vet(text string, m match) (span, bool) {
 		value.start += strings.IndexByte(value.of(text), ':') + 1 // The name is no secret.
 		value = valueAt(text, value.start).span
 	case genericRule:
-		if !genericHolds(text, m) {
+		if !acceptGeneric(text, m) {
 			return span{}, false
 		}
 	}

@@ -19,7 +19,7 @@ func readUnderHeading(text string, keyword span) (values []span) {
 	rest := text[min(l.name.end, line.end):line.end]
 	marked := hasAnyPrefix(heading, "#", "**", "[", "==") || strings.HasSuffix(heading, ":") ||
 		hasAnyPrefix(strings.TrimLeft(text[line.end+1:], " |"), "--", "==", "+-", "──")
-	if !marked && (!isTitle(heading) || strings.Contains(rest, ".")) || otherSubjects.hasWordOf(rest) || attributes.has(lastWord(rest)) {
+	if !marked && (!isTitle(heading) || strings.Contains(rest, ".")) || otherSubjects.hasWordOf(rest) || attributeWords.has(lastWord(rest)) {
 		return nil
 	}
 	skipped := 0
@@ -35,8 +35,8 @@ func readUnderHeading(text string, keyword span) (values []span) {
 		if s == "" || cueOfName(name+" "+s) != noCue && (name != "" || !digits.any(s)) {
 			break // The list has ended, or the line has a label of its own.
 		}
-		describes := attributes.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name)
-		if skipped = 0; !describes && l.states(s, marked && name == "", false) {
+		describes := attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name)
+		if skipped = 0; !describes && l.isStated(s, marked && name == "", false) {
 			values = append(values, v)
 		}
 	}
@@ -83,8 +83,8 @@ func readRecoveryCodes(text string, keyword span) (codes []span) {
 		}
 		code := span{m[2], m[3]}.shift(at)
 		s := code.of(text)
-		generated := digits.any(s) && !jargon.hasEveryWordOf(s) && (random(s) || !lowers.hasRun(s, 4) || codes != nil) || hexes.all(s) || !letters.any(s) || random(s)
-		if !generated || len(s) < 8 && codes == nil || placeholder(s) {
+		generated := digits.any(s) && !technicalTerms.hasEveryWordOf(s) && (isRandom(s) || !lowers.hasRun(s, 4) || codes != nil) || hexes.all(s) || !letters.any(s) || isRandom(s)
+		if !generated || len(s) < 8 && codes == nil || isPlaceholder(s) {
 			return codes
 		}
 		codes, at = append(codes, code), code.end

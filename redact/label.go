@@ -70,8 +70,8 @@ func labelAt(text string, keyword span) label {
 
 func (l label) word() string { return strings.ToLower(l.keyword.of(l.text)) }
 
-// kind returns the word before the keyword, in the name or in the sentence.
-func (l label) kind() string {
+// qualifier returns the word before the keyword, in the name or in the sentence.
+func (l label) qualifier() string {
 	end := l.keyword.start
 	if end == l.name.start && blanks.at(l.text, end-1) {
 		end--
@@ -91,7 +91,7 @@ func (l label) cue() cue {
 	if inBase64(l.text, l.keyword.start) || hasRandomRun(l.name.of(l.text), 20) {
 		return noCue
 	}
-	word, kind := l.word(), l.kind()
+	word, kind := l.word(), l.qualifier()
 	c := labelWords[word]
 	glued := letters.at(l.text, l.keyword.start-1) && (uppers[l.text[l.keyword.start-1]] || lowers[l.text[l.keyword.start]])
 	// A short word is also the end of others: bypass, monkey, compat.
@@ -111,9 +111,9 @@ func (l label) cue() cue {
 		c = passwordCue
 	}
 	switch rest := l.text[l.keyword.end:l.name.end]; {
-	case variants.hasEveryWordOf(rest):
+	case variantWords.hasEveryWordOf(rest):
 		return c
-	case attributes.has(lastWord(rest)) && (word != "secret" || !strings.EqualFold(rest, "_id") || !l.isVariable()):
+	case attributeWords.has(lastWord(rest)) && (word != "secret" || !strings.EqualFold(rest, "_id") || !l.isVariable()):
 		return noCue
 	case l.isVariable():
 		return min(c, secretCue)
@@ -126,7 +126,7 @@ func cueOfName(name string) (c cue) {
 	labelIndex().each(name, func(_ *rule, keyword span) {
 		l := labelAt(name, keyword)
 		next, _, _ := strings.Cut(strings.TrimLeft(name[l.name.end:], " ."), " ")
-		if endsWord(name, keyword) && !attributes.has(lastWord(next)) {
+		if endsWord(name, keyword) && !attributeWords.has(lastWord(next)) {
 			c = max(c, l.cue())
 		}
 	})
@@ -140,27 +140,27 @@ var labelIndex = sync.OnceValue(func() *keywordIndex { return newKeywordIndex([]
 func (c cue) accepts(v string) bool {
 	switch c {
 	case passwordCue:
-		return password(v) && !public(v)
+		return isPassword(v) && !isPublic(v)
 	case secretCue:
-		return token(v) || len(v) >= 8 && password(v) && !public(v) && !hexName(v) && !strings.ContainsAny(v, "-_./:")
+		return isToken(v) || len(v) >= 8 && isPassword(v) && !isPublic(v) && !isHashOrID(v) && !strings.ContainsAny(v, "-_./:")
 	case tokenCue:
-		return token(v)
+		return isToken(v)
 	case weakCue:
 		// Forty hex digits are a commit's.
-		return opaque(v) || len(v) >= 32 && len(v) != 40 && alnums.all(v) && token(v)
+		return isOpaqueToken(v) || len(v) >= 32 && len(v) != 40 && alnums.all(v) && isToken(v)
 	case noCue:
 	}
 	return false
 }
 
-// genericHolds vets a match of generic-api-key, which takes any name that has
+// acceptGeneric checks a match of generic-api-key, which takes any name that has
 // "api", "key" or "access" in it for a credential's.
-func genericHolds(text string, m match) bool {
+func acceptGeneric(text string, m match) bool {
 	name := text[m.whole.start:m.value.start]
-	kind := labelAt(text, span{m.whole.start, m.whole.start + 1}).kind()
-	// A label of several words is a sentence, which stated-credential judges.
-	if strings.Contains(strings.TrimRight(name, "=>:|?,`'\" \t\n"), " ") || attributes.has(lastWord(name)) || otherKinds.has(kind) || otherKinds.hasWordOf(name) {
+	kind := labelAt(text, span{m.whole.start, m.whole.start + 1}).qualifier()
+	// A label of several words is a sentence, which is left to stated-credential.
+	if strings.Contains(strings.TrimRight(name, "=>:|?,`'\" \t\n"), " ") || attributeWords.has(lastWord(name)) || otherKinds.has(kind) || otherKinds.hasWordOf(name) {
 		return false
 	}
-	return opaque(valueAt(text, m.value.start).of(text))
+	return isOpaqueToken(valueAt(text, m.value.start).of(text))
 }

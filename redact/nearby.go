@@ -5,7 +5,7 @@ import "strings"
 // passwordSymbols are seldom inside any word but a password.
 const passwordSymbols = "!@#$%^&"
 
-var chosenBytes = setOf(alnumChars + passwordSymbols + "*+._-")
+var passwordBytes = setOf(alnumChars + passwordSymbols + "*+._-")
 
 // readNearby finds the word around a symbol, if it has all four kinds of
 // character and logging in is talked of close by.
@@ -16,10 +16,10 @@ func readNearby(text string, symbol span) span {
 	if text[symbol.start] == '%' && hexes.skip(text, symbol.end, 2) == symbol.end+2 {
 		return span{} // It is an escape in a URL.
 	}
-	start := chosenBytes.skipBack(text, symbol.start, maxName)
-	word := strings.Trim(text[start:chosenBytes.skip(text, symbol.end, maxName)], "*.")
+	start := passwordBytes.skipBack(text, symbol.start, maxName)
+	word := strings.Trim(text[start:passwordBytes.skip(text, symbol.end, maxName)], "*.")
 	// Issue numbers, versions and arithmetic bring the other symbols into ordinary words.
-	if len(word) > maxName || !strong(word) || !random(word) && (len(word) < 10 || text[symbol.start] != '!') {
+	if len(word) > maxName || !isStrongPassword(word) || !isRandom(word) && (len(word) < 10 || text[symbol.start] != '!') {
 		return span{}
 	}
 	start += strings.Index(text[start:], word)

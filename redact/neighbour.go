@@ -25,7 +25,7 @@ func readNamedValue(text string, keyword span) span {
 	}
 	v := valueAt(text, start)
 	s := strings.TrimSuffix(v.of(text), `\`)
-	if s == "" || !password(s) && !token(s) {
+	if s == "" || !isPassword(s) && !isToken(s) {
 		return span{}
 	}
 	before, after := recordAround(text, span{keyword.start, v.end})

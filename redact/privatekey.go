@@ -103,12 +103,12 @@ func keyFooterEnd(text string, at int) int {
 }
 
 func keyLine(run string) bool {
-	return len(run) >= 2*minKeyLine || len(run) >= minKeyLine && random(run)
+	return len(run) >= 2*minKeyLine || len(run) >= minKeyLine && isRandom(run)
 }
 
 // lastKeyLine reports whether a short run is the rest of a key, not the next word.
 func lastKeyLine(run string) bool {
-	return len(run) >= 4 && (random(run) || run[0] == '=' || strings.HasSuffix(run, "=") || strings.HasPrefix(run, "MII"))
+	return len(run) >= 4 && (isRandom(run) || run[0] == '=' || strings.HasSuffix(run, "=") || strings.HasPrefix(run, "MII"))
 }
 
 // keyBodyStart returns where the lines of base64 before at start.
@@ -124,9 +124,9 @@ func keyBodyStart(text string, at int) int {
 	return start
 }
 
-// mostlyKey vets gitleaks' private-key, which also spans the prose between two
+// isMostlyKey vets gitleaks' private-key, which also spans the prose between two
 // mentions of a key's first line.
-func mostlyKey(v string) bool {
+func isMostlyKey(v string) bool {
 	inKey := 0
 	for run := range base64s.runs(v) {
 		if len(run) >= minKeyLine {

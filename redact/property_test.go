@@ -66,7 +66,7 @@ func TestMaskingTwiceChangesNothing(t *testing.T) {
 
 // TestFastScanFindsWhatGitleaksFinds holds the windows, gates and conditions to
 // stock gitleaks on whole texts, with matches made from each of its patterns.
-// Only what vet turns down as a false alarm may be left.
+// Only what acceptedValue rejects as a false alarm may be left.
 func TestFastScanFindsWhatGitleaksFinds(t *testing.T) {
 	stock, err := detect.NewDetectorDefaultConfig()
 	if err != nil {
@@ -82,7 +82,7 @@ func TestFastScanFindsWhatGitleaksFinds(t *testing.T) {
 		fast := new(Scanner).scan(text)
 		for f, m := range detected(stock, text, span{0, len(text)}) {
 			r := rules[slices.IndexFunc(rules, func(r *rule) bool { return r.name == f.RuleID })]
-			value, ok := r.vet(text, m)
+			value, ok := r.acceptedValue(text, m)
 			if !ok {
 				continue
 			}

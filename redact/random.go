@@ -39,9 +39,9 @@ func oddPairs(s string) (odd, pairs int) {
 	return odd, pairs
 }
 
-// random reports whether s reads as generated, not as words. Entropy cannot
+// isRandom reports whether s reads as generated, not as words. Entropy cannot
 // tell: a long identifier has as much of it as a short key.
-func random(s string) bool {
+func isRandom(s string) bool {
 	odd, pairs := oddPairs(s)
 	switch {
 	case pairs < 6:
@@ -55,7 +55,7 @@ func random(s string) bool {
 // hasRandomRun reports whether s has n letters and digits in a row that are random.
 func hasRandomRun(s string, n int) bool {
 	for run := range alnums.runs(s) {
-		if len(run) >= n && random(run) {
+		if len(run) >= n && isRandom(run) {
 			return true
 		}
 	}
@@ -68,7 +68,7 @@ var blobBytes = setOf(alnumChars + "+/")
 // any short word or prefix turns up by chance.
 func inBase64(text string, at int) bool {
 	const lead = 20
-	return blobBytes.skipBack(text, at, lead) == at-lead && random(text[at-lead:at])
+	return blobBytes.skipBack(text, at, lead) == at-lead && isRandom(text[at-lead:at])
 }
 
 // words splits a name at its separators, digits and camel-case humps.

@@ -87,7 +87,7 @@ func (s *Scanner) redact(fields []string, start func([]document)) (masked []stri
 	}
 	start(docs)
 	// A mask changes its neighbours' context, so masked text is scanned again
-	// until it is quiet. That makes a second Redact change nothing.
+	// until nothing is found. That makes a second Redact change nothing.
 	for round := 0; s.maskOnce(docs); round++ {
 		if round == maxRounds {
 			return nil, nil, errors.New("the secret scanner kept finding credentials in text that it had masked")

@@ -32,7 +32,7 @@ func (r *repeats) add(value string, by *rule) {
 	value = strings.ReplaceAll(value, `\n`, "\n")
 	for _, class := range partBytes {
 		for part := range class.runs(value) {
-			if len(part) >= minPart && len(part) < len(value) && random(part) {
+			if len(part) >= minPart && len(part) < len(value) && isRandom(part) {
 				r.addWhole(part, by)
 			}
 		}
@@ -57,7 +57,7 @@ func (r *repeats) addWhole(value string, by *rule) {
 	for ; len(value) > maxPiece; value = value[maxPiece/2:] {
 		r.addWhole(value[:maxPiece/2], by)
 	}
-	if len(value) < minRepeat || plainWord(value) {
+	if len(value) < minRepeat || isPlainWord(value) {
 		return
 	}
 	if r.rules == nil {
@@ -77,10 +77,10 @@ func headHash(s string) uint16 {
 	return uint16((uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])) * 0x9E3779B1 >> 16)
 }
 
-// plainWord reports whether value could be an ordinary word, which would be
+// isPlainWord reports whether value could be an ordinary word, which would be
 // masked all over a session if a password happened to be spelled like it.
-func plainWord(value string) bool {
-	return len(value) < 14 && letters.at(value, 0) && lowers.all(value[1:]) && !random(value)
+func isPlainWord(value string) bool {
+	return len(value) < 14 && letters.at(value, 0) && lowers.all(value[1:]) && !isRandom(value)
 }
 
 func (r *repeats) find(text string) []find {

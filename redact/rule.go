@@ -11,8 +11,8 @@ import (
 // maxRuleName bounds a rule's name, and so a mask.
 const maxRuleName = 80
 
-// rule finds one kind of credential near its keywords, with either a pattern
-// or a read function.
+// rule finds one kind of credential near its keywords, with a pattern, a read
+// function or a readAll function.
 type rule struct {
 	name, reason string
 	// keywords are in lower case. One of them is in or beside every match.

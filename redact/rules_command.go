@@ -20,46 +20,46 @@ func command(name, programs, option string, accept func(string) bool, secret, be
 // commandRules cover short options and positions. Long options, such as
 // --password, are labels.
 var commandRules = []*rule{
-	command("mysql-password", "mysql|mariadb", options+`-p`, chosen,
+	command("mysql-password", "mysql|mariadb", options+`-p`, isOptionValue,
 		"mysql -u root -p<alnum:14> orders || mysqldump -h db \\\n  -p'<password:14>' orders",
 		"mysql -u root -p orders || mysql -p$DB_PASS || docker run --name mysql -p3306:3306 db || mysql -port=3306"),
 	command("option-password", "sshpass|mongo|docker login|podman login|registry login|az login|oc login|cf login",
-		options+`-p[ =]?`, chosen,
+		options+`-p[ =]?`, isOptionValue,
 		"sshpass -p '<password:14>' ssh ci@host || docker login -u ci -p <alnum:20> example.com",
 		`sshpass -p "$PASS" ssh -p 2222 host || docker run --name mongo -p 27017:27017 db || mongo && mkdir -p data/db2`),
-	command("redis-password", "redis-cli|valkey-cli", options+`(?:-a|AUTH|auth) +`, chosen,
+	command("redis-password", "redis-cli|valkey-cli", options+`(?:-a|AUTH|auth) +`, isOptionValue,
 		"redis-cli -h cache -a <alnum:20> ping", "redis-cli -a $REDIS_PASSWORD ping"),
-	command("capital-p-password", "sqlcmd|bcp|_pub|_sub|ipmitool|unzip|zip", options+`-P ?`, chosen,
+	command("capital-p-password", "sqlcmd|bcp|_pub|_sub|ipmitool|unzip|zip", options+`-P ?`, isOptionValue,
 		"sqlcmd -S db -U sa -P '<password:14>'", "sqlcmd -U sa -P $SA_PASSWORD"),
-	command("archive-password", "7z |unrar ", `(?:[^\n|;]*? )?-p`, chosen,
+	command("archive-password", "7z |unrar ", `(?:[^\n|;]*? )?-p`, isOptionValue,
 		"7z a -p<alnum:14> a.7z src", "7z a -p a.7z src"),
-	command("openssl-password", "openssl", options+`-[kK] +`, chosen,
+	command("openssl-password", "openssl", options+`-[kK] +`, isOptionValue,
 		"openssl enc -aes-256-cbc -k <password:14> -in a", "openssl req -key a.pem"),
-	command("token-argument", "vault login|snyk auth|auth init|cargo login", ` +(?:-t +)?`, token,
+	command("token-argument", "vault login|snyk auth|auth init|cargo login", ` +(?:-t +)?`, isToken,
 		"vault login <alnum:26> || doctl auth init -t <hex:64>", "vault login -method=oidc"),
-	command("secret-literal", "--from-literal", `[= ]["']?[\w.-]+=`, strongOrOpaque,
+	command("secret-literal", "--from-literal", `[= ]["']?[\w.-]+=`, isStrongOrOpaque,
 		"kubectl create secret generic db --from-literal=dsn=<alnum:24>", "kubectl create configmap a --from-literal=region=eu-west-1"),
-	command("acl-password", "SETUSER|setuser", options+`>`, chosen,
+	command("acl-password", "SETUSER|setuser", options+`>`, isOptionValue,
 		"ACL SETUSER app on ><alnum:16> ~*", "ACL SETUSER app on >password"),
-	command("ldap-password", "ldapsearch|ldapadd|ldapmodify|ldapwhoami|ldapdelete", options+`-w ?`, chosen,
+	command("ldap-password", "ldapsearch|ldapadd|ldapmodify|ldapwhoami|ldapdelete", options+`-w ?`, isOptionValue,
 		"ldapsearch -D cn=admin -w <password:14> -b dc=example", "ldapsearch -W -b dc=example"),
-	command("htpasswd-password", "htpasswd", ` +-[a-zA-Z]*b[a-zA-Z]* +(?:\S*[./]\S* +)?[\w-]+ +`, password,
+	command("htpasswd-password", "htpasswd", ` +-[a-zA-Z]*b[a-zA-Z]* +(?:\S*[./]\S* +)?[\w-]+ +`, isPassword,
 		"htpasswd -bc .htpasswd ci <password:14>", "htpasswd -c .htpasswd ci"),
-	command("user-password", "rabbitmqctl", ` +(?:add_user|change_password) +\S+ +`, chosen,
+	command("user-password", "rabbitmqctl", ` +(?:add_user|change_password) +\S+ +`, isOptionValue,
 		"rabbitmqctl add_user app <password:14>", "rabbitmqctl add_user guest guest"),
-	command("secret-argument", "secret set|put-parameter|create-secret|put-secret", options+`(?:-b|--body|--value|--secret-string)[ =]`, password,
+	command("secret-argument", "secret set|put-parameter|create-secret|put-secret", options+`(?:-b|--body|--value|--secret-string)[ =]`, isPassword,
 		"gh secret set DEPLOY --body <alnum:24>", `gh secret set DEPLOY --body "$VALUE"`),
-	command("keychain-password", "add-generic-password|add-internet-password", options+`-w +`, chosen,
+	command("keychain-password", "add-generic-password|add-internet-password", options+`-w +`, isOptionValue,
 		"security add-generic-password -a ci -s db -w <password:14>", `security add-generic-password -s db -w "$PASS"`),
-	command("key-passphrase", "ssh-keygen", options+`-[NP] +`, password,
+	command("key-passphrase", "ssh-keygen", options+`-[NP] +`, isPassword,
 		"ssh-keygen -t ed25519 -N <password:14>", `ssh-keygen -N "" -f id2`),
-	command("slash-password", "freerdp|cmdkey|schtasks|signtool", options+`/(?i:p|pass|rp)[: ]`, chosen,
+	command("slash-password", "freerdp|cmdkey|schtasks|signtool", options+`/(?i:p|pass|rp)[: ]`, isOptionValue,
 		"xfreerdp /u:ci /p:<password:14> /v:host", "cmdkey /add:host /pass:%PASS%"),
-	command("second-argument", "net user|wpa_passphrase|net use", ` +(?:[A-Za-z]: +)?(?:"[^"\n]+"|\S+) +(?:/user:\S+ +)?`, strongOrOpaque,
+	command("second-argument", "net user|wpa_passphrase|net use", ` +(?:[A-Za-z]: +)?(?:"[^"\n]+"|\S+) +(?:/user:\S+ +)?`, isStrongOrOpaque,
 		`net user ci <password:14> /add || wpa_passphrase "Guest net" <password:14>`, "net user ci /domain || the net user count grew2fold"),
-	command("third-argument", "mosquitto_passwd|-setairportnetwork", `(?: +-\w+)*(?: +(?:"[^"\n]+"|\S+)){2} +`, password,
+	command("third-argument", "mosquitto_passwd|-setairportnetwork", `(?: +-\w+)*(?: +(?:"[^"\n]+"|\S+)){2} +`, isPassword,
 		"mosquitto_passwd -b users ci <password:14>", "mosquitto_passwd -c users ci"),
-	command("storage-secret", "mc alias set|mc config host add", `(?: +\S+){3} +`, password,
+	command("storage-secret", "mc alias set|mc config host add", `(?: +\S+){3} +`, isPassword,
 		"mc alias set s3 http://localhost:9000 ci <alnum:20>", "mc alias set s3 http://localhost:9000 minioadmin minioadmin"),
 	{
 		name:     "auth-command",
@@ -67,7 +67,7 @@ var commandRules = []*rule{
 		keywords: []string{"auth "},
 		after:    48,
 		pattern:  `\bAUTH (?:[a-z][a-z_-]* )?["']?([^\s"'\x60]*[^\s"'\x60.,])`,
-		accept:   strongOrOpaque,
+		accept:   isStrongOrOpaque,
 		secret:   []string{"> AUTH default <alnum:20>"},
 		benign:   []string{"AUTH failed for user2", "AUTH XOAUTH2"},
 	},
@@ -77,7 +77,7 @@ var commandRules = []*rule{
 		keywords: []string{".fill(", ".type(", "keys("},
 		before:   64, after: 16,
 		pattern: `(?i:passw)[^\n()]{0,40}\)*\.(?:fill|type|sendKeys|send_keys)\(["']([^"'\n]+)`,
-		accept:  password,
+		accept:  isPassword,
 		secret:  []string{`page.getByLabel("Password").fill("<alnum:11>3")`},
 		benign:  []string{`cy.get("#password").type("password123")`},
 	},
@@ -87,7 +87,7 @@ var commandRules = []*rule{
 		keywords: []string{" -u", " -a ", "-user", "--auth"},
 		after:    64,
 		pattern:  ` (?:-[uU] ?|-a |--(?:proxy-)?user[ =]|--auth[ =])\\?["']?(?:\w[\w.@+\\/-]*)?[:%]([^\s"'\x60]*[^\s"'\x60\\.,;)])| -u ["']?([\w-]{16,}):`,
-		accept:   func(v string) bool { return password(v) && (strong(v) || len(v) >= 8 && !digits.all(v)) },
+		accept:   func(v string) bool { return isPassword(v) && (isStrongPassword(v) || len(v) >= 8 && !digits.all(v)) },
 		secret:   []string{"curl -s -u admin:<password:14> localhost", "smbclient //host/a -U ci%<password:14>", "curl -u <alnum:32>: localhost"},
 		benign:   []string{"docker run -u 1000:1000 app", "curl -u ci:$TOKEN localhost", "date -u +%Y-%m-%dT%H:%M:%SZ"},
 	},
@@ -97,7 +97,7 @@ var commandRules = []*rule{
 		keywords: []string{"-stdin", "sudo -s", "chpasswd", "--with-token", "secret set", "secret put", "secret create", "kinit", "passphrase-fd", "cryptsetup"},
 		before:   256,
 		pattern:  `(?:echo(?: -n)?|printf(?: '?%s'?)?) +["']?(?:\w+:)?([^\s"'|]+)["']? *\|[^\n|]*(?:-stdin|sudo -S|chpasswd|--with-token|secret (?:set|put|create)|kinit|passphrase-fd|cryptsetup)`,
-		accept:   chosen,
+		accept:   isOptionValue,
 		secret:   []string{"echo '<password:14>' | docker login -u ci --password-stdin", "echo ci:<password:14> | chpasswd"},
 		benign:   []string{`echo "$TOKEN" | docker login -u ci --password-stdin`},
 	},
@@ -108,7 +108,7 @@ var commandRules = []*rule{
 		after:    96,
 		pattern: `(?i)(?:identified (?:with \w+ )?by |to-securestring (?:-string )?|` +
 			`(?:auth ?= ?|basicauth|credential|\.login)\([^,()\n]+, ?)(?:'([^'\n]+)'|"([^"\n]+)")|-pass(?:in|out|word)? pass:([^\s"']+)`,
-		accept: literal,
+		accept: isLiteral,
 		secret: []string{
 			"CREATE USER app IDENTIFIED BY '<password:14>';", `get(url, auth=("ci", "<password:14>"))`,
 			`ConvertTo-SecureString "<password:14>" -AsPlainText`,
@@ -117,9 +117,9 @@ var commandRules = []*rule{
 	},
 }
 
-// chosen is literal, but for what other programs take after the same option: ports and plain words.
-func chosen(v string) bool {
-	return literal(v) && strings.Trim(v, digitChars+":.") != "" && !code(v) && !hasAnyPrefix(v, "ort", "assword", "rotocol")
+// isOptionValue is isLiteral, except for what other programs take after the same option, such as ports.
+func isOptionValue(v string) bool {
+	return isLiteral(v) && strings.Trim(v, digitChars+":.") != "" && !isExpression(v) && !hasAnyPrefix(v, "ort", "assword", "rotocol")
 }
 
-func strongOrOpaque(v string) bool { return strong(v) || opaque(v) }
+func isStrongOrOpaque(v string) bool { return isStrongPassword(v) || isOpaqueToken(v) }

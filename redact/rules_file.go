@@ -11,7 +11,7 @@ var fileRules = []*rule{
 		before:   160, after: 200,
 		gate:    func(text string, keyword span) bool { return base64s.skip(text, keyword.start, 21) == keyword.start+20 },
 		pattern: `(?:^|[^\w+/])([A-Za-z0-9+/]{40})(?:[^\w+/]|$)`,
-		accept:  opaque,
+		accept:  isOpaqueToken,
 		secret:  []string{"ci,AKIA<b32:16>,<b64:40>", "<b64:40> goes with ASIA<b32:16>"},
 		benign:  []string{"asia-east1 has <b64:40>"},
 	},
@@ -20,7 +20,7 @@ var fileRules = []*rule{
 		reason:   "The last field of a line in .pgpass.",
 		keywords: []string{":543", ":6432:", ":6543:", ":*:"},
 		pattern:  `[\w.*-]:(?:[56][45][34][0-9]|\*):[\w*-]+:[\w.@*-]+:([^\s"'\x60]*[^\s"'\x60.,)])`,
-		accept:   literal,
+		accept:   isLiteral,
 		secret:   []string{"db.internal:5432:orders:app:<password:14>"},
 		benign:   []string{"hostname:5432:database:username:password", "127.0.0.1:5432:5432"},
 	},
@@ -50,7 +50,7 @@ var fileRules = []*rule{
 		keywords: []string{`"kty`},
 		before:   maxWord, after: 2 * maxWord,
 		pattern: `"(?:[dkpq]|d[pq]|qi)\\?": ?\\?"([\w-]{22,})`,
-		accept:  token,
+		accept:  isToken,
 		secret:  []string{`{"kty":"EC","x":"<~url:43>","d":"<url:43>"}`},
 		benign:  []string{`{"kty":"EC","x":"<url:43>","y":"<url:43>"}`},
 	},
@@ -83,7 +83,7 @@ func readSecretData(text string, keyword span) (found span) {
 			break
 		}
 		v := valueAt(text, at+colon+2)
-		if s := v.of(text); len(s) >= 8 && (random(s) || strong(s)) && !placeholder(s) {
+		if s := v.of(text); len(s) >= 8 && (isRandom(s) || isStrongPassword(s)) && !isPlaceholder(s) {
 			if found.end == 0 {
 				found.start = v.start
 			}

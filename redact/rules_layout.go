@@ -93,7 +93,7 @@ var layoutRules = []*rule{
 	},
 }
 
-// paymentRules find what moves money. Those with a stride need no label.
+// paymentRules find card numbers and wallet phrases. Those with a stride need no label.
 var paymentRules = []*rule{
 	{
 		name:    "card-number",

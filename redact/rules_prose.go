@@ -14,7 +14,7 @@ var proseRules = []*rule{
 		pattern: `(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials?|account|user(?:name)?)\b[a-z :/]{0,40}?[ \x60"']` +
 			`[\w.@+-]{2,40}[\x60"']?(?: / |[:/]| and )[\x60"']?([^\s"'\x60/]{7,}[^\s"'\x60/.,;)])`,
 		accept: func(v string) bool {
-			return strong(v) || len(v) >= 12 && !strings.ContainsAny(v, "-_") && password(v) && random(v) && !hexName(v)
+			return isStrongPassword(v) || len(v) >= 12 && !strings.ContainsAny(v, "-_") && isPassword(v) && isRandom(v) && !isHashOrID(v)
 		},
 		secret: []string{"log in with admin / <password:14>.", "the creds are ci@example.com:<password:14>"},
 		benign: []string{"the login is in src/LoginForm2.tsx", "log in and check feature/OAuth2Flow"},
@@ -26,7 +26,7 @@ var proseRules = []*rule{
 		after:    48,
 		gate:     endsInGroups,
 		pattern:  `(?i:pass)\w*(?:[ a-z]{0,20} is|[\\"'*]*[ \t]*[:=])[ \t"'\x60]*([a-z]{4}(?: [a-z]{4}){3})\b`,
-		accept:   random,
+		accept:   isRandom,
 		secret:   []string{"the app password is <>qzkw vjxh pmfq bwzt"},
 		benign:   []string{"the password is sent over with each call"},
 	},
@@ -69,7 +69,7 @@ var proseRules = []*rule{
 		reason:   "Most providers now start a key with a word that says it is one.",
 		keywords: []string{"sk_", "sk-", "key_", "key-", "api_", "pat_", "pat-", "token_", "secret_", "live_"},
 		pattern:  keyStart + `((?:[a-z0-9]{1,12}[_-]){0,2}(?:sk|key|api|pat|token|secret|live)[_-](?:[a-z0-9]{1,10}[_-]){0,2}[A-Za-z0-9]{20,}(?:[\w-]*[A-Za-z0-9])?)`,
-		accept:   prefixedKey,
+		accept:   isPrefixedKey,
 		secret:   []string{"try acme_live_<alnum:32>.", "secret_<alnum:43>", "key-<hex:32>"},
 		benign:   []string{"pk_live_<alnum:24>", "cache-key-<hex:40>", "api_getAccessTokenForInstallation2", "task-<hex:32>"},
 	},
@@ -79,7 +79,7 @@ var proseRules = []*rule{
 		keywords: []string{"_"},
 		gate:     func(text string, keyword span) bool { return alnums.skip(text, keyword.end, 32) == keyword.end+32 },
 		pattern:  `(?:^|[^\w/.-])((?:[a-z][a-z0-9]{1,9}_){1,2}[A-Za-z0-9]{32,})(?:$|[^\w/+-])`,
-		accept:   func(v string) bool { return !strings.HasPrefix(v, "pk_") && uppers.any(v) && opaque(v) },
+		accept:   func(v string) bool { return !strings.HasPrefix(v, "pk_") && uppers.any(v) && isOpaqueToken(v) },
 		secret:   []string{"try acme_<alnum:40>."},
 		benign:   []string{"toolu_<alnum:24>", "run_<hex:32>", "test_RefreshesTheAccessTokenWhenItHasExpired2"},
 	},

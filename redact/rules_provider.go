@@ -10,7 +10,7 @@ func provider(name, issuer, prefixes, body, example string) *rule {
 		keywords: strings.Split(strings.ToLower(prefixes), "|"),
 		gate:     startsProviderKey,
 		pattern:  keyStart + `((?:` + strings.ReplaceAll(prefixes, ".", `\.`) + `)` + body + `)`,
-		accept:   generated,
+		accept:   hasGeneratedPart,
 		secret:   []string{"(" + example + ")."},
 		benign:   []string{example[:strings.IndexByte(example, '<')] + strings.Repeat("x", 64)},
 	}
@@ -26,9 +26,9 @@ func startsProviderKey(text string, keyword span) bool {
 	return startsToken(text, keyword) && !inBase64(text, keyword.start)
 }
 
-// generated tells a key from an identifier that happens to start like one.
-func generated(v string) bool {
-	return issued(v) && (hasRandomRun(v, 12) || random(v) && (uppers.any(v) || hexes.hasRun(v, 32)))
+// hasGeneratedPart tells a key from an identifier that happens to start like one.
+func hasGeneratedPart(v string) bool {
+	return notPlaceholder(v) && (hasRandomRun(v, 12) || isRandom(v) && (uppers.any(v) || hexes.hasRun(v, 32)))
 }
 
 const (
@@ -106,7 +106,7 @@ var providerRules = []*rule{
 		reason:   "A bot's id and secret, which often stand in a URL with no label.",
 		keywords: []string{":aa"},
 		pattern:  `[0-9]{8,12}:AA[\w-]{30,}`,
-		accept:   generated,
+		accept:   hasGeneratedPart,
 		secret:   []string{"https://api.telegram.org/bot<digits:10>:AA<url:33>/getMe"},
 		benign:   []string{"fe80::aa12"},
 	},
@@ -116,7 +116,7 @@ var providerRules = []*rule{
 		keywords: []string{".g", ".x", ".y"},
 		gate:     startsToken,
 		pattern:  `\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}`,
-		accept:   generated,
+		accept:   hasGeneratedPart,
 		secret:   []string{"run it with MT<alnum:24>.G<url:5>.<url:38>"},
 		benign:   []string{"MicrosoftExtensionsHosting.Gather.ConfigureApplicationServicesAsync"},
 	},
@@ -125,19 +125,19 @@ var providerRules = []*rule{
 		reason:   "Its suffix names a data centre.",
 		keywords: []string{"-us"},
 		pattern:  `\b[0-9a-f]{32}-us[0-9]{1,2}\b`,
-		accept:   generated,
+		accept:   hasGeneratedPart,
 		secret:   []string{"with <hex:32>-us21."},
 		benign:   []string{"<hex:32>-us-east-1"},
 	},
 }
 
-// prefixedKey turns down names that end in a hash or in words.
-func prefixedKey(v string) bool {
+// isPrefixedKey turns down names that end in a hash or in words.
+func isPrefixedKey(v string) bool {
 	body := v[alnums.skipBack(v, len(v), len(v)):]
-	if hexes.all(body) && len(body) == 40 || otherKinds.hasWordOf(v[:min(len(v)-len(body), 12)]) && hexName(v) {
+	if hexes.all(body) && len(body) == 40 || otherKinds.hasWordOf(v[:min(len(v)-len(body), 12)]) && isHashOrID(v) {
 		return false
 	}
-	return !public(v) && !strings.HasPrefix(v, "pk_") && hasRandomRun(v, 20) && issued(v)
+	return !isPublic(v) && !strings.HasPrefix(v, "pk_") && hasRandomRun(v, 20) && notPlaceholder(v)
 }
 
 // readWebToken finds three or more dotted runs of base64 that start a JSON object.

@@ -13,7 +13,7 @@ var webRules = []*rule{
 		gate:     func(text string, keyword span) bool { return !strings.HasSuffix(text[:keyword.start], "docker") },
 		after:    128,
 		pattern:  `:(?://|\\/\\/)[^\s:/?#"'\x60]*:((?:[^\s/"'\x60]*[^\s/"'\x600-9][^\s"'\x60]*?|[0-9]+))@[\w\[$<{%.-][^\s@/"'\x60]*(?:[\s/"'\x60]|$)`,
-		accept:   literal,
+		accept:   isLiteral,
 		secret: []string{
 			"postgres://app:<alnum:16>@db.internal:5432/orders", "redis://:<password:14>@cache:6379",
 			"mongodb+srv://app:<alnum:8>@<alnum:8>#1@cluster.example.net/db", "amqp://app:<b64:30>@mq",
@@ -28,7 +28,7 @@ var webRules = []*rule{
 		reason:   "A token that stands as a URL's user.",
 		keywords: []string{"://"},
 		pattern:  `://([\w.~%-]{20,})(?::|:x-oauth-basic)?@`,
-		accept:   token,
+		accept:   isToken,
 		secret:   []string{"git clone https://<hex:40>@example.com/a.git", "https://<hex:32>@o1.ingest.example.io/42"},
 		benign:   []string{"ssh://continuous-integration-bot@example.com"},
 	},
@@ -38,7 +38,7 @@ var webRules = []*rule{
 		keywords: []string{"@tcp(", "@unix(", "jdbc:oracle", "sqlplus"},
 		after:    128,
 		pattern:  `\w:([^\s"'\x60:]+)@(?:tcp|unix)\(|(?:jdbc:oracle:\w+:|sqlplus (?:-\w+ )*)\w+/([^\s@]+)@`,
-		accept:   literal,
+		accept:   isLiteral,
 		secret:   []string{"app:<password:14>@tcp(db:3306)/orders", "sqlplus app/<alnum:14>@orders"},
 		benign:   []string{"user:password@tcp(db:3306)/orders"},
 	},
@@ -47,7 +47,7 @@ var webRules = []*rule{
 		reason:   "A login before a host, with the scheme left out.",
 		keywords: []string{"@"},
 		pattern:  `\w:([^\s:@/]{8,})@[\w-]+[.:/]`,
-		accept:   func(v string) bool { return opaque(v) || strong(v) },
+		accept:   func(v string) bool { return isOpaqueToken(v) || isStrongPassword(v) },
 		secret:   []string{"app:<password:16>@db.internal:5432/orders"},
 		benign:   []string{"mailto:Sam2026@example.com", "app:<hex:12>@sha256:<hex:64>"},
 	},
@@ -56,7 +56,7 @@ var webRules = []*rule{
 		reason:   "A signature or a one-time code in a query grants access by itself.",
 		keywords: []string{"sig=", "signature=", "code=", "appid=", "sessionid="},
 		pattern:  `(?:\b(?:Signature|sessionid|sig)|(?:[?&;]|\\u0026)(?i:sig|signature|code|appid|jsessionid))=([\w%+/=.~-]{19,}[\w=])`,
-		accept:   func(v string) bool { return token(v) && (!hexes.all(v) || alnums.all(v)) },
+		accept:   func(v string) bool { return isToken(v) && (!hexes.all(v) || alnums.all(v)) },
 		secret:   []string{"https://a.example.net/f?sp=r&sig=<alnum:43>%3D gives 403", "/f?X-Amz-Signature=<hex:64>&a=b"},
 		benign:   []string{"/f?code=INVALID_REQUEST_PARAMETER", "/f?sp=r&sig=<signature>"},
 	},
@@ -66,7 +66,7 @@ var webRules = []*rule{
 		keywords: []string{"hooks.slack.com", "/api/webhooks/", "hooks.zapier.com", "/hook/", "/incomingwebhook/", "infura.io", "alchemy.com"},
 		pattern: `(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|hooks\.zapier\.com/hooks/catch|/bot/v2/hook|` +
 			`/IncomingWebhook|infura\.io/v3|alchemy\.com/v2)/([\w/-]{12,})`,
-		accept: generated,
+		accept: hasGeneratedPart,
 		secret: []string{"https://discord.com/api/webhooks/<digits:18>/<url:68>", "https://hooks.slack.com/services/T1/B2/<alnum:24>"},
 		benign: []string{"https://hooks.slack.com/services/T000/B000/XXXXXXXX"},
 	},
@@ -76,7 +76,7 @@ var webRules = []*rule{
 		keywords: []string{"authorization"},
 		after:    48,
 		pattern:  `(?i)authorization[\\"'\x60\]*]*[ \t]*(?:=>|[:=,])[ \t\\"'\x60*]*(?:[a-z-]{2,16} +(?:token=|key=)?"?)?([\w+/=.~:|%-]{9,}[\w=])`,
-		accept:   token,
+		accept:   isToken,
 		secret:   []string{`curl -H "Authorization: Bearer <url:40>" localhost`, `{"Authorization": "SSWS <alnum:42>"}`},
 		benign:   []string{`curl -H "Authorization: Bearer $TOKEN"`, "Authorization: Bearer YOUR_ACCESS_TOKEN"},
 	},
@@ -86,7 +86,7 @@ var webRules = []*rule{
 		keywords: []string{"basic "},
 		after:    1,
 		pattern:  `(?i:basic) ([A-Za-z0-9+/]{8,}={0,2})`,
-		accept:   encodedLogin,
+		accept:   isEncodedLogin,
 		secret:   []string{"it sends Basic <basic:14>"},
 		benign:   []string{"basic authentication"},
 	},
@@ -103,10 +103,10 @@ var webRules = []*rule{
 	},
 }
 
-func encodedLogin(v string) bool {
+func isEncodedLogin(v string) bool {
 	decoded, ok := decodeText(v)
 	user, pass, paired := strings.Cut(decoded, ":")
-	return ok && paired && (literal(pass) || token(user))
+	return ok && paired && (isLiteral(pass) || isToken(user))
 }
 
 var cookieBytes = setOf(alnumChars + "_-.%+/=|:~")
@@ -123,8 +123,8 @@ func readCookies(text string, keyword span) (found span) {
 		if !isPair {
 			break
 		}
-		head := value[:min(len(value), maxJudged)]
-		if opaque(head) || token(head) && containsAny(strings.ToLower(name), "sess", "sid", "auth") {
+		head := value[:min(len(value), maxExamined)]
+		if isOpaqueToken(head) || isToken(head) && containsAny(strings.ToLower(name), "sess", "sid", "auth") {
 			if found.end == 0 {
 				found.start = at + len(name) + 1
 			}

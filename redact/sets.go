@@ -32,7 +32,7 @@ func (s *byteSet) skip(text string, i, limit int) int {
 	return i
 }
 
-// skipBack is skip's mirror: it returns where the run that ends at i starts.
+// skipBack is skip in reverse: it returns where the run that ends at i starts.
 func (s *byteSet) skipBack(text string, i, limit int) int {
 	for start := max(0, i-limit); i > start && s[text[i-1]]; {
 		i--

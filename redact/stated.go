@@ -46,12 +46,12 @@ func readStated(text string, keyword span) span {
 			continue
 		case strings.HasPrefix(word, "***"):
 			return span{}
-		case l.states(word, s.linked && !s.aside, s.ended), s.purpose && !s.ended && l.statesHex(word):
+		case l.isStated(word, s.linked && !s.aside, s.ended), s.purpose && !s.ended && l.isStatedHex(word):
 			return withSiblings(text, v)
 		case otherSubjects.has(lastWord(word)):
 			return span{}
 		}
-		if s.linked = links.has(word); s.distance == 0 {
+		if s.linked = linkingWords.has(word); s.distance == 0 {
 			s.purpose, s.aside = word == "for", !s.linked && !continuations.has(word)
 		}
 		if strings.HasPrefix(text[s.at:], "'s") {
@@ -100,30 +100,30 @@ func (s *sentence) next() value {
 	return value{}
 }
 
-// states reports whether a word of the label's sentence is its value.
-func (l label) states(word string, linked, ended bool) bool {
-	if len(word) < 6 || len(word) < longWord && plainWord(word) {
+// isStated reports whether a word of the label's sentence is its value.
+func (l label) isStated(word string, linked, ended bool) bool {
+	if len(word) < 6 || len(word) < longWord && isPlainWord(word) {
 		return false
 	}
 	if strings.Contains(word, " ") {
-		return linked && hasRandomRun(word, 8) && !hexName(word) && !strings.ContainsAny(word, "=(/") && l.cue() == passwordCue
+		return linked && hasRandomRun(word, 8) && !isHashOrID(word) && !strings.ContainsAny(word, "=(/") && l.cue() == passwordCue
 	}
-	if !digits.any(word) && !random(word) && !strings.ContainsAny(word, passwordSymbols) || strings.ContainsAny(strings.TrimRight(word, "="), "=") {
+	if !digits.any(word) && !isRandom(word) && !strings.ContainsAny(word, passwordSymbols) || strings.ContainsAny(strings.TrimRight(word, "="), "=") {
 		return false
 	}
 	c := l.cue()
 	if name := l.name.of(l.text); strings.EqualFold(name, "pass") || name == "passwd" {
-		return linked && strong(word) && !strings.ContainsAny(word, "_/") // They are more often a verb and a command.
+		return linked && isStrongPassword(word) && !strings.ContainsAny(word, "_/") // They are more often a verb and a command.
 	}
 	if linked && (!ended || c < secretCue) {
-		return c.accepts(word) && (c < secretCue || random(word) || !strings.ContainsAny(word, "_/:") && strings.Count(word, "-") != 1)
+		return c.accepts(word) && (c < secretCue || isRandom(word) || !strings.ContainsAny(word, "_/:") && strings.Count(word, "-") != 1)
 	}
-	return c != noCue && len(word) >= 20 && opaque(word) || c >= secretCue && strong(word)
+	return c != noCue && len(word) >= 20 && isOpaqueToken(word) || c >= secretCue && isStrongPassword(word)
 }
 
-// statesHex reports whether a word far from the label is hex of a key's length, not a commit's.
-func (l label) statesHex(word string) bool {
-	return len(word) == 32 && alnums.all(word) && l.cue() != noCue && token(word)
+// isStatedHex reports whether a word far from the label is hex of a key's length, not a commit's.
+func (l label) isStatedHex(word string) bool {
+	return len(word) == 32 && alnums.all(word) && l.cue() != noCue && isToken(word)
 }
 
 // withSiblings returns a value and any like it that follow in a list.
@@ -134,7 +134,7 @@ func withSiblings(text string, v value) span {
 		if !strings.HasPrefix(text[comma:], ",") {
 			break
 		}
-		if v = valueAt(text, spaces.skip(text, comma+1, 16)); !opaque(v.of(text)) || strings.Contains(strings.TrimRight(v.of(text), "="), "=") {
+		if v = valueAt(text, spaces.skip(text, comma+1, 16)); !isOpaqueToken(v.of(text)) || strings.Contains(strings.TrimRight(v.of(text), "="), "=") {
 			break
 		}
 		all.end = v.end
@@ -152,11 +152,11 @@ func (l label) valueBefore() span {
 		start := letters.skipBack(l.text, end-1, 16)
 		if word := l.text[start : end-1]; (word == "as" || word == "is" || word == "for") && blanks.at(l.text, start-1) {
 			start--
-			for limit := max(0, start-maxJudged); start > limit && !spaces[l.text[start-1]]; {
+			for limit := max(0, start-maxExamined); start > limit && !spaces[l.text[start-1]]; {
 				start--
 			}
 			v := valueAt(l.text, start)
-			if s := v.of(l.text); len(s) >= 8 && l.states(s, word != "for" && (!hexName(s) || len(s) == 32), false) && (random(s) || strong(s)) {
+			if s := v.of(l.text); len(s) >= 8 && l.isStated(s, word != "for" && (!isHashOrID(s) || len(s) == 32), false) && (isRandom(s) || isStrongPassword(s)) {
 				return v.span
 			}
 			break

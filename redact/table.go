@@ -51,7 +51,7 @@ func readColumn(text string, keyword span) []span {
 		}
 		c := cueOfName(titles[column].of(text))
 		return valuesUnder(text, header, separator, titles, column, func(v string) bool {
-			return c.accepts(v) && (certain && separator != " " || opaque(v) || strong(v))
+			return c.accepts(v) && (certain && separator != " " || isOpaqueToken(v) || isStrongPassword(v))
 		})
 	}
 	return nil
@@ -137,7 +137,7 @@ func readInserted(text string, keyword span) (values []span) {
 	for {
 		var row []value
 		if row, at = arguments(text, at); column < len(row) {
-			if s := row[column].of(text); row[column].quote != "" && (c.accepts(s) || c == passwordCue && literal(s) && !public(s)) {
+			if s := row[column].of(text); row[column].quote != "" && (c.accepts(s) || c == passwordCue && isLiteral(s) && !isPublic(s)) {
 				values = append(values, row[column].span)
 			}
 		}

@@ -91,7 +91,7 @@ func (u *userRules) addRule(cfg *config.Config, spec ruleSpec) error {
 	}
 	u.allowlists[spec.ID], compiled.Allowlists = compiled.Allowlists, nil
 	if spec.Regex == "" {
-		return nil // It only adds allowlists, or it judges file names.
+		return nil // It only adds allowlists, or it matches file names.
 	}
 	if err := compiled.Validate(); err != nil {
 		return err

@@ -15,19 +15,19 @@ type value struct {
 	quote string
 }
 
-// maxJudged is how much of a value is read to judge it. It bounds the work for each keyword.
-const maxJudged = 256
+// maxExamined is how much of a value is read to classify it. It bounds the work for each keyword.
+const maxExamined = 256
 
 var quotes = [][2]string{
 	{`"`, `"`}, {`'`, `'`}, {"`", "`"}, {`\"`, `\"`}, {`\\\"`, `\\\"`}, {"**", "**"},
 	{"“", "”"}, {"‘", "’"}, {"「", "」"}, {"«", "»"},
 }
 
-func valueAt(text string, start int) value { return readValue(text, start, maxJudged) }
+func valueAt(text string, start int) value { return readValue(text, start, maxExamined) }
 
-// whole returns the value with any part that was too long to judge.
+// whole returns the value with any part that was past maxExamined.
 func (v value) whole(text string) span {
-	if v.len() < maxJudged/2 {
+	if v.len() < maxExamined/2 {
 		return v.span
 	}
 	return readValue(text, v.start-len(v.quote), maxValue).span
