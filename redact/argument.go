@@ -8,14 +8,19 @@ import (
 
 // passwordPlaces is where well-known functions take a password, counted from 0.
 var passwordPlaces = map[string]int{
-	"getconnection": 2, "mysqli_connect": 2, "mysql_connect": 2, "mysqli": 2, "pdo": 2, "plainauth": 2, "odbc_connect": 2, "ldap_bind": 2, "ftp_login": 2,
+	"getconnection": 2, "mysqli_connect": 2, "mysql_connect": 2, "mysqli": 2, "pdo": 2, "sequelize": 2, "plainauth": 2, "odbc_connect": 2, "ldap_bind": 2, "ftp_login": 2,
 	"login": 1, "logon": 1, "signin": 1, "sign_in": 1, "authenticate": 1, "auth": 1, "simple_bind_s": 1, "userpassword": 1, "oci_connect": 1,
-	"passwordauthentication": 1, "usernamepasswordcredentials": 1, "signinwithemailandpassword": 2, "begin": 1,
+	"passwordauthentication": 1, "usernamepasswordcredentials": 1, "signinwithemailandpassword": 2, "wifi.begin": 1,
 }
 
 // readArguments finds the credentials among the strings that are passed to a function that logs in.
 func readArguments(text string, keyword span) (values []span) {
 	open := nameBytes.skip(text, keyword.end, maxName)
+	if text[keyword.end-1] == '(' {
+		open = keyword.end - 1
+	} else if hasAnyPrefix(text[open:], ".new(", ".encode(", ".decode(", ".verify(") {
+		open = letters.skip(text, open+1, maxName)
+	}
 	if !strings.HasPrefix(text[open:], "(") {
 		return nil
 	}

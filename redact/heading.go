@@ -36,7 +36,7 @@ func readUnderHeading(text string, keyword span) (values []span) {
 			break // The list has ended, or the line has a label of its own.
 		}
 		describes := attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name)
-		if skipped = 0; !describes && l.isStated(s, marked && name == "", false) {
+		if skipped = 0; !describes && (l.isStated(s, marked && name == "", false) || l.isStatedHex(s) && (marked || l.cue() > weakCue)) {
 			values = append(values, v)
 		}
 	}
@@ -44,7 +44,7 @@ func readUnderHeading(text string, keyword span) (values []span) {
 }
 
 var listLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →) +)?(\S+)[ \t\r|]*(?:[(#].*)?$`)
+	return regexp.MustCompile(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)?(\S+)[ \t\r|]*(?:[(#].*)?$`)
 })
 
 // listItem reads a line that holds one word, perhaps after a bullet and a name.

@@ -14,10 +14,14 @@ var (
 	})
 )
 
+func endsFieldName(text string, keyword span) bool {
+	return fieldOperatorBytes.at(text, keyword.end) && (text[keyword.end] != ' ' || !lowers.at(text, keyword.end+1) || strings.HasSuffix(text[:keyword.start], "-"))
+}
+
 // readNamedValue finds the "value" of a record whose name, in another field, labels it.
 func readNamedValue(text string, keyword span) span {
 	start := fieldOperatorBytes.skip(text, keyword.end, 24)
-	if start == keyword.end || !strings.ContainsAny(text[keyword.end:start], ":=>") && !strings.HasSuffix(text[:keyword.start], "-") {
+	if !strings.ContainsAny(text[keyword.end:start], ":=>") && !strings.HasSuffix(text[:keyword.start], "-") {
 		return span{}
 	}
 	if text[start-1] == '"' || text[start-1] == '\'' {

@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 // layoutRules find a value whose label is not right before it.
 var layoutRules = []*rule{
 	{
@@ -28,7 +30,8 @@ var layoutRules = []*rule{
 	{
 		name:     "named-value",
 		reason:   "In a record of a name and a value, the name is the label.",
-		keywords: []string{"value", "secretstring", "default", "secrettext"},
+		keywords: []string{"value", "secretstring", "default", "secrettext", "val", "content", "data", "text"},
+		gate:     endsFieldName,
 		read:     readNamedValue,
 		secret: []string{
 			`[{"keyName": "key1", "permissions": "FULL", "value": "<b64:86>=="}]`, `{"value": "<password:14>", "name": "DB_PASSWORD"}`,
@@ -43,13 +46,14 @@ var layoutRules = []*rule{
 		},
 	},
 	{
-		name:     "call-argument",
-		reason:   "A function that logs in takes a credential by its place.",
-		keywords: []string{"connect", "login", "logon", "signin", "sign_in", "auth", "bind", "credential", "pdo", "mysqli", "client", "password", "_user", "createuser", "wifi.begin"},
-		readAll:  readArguments,
+		name:   "call-argument",
+		reason: "A function that logs in takes a credential by its place.",
+		keywords: strings.Fields(`connect login logon sign auth bind credential client password _user createuser wifi.begin
+			pdo mysqli sequelize redis smtp imap ftp ldap hmac jwt crypt cipher fernet stripe openai anthropic twilio resend api(`),
+		readAll: readArguments,
 		secret: []string{
 			`DriverManager.getConnection(url, "sa", "<password:14>");`, "new PDO($dsn, 'app', '<alnum:9>4');",
-			"smtp.PlainAuth(\"\",\n\t\"ci\",\n\t\"<alnum:16>\", host)", `Client(sid, "<hex:32>")`, `conn.simple_bind_s(dn("a", "b"), "<password:12>")`,
+			"smtp.PlainAuth(\"\",\n\t\"ci\",\n\t\"<alnum:16>\", host)", `Client(sid, "<hex:32>")`, `hmac.new(b"<alnum:32>", body)`, `conn.simple_bind_s(dn("a", "b"), "<password:12>")`,
 		},
 		benign: []string{`getConnection(url, "sa", password)`, `connect("db2.internal", "orders2024")`, `client("s3", "us-east-1")`, `login("ci", "password")`},
 	},
@@ -77,6 +81,7 @@ var layoutRules = []*rule{
 		secret: []string{
 			"## API keys (staging)\n\n- <alnum:32>\n- <hex:32>", "Passwords\n=========\n1. <password:12>\n2. `<alnum:10>5`",
 			"**Credentials**\n- staging: <password:14>\n- production: <password:14>", " api_key\n---------\n <hex:32>",
+			"# Secrets\n\nbilling <alnum:32>\nmaps <hex:32>", "API KEY\n<hex:32>",
 		},
 		benign: []string{"## Public keys\n\n- <b64:43>=", "secrets:\n  - tls-cert-2026", "## Token fixes\n- commit: <hex:40>", "passwd\npython311"},
 	},
