@@ -24,7 +24,7 @@ func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
 		}
 		var cause error
 		switch it.anchor, cause = b.anchorOf(ctx, s, it); {
-		case excluded || cause == nil && b.exclude.Match(it.anchor.Repository):
+		case excluded || cause == nil && b.ws.Settings.Exclude.Match(it.anchor.Repository):
 			it.dropped = dropExcluded
 		case b.stored.forgotten.Turns[it.id]:
 			it.dropped = dropForgotten
@@ -50,13 +50,13 @@ func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
 
 // excludes checks every name of the repository, since its anchor has only one.
 func (b *batch) excludes(ctx context.Context, f anchor.Facts) bool {
-	return len(b.exclude) > 0 && slices.ContainsFunc(b.resolver.Names(ctx, f), b.exclude.Match)
+	return len(b.ws.Settings.Exclude) > 0 && slices.ContainsFunc(b.resolver.Names(ctx, f), b.ws.Settings.Exclude.Match)
 }
 
 // anchorOf keeps the anchor of a stored turn, which outlives the reflog that gave it.
 func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anchor, error) {
-	if stored, ok := b.stored.turns[it.id]; ok && stored.candidate.SessionID == s.ID {
-		return stored.turn.Anchor, nil
+	if stored, ok := b.stored.StoredTurn(it.id); ok && stored.Candidate.SessionID == s.ID {
+		return stored.Anchor, nil
 	}
 	f := *it.facts
 	a, err := b.resolver.Resolve(ctx, f, it.time)
@@ -87,7 +87,7 @@ func (b *batch) onlyProjectOf(sessions []*session) string {
 	only := ""
 	for _, s := range sessions {
 		switch {
-		case len(b.exclude) > 0, s.Skip == OutsideWindow && s.ID == "":
+		case len(b.ws.Settings.Exclude) > 0, s.Skip == OutsideWindow && s.ID == "":
 			return ""
 		case s.Project == "":
 		case only != "" && !anchor.SameFolder(only, s.Project):
@@ -146,8 +146,8 @@ func (b *batch) validate(s *session, items []*item) {
 		}
 		if it.time.IsZero() {
 			it.time = b.Now.UTC()
-			if stored, ok := b.stored.turns[it.id]; ok {
-				it.time = stored.turn.Time
+			if stored, ok := b.stored.StoredTurn(it.id); ok {
+				it.time = stored.Time
 			}
 		}
 	}

@@ -1,19 +1,18 @@
 package propose
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/sluice/sluice/ingest"
+	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 const (
@@ -23,179 +22,156 @@ const (
 	clockTick = 20 * time.Millisecond
 )
 
-// cache remembers what unchanged files gave, so that they need not be opened.
+// logCache remembers what unchanged files gave, so that they need not be opened.
 // It holds no conversation, and losing it costs only time.
-type cache struct {
-	// path is empty if there is no cache.
-	path string
-	now  time.Time
-	// reuse is false when text is wanted, which the cache does not have.
-	reuse bool
-	cacheFile
-}
-
-type cacheFile struct {
-	// Key covers everything but the files that a result depends on.
-	Key     string
-	Entries []cacheEntry
+//
+// It is split into shards by a hash of the path, so that a run over a few logs
+// reads and writes only a small part.
+type logCache struct {
+	*batch
+	// key covers everything but the files that a result depends on.
+	key    string
+	shards map[string][]cacheEntry
+	// valid holds the first file of each entry that still answers for its files.
+	valid map[fileStamp]bool
 }
 
 type cacheEntry struct {
 	Files   []fileStamp
 	Session *session
-	// Signals are the session's observations files, as the run left them.
-	ObservationFiles []string
-	Seen             time.Time
+	// Revision is that of the session's stored files, as the run left them.
+	Revision string
+	LastSeen time.Time
 }
 
 // fileStamp changes whenever a file does. Its path is hashed, since a capture's
 // name can hold the start of a secret.
 type fileStamp struct {
-	Path              string
-	Size              int64
-	Modified, Changed int64
-	Expected          bool
+	Path string
+	disk.Stamp
+	Expected bool
 }
 
 func stampOf(file ingest.File) fileStamp {
-	return fileStamp{hashID(file.Path), file.Info.Size(), file.Info.ModTime().UnixNano(), changeTime(file.Info).UnixNano(), file.Expected}
+	return fileStamp{hashID(file.Path), disk.StampOf(file.Info), file.Expected}
 }
 
-// openCache reads the cache's file. It does not look at the store.
-func (b *batch) openCache() *cache {
-	c := &cache{now: b.Now, reuse: !b.Show}
-	if b.CacheDir == "" {
-		return c
-	}
-	c.path = filepath.Join(b.CacheDir, hashID(b.Store)+".cache")
-	data, _ := os.ReadFile(c.path) // a missing or damaged cache is an empty one
-	sum, body, _ := bytes.Cut(data, []byte("\n"))
-	if string(sum) != checksum(body) || json.Unmarshal(body, &c.cacheFile) != nil {
-		c.cacheFile = cacheFile{}
-	}
-	return c
-}
+func (f fileStamp) shard() string { return "logs-" + f.Path[:1] }
 
-func (b *batch) cacheKey() string {
-	fallback := ""
-	if a := b.fallback; a != nil {
-		fallback = a.Repository
+func (b *batch) newLogCache() *logCache {
+	repo := ""
+	if b.fallback != nil {
+		repo = b.fallback.Repository
 	}
 	// Maps print in the order of their keys.
-	return hashID(b.Build, observe.Version, b.scanner.Fingerprint(), b.Project, fallback, b.Branch, b.UserHome,
-		fmt.Sprintf("%v %v %q %q %v", b.Redact, b.ContextKit, b.exclude, b.resolver.Mappings, b.stored.forgotten))
+	key := hashID(observe.Version, b.scanner.Fingerprint(), b.Project, repo, b.Branch, b.UserHome,
+		fmt.Sprintf("%v %v %q %q %v", b.Redact, b.ContextKit, b.ws.Settings, b.resolver.Mappings, b.stored.forgotten))
+	return &logCache{b, key, map[string][]cacheEntry{}, map[fileStamp]bool{}}
 }
 
 // split returns the sessions that the cache still answers for, and the files to read.
-func (c *cache) split(ctx context.Context, b *batch, files []ingest.File) (cached []*session, fresh []ingest.File) {
-	if c.path == "" {
+func (c *logCache) split(ctx context.Context, files []ingest.File) (cached []*session, fresh []ingest.File) {
+	if c.CacheDir == "" {
 		return nil, files
-	}
-	if key := b.cacheKey(); key != c.Key {
-		c.cacheFile = cacheFile{Key: key}
 	}
 	current := make(map[fileStamp]ingest.File, len(files))
 	var newest time.Time
 	for _, file := range files {
-		if file.Err == nil && !b.tooOld(file) {
-			current[stampOf(file)] = file
-			if changed := changeTime(file.Info); changed.After(newest) && time.Until(changed) < clockTick {
-				newest = changed
-			}
+		if file.Err != nil || c.tooOld(file) {
+			continue
+		}
+		stamp := stampOf(file)
+		current[stamp] = file
+		if _, loaded := c.shards[stamp.shard()]; !loaded {
+			c.shards[stamp.shard()], _ = workspace.LoadCache[[]cacheEntry](c.ws, stamp.shard(), c.key)
+		}
+		if changed := disk.ChangeTime(file.Info); changed.After(newest) && time.Until(changed) < clockTick {
+			newest = changed
 		}
 	}
 	// Once the tick is over, any change to a file that is about to be read shows in its stamp.
 	time.Sleep(clockTick - time.Since(newest))
 
 	known := map[string]bool{}
-	for _, e := range c.Entries {
-		if s := e.restore(ctx, b, current); s != nil && c.reuse {
-			cached = append(cached, s)
-			for _, file := range s.files {
-				known[file.Path] = true
+	for _, entries := range c.shards {
+		for _, e := range entries {
+			// Show needs the text, which the cache does not have.
+			if c.valid[e.Files[0]] = c.restore(ctx, e, current); c.valid[e.Files[0]] && !c.Show {
+				cached = append(cached, e.Session)
+				for _, file := range e.Session.files {
+					known[file.Path] = true
+				}
 			}
 		}
 	}
 	return cached, slices.DeleteFunc(slices.Clone(files), func(file ingest.File) bool { return known[file.Path] })
 }
 
-// restore returns the entry's session if its files are unchanged and the store still holds what it gave.
-func (e cacheEntry) restore(ctx context.Context, b *batch, current map[fileStamp]ingest.File) *session {
-	s, stored := e.Session, b.stored
+// restore reports whether an entry's files are unchanged and the store still
+// holds what they gave. If so, its session is ready for use.
+func (c *logCache) restore(ctx context.Context, e cacheEntry, current map[fileStamp]ingest.File) bool {
+	s := e.Session
 	for _, stamp := range e.Files {
 		file, ok := current[stamp]
 		if !ok {
-			return nil
+			return false
 		}
 		s.files = append(s.files, file)
 	}
-	for _, sh := range s.Shares {
-		for _, t := range sh.Turns {
-			if _, ok := stored.turns[t.ID]; !ok {
-				return nil
+	for _, pt := range s.Parts {
+		for _, t := range pt.Turns {
+			if _, ok := c.stored.StoredTurn(t.ID); !ok {
+				return false
 			}
 		}
 	}
-	moved := slices.ContainsFunc(s.Folders, func(f folder) bool { return b.folderState(ctx, f.Path) != f.State })
-	if moved || !slices.Equal(e.ObservationFiles, stored.signalNames(s.ID)) {
-		return nil
-	}
-	s.cached = true
-	return s
+	moved := slices.ContainsFunc(s.Folders, func(f folder) bool { return c.folderState(ctx, f.Path) != f.State })
+	s.cached = !moved && e.Revision == c.stored.revision(s.ID)
+	return s.cached
 }
 
-// save writes the cache, if the run read anything that it can keep.
-func (c *cache) save(sessions []*session, stored *index) error {
-	if c.path == "" {
+// save writes the shards for which the run read anything that can be kept.
+func (c *logCache) save(sessions []*session) error {
+	if c.CacheDir == "" {
 		return nil
 	}
-	next, seen, learned := cacheFile{Key: c.Key}, map[string]bool{}, false
+	// Earlier releases keep this cache in one file, outside the folder that forget clears.
+	_ = os.Remove(filepath.Join(c.CacheDir, hashID(c.Store)+".cache")) // usually absent
+
+	next, seen, changed := map[string][]cacheEntry{}, map[string]bool{}, map[string]bool{}
 	for _, s := range sessions {
 		if !c.canKeep(s) {
 			continue
 		}
-		e := cacheEntry{Session: s, ObservationFiles: stored.signalNames(s.ID), Seen: c.now}
+		e := cacheEntry{Session: s, Revision: c.stored.revision(s.ID), LastSeen: c.Now}
 		for _, file := range s.files {
-			stamp := stampOf(file)
-			e.Files, seen[stamp.Path] = append(e.Files, stamp), true
+			e.Files = append(e.Files, stampOf(file))
 		}
-		next.Entries, learned = append(next.Entries, e), learned || !s.cached && !c.holds(e)
-	}
-	if !learned {
-		return nil
-	}
-	for _, e := range c.Entries {
-		if c.now.Sub(e.Seen) < cacheLife && !slices.ContainsFunc(e.Files, func(f fileStamp) bool { return seen[f.Path] }) {
-			next.Entries = append(next.Entries, e)
+		first := e.Files[0]
+		next[first.shard()] = append(next[first.shard()], e)
+		for _, stamp := range e.Files {
+			if seen[stamp.Path] = true; !s.cached && !(c.Show && c.valid[first]) {
+				changed[stamp.shard()] = true
+			}
 		}
 	}
-	body, err := json.Marshal(next)
-	if err != nil {
-		return err
+	var errs []error
+	for shard := range changed {
+		others := slices.DeleteFunc(c.shards[shard], func(e cacheEntry) bool {
+			return c.Now.Sub(e.LastSeen) >= cacheLife || slices.ContainsFunc(e.Files, func(f fileStamp) bool { return seen[f.Path] })
+		})
+		errs = append(errs, workspace.SaveCache(c.ws, shard, c.key, append(next[shard], others...)))
 	}
-	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
-		return err
-	}
-	// The checksum makes a torn cache an empty one, so it can be written in place.
-	return os.WriteFile(c.path, append([]byte(checksum(body)+"\n"), body...), 0o600)
+	return cmp.Or(errs...)
 }
 
-func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 10) }
-
-// holds reports whether a session that was read only for its text was cached already.
-func (c *cache) holds(e cacheEntry) bool {
-	return !c.reuse && slices.ContainsFunc(c.Entries, func(old cacheEntry) bool {
-		return old.Session.cached && slices.Equal(old.Files, e.Files)
-	})
-}
-
-func (c *cache) canKeep(s *session) bool {
+func (c *logCache) canKeep(s *session) bool {
 	if s.volatile || s.Skip == Unreadable || s.Skip == OutsideWindow {
 		return false
 	}
 	// A file system that counts whole seconds can hide a change for two of them.
 	return !slices.ContainsFunc(s.files, func(file ingest.File) bool {
-		changed := changeTime(file.Info)
-		return changed.Nanosecond() == 0 && c.now.Sub(changed) < 2*time.Second
+		changed := disk.ChangeTime(file.Info)
+		return changed.Nanosecond() == 0 && c.Now.Sub(changed) < 2*time.Second
 	})
 }

@@ -20,7 +20,7 @@ func (r *reading) fail(err error) {
 	if syntax, ok := errors.AsType[*ingest.SyntaxError](err); ok {
 		warning = Warning{Line: syntax.Line, Message: syntax.Cause}
 	}
-	r.skip, r.items, r.dropped, r.warnings = Unreadable, nil, tally{}, []Warning{warning}
+	r.skip, r.items, r.dropped, r.warnings = Unreadable, nil, dropCounts{}, []Warning{warning}
 }
 
 // conclude settles what can be known only at the end of the file.
@@ -36,7 +36,7 @@ func (r *reading) conclude(err error, contextKit bool) {
 		r.fail(err)
 		return
 	case foreign || r.format == "":
-		r.skip, r.silent, r.items, r.dropped, r.warnings = NotALog, !r.file.Expected, nil, tally{}, nil
+		r.skip, r.silent, r.items, r.dropped, r.warnings = NotALog, !r.file.Expected, nil, dropCounts{}, nil
 		if err != nil {
 			r.warn(0, err.Error())
 		}

@@ -16,17 +16,17 @@ const (
 	dropRepeated     = string(attribution.RepeatedEvent)
 )
 
-// tally counts dropped events by reason.
-type tally map[string]int
+// dropCounts counts dropped events by reason.
+type dropCounts map[string]int
 
-func (t tally) add(other tally) {
+func (t dropCounts) add(other dropCounts) {
 	for reason, n := range other {
 		t[reason] += n
 	}
 }
 
 // reported returns the counts with context-kit's eight always among them.
-func (t tally) reported() map[string]int {
+func (t dropCounts) reported() map[string]int {
 	counts := map[string]int{}
 	for _, reason := range []attribution.Reason{
 		attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,

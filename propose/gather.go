@@ -15,10 +15,21 @@ import (
 // gather mines the files, and returns their sessions oldest first.
 //
 // Nearly every log is a session, so each is mined as soon as it is read and its
-// whole turns are let go. Only captures, and the rare session with several
+// uncut turns are freed. Only captures, and the rare session with several
 // logs, wait for a second pass.
-func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*session, error) {
-	cached, fresh := c.split(ctx, b, files)
+func (b *batch) gather(ctx context.Context) ([]*session, error) {
+	snapshot, err := b.ws.Read()
+	if err != nil {
+		return nil, err
+	}
+	b.stored = newStored(snapshot)
+	if len(b.Paths) == 0 && b.Getenv != nil {
+		if b.files, b.search, err = b.findAgentLogs(); err != nil {
+			return nil, err
+		}
+	}
+	b.cache = b.newLogCache()
+	cached, fresh := b.cache.split(ctx, b.files)
 	// The largest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(fresh, func(x, y ingest.File) int { return cmp.Compare(size(y), size(x)) })
 	progress := b.progress(fresh)
@@ -37,7 +48,7 @@ func (b *batch) gather(ctx context.Context, files []ingest.File, c *cache) ([]*s
 	sessions, err := inParallel(ctx, b.Workers, groups, func(members []*session) (*session, error) {
 		first := members[0]
 		var skip SkipReason
-		if first.Grouped && !first.Verified && (hasLog[first.ID] || b.stored.hasLog[first.ID]) {
+		if first.Grouped && !first.Verified && (hasLog[first.ID] || b.stored.HasLog(first.ID)) {
 			skip = HasLog
 		}
 		if len(members) == 1 && first.unmined == nil && (first.Skip == HasLog) == (skip == HasLog) {

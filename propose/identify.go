@@ -12,7 +12,7 @@ import (
 func (s *session) identify(readings []*reading) []*item {
 	items := make([]*item, 0, len(readings[0].items))
 	seen := make(map[string]bool, cap(items))
-	var same twins
+	var same captureIDs
 	for _, r := range readings {
 		var places [ingest.Refused]int
 		for _, it := range r.items {
@@ -21,7 +21,7 @@ func (s *session) identify(readings []*reading) []*item {
 			if it.eventID != "" && it.kind != ingest.Edit {
 				it.id = hashID(it.role(), it.eventID)
 			} else {
-				it.id = same.tell(hashID(it.role(), s.ID, strconv.FormatInt(it.time.UnixMilli(), 10), strconv.Itoa(places[it.kind])), it.text)
+				it.id = same.distinct(hashID(it.role(), s.ID, strconv.FormatInt(it.time.UnixMilli(), 10), strconv.Itoa(places[it.kind])), it.text)
 			}
 			if seen[it.id] {
 				if it.isTurn() {
@@ -44,14 +44,14 @@ func (s *session) identify(readings []*reading) []*item {
 	return items
 }
 
-// twins tells apart captures of the same millisecond, which are different turns
+// captureIDs tells apart captures of the same millisecond, which are different turns
 // unless they say the same.
-type twins struct {
+type captureIDs struct {
 	ids    map[[2]string]string
 	counts map[string]int
 }
 
-func (t *twins) tell(id, text string) string {
+func (t *captureIDs) distinct(id, text string) string {
 	if t.ids == nil {
 		t.ids, t.counts = map[[2]string]string{}, map[string]int{}
 	}

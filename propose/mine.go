@@ -43,12 +43,12 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 		return s, err
 	}
 	b.validate(s, items)
-	if b.divide(s, items); len(s.Shares) == 0 {
+	if b.divide(s, items); len(s.Parts) == 0 {
 		s.Skip = s.whyEmpty()
 	}
 	if !b.Redact {
 		if s.Blocked = found.blocking(s); s.Blocked != nil {
-			s.Shares = nil
+			s.Parts = nil
 		}
 	}
 	return s, nil
@@ -59,7 +59,7 @@ func newSession(readings []*reading) *session {
 	s := &session{
 		ID: first.sessionID, Producer: first.producer,
 		Verified: first.format != ingest.Capture, Start: first.start, SourceHash: first.hash,
-		Project: first.project, Silent: first.silent, Dropped: tally{},
+		Project: first.project, Silent: first.silent, Dropped: dropCounts{},
 	}
 	if a, ok := agent.ForFormat(string(first.format)); ok {
 		s.Agent, s.Producer = a.Name, cmp.Or(s.Producer, a.Logs.Producer)
@@ -94,7 +94,7 @@ func (s *session) whyEmpty() SkipReason {
 	return NoTurns
 }
 
-// divide shares the scanned items out by repository, observes them whole, and only then cuts them.
+// divide groups the scanned items by repository, observes them whole, and only then cuts them.
 func (b *batch) divide(s *session, items []*item) {
 	var repositories []string
 	for _, it := range items {
@@ -103,8 +103,8 @@ func (b *batch) divide(s *session, items []*item) {
 		}
 	}
 	for _, repository := range repositories {
-		sh := &share{Repository: repository}
-		material := observe.Session{ID: s.ID, Agent: s.Agent, Verified: s.Verified}
+		pt := &part{Repository: repository}
+		input := observe.Session{ID: s.ID, Agent: s.Agent, Verified: s.Verified}
 		for _, it := range items {
 			if it.dropped != "" || it.anchor.Repository != repository {
 				continue
@@ -113,32 +113,32 @@ func (b *batch) divide(s *session, items []*item) {
 			case ingest.User:
 				// "Until Friday" was meant in the person's own time zone.
 				said := it.time.In(b.Now.Location())
-				material.Turns = append(material.Turns, observe.Turn{ID: it.id, Text: it.text, Time: said, Anchor: it.anchor})
+				input.Turns = append(input.Turns, observe.Turn{ID: it.id, Text: it.text, Time: said, Anchor: it.anchor})
 			case ingest.Command:
-				material.Commands = append(material.Commands, observe.Command{ID: it.id, Text: it.text, Time: it.time, Anchor: it.anchor})
+				input.Commands = append(input.Commands, observe.Command{ID: it.id, Text: it.text, Time: it.time, Anchor: it.anchor})
 			case ingest.Edit:
-				material.Edited = append(material.Edited, it.text)
+				input.Edited = append(input.Edited, it.text)
 			}
 			if it.isTurn() {
-				sh.add(it, b.Write || b.Show)
+				pt.add(it, b.Write || b.Show)
 			}
 		}
-		sh.observations = observe.Observe(material)
-		for i := range sh.observations {
-			o := &sh.observations[i]
+		pt.observations = observe.Observe(input)
+		for i := range pt.observations {
+			o := &pt.observations[i]
 			o.Time, o.Quote = o.Time.UTC(), strings.Clone(o.Quote)
 			// Recorded here, so that a clone under another name gives the same rules.
 			o.General = o.General || repository == b.ownRepository()
 		}
-		s.Shares = append(s.Shares, sh)
+		s.Parts = append(s.Parts, pt)
 	}
 }
 
-func (sh *share) add(it *item, withText bool) {
+func (pt *part) add(it *item, withText bool) {
 	t := store.Turn{ID: it.id, Role: it.role(), Time: it.time.Truncate(time.Millisecond), Anchor: it.anchor}
 	if t.Text, t.Truncated = store.Cut(it.text); !withText {
 		t.Text = ""
 	}
-	sh.turns = append(sh.turns, t)
-	sh.Turns = append(sh.Turns, turnFacts{t.ID, t.Truncated, it.masks})
+	pt.turns = append(pt.turns, t)
+	pt.Turns = append(pt.Turns, turnFacts{t.ID, t.Truncated, it.masks})
 }

@@ -7,35 +7,23 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// job is what one session adds to the store, in the order of writing.
-type job struct {
-	signals    []store.File
-	candidates []plannedCandidate
-}
-
-type plannedCandidate struct {
-	store.Candidate
-	// entry is its index in the report.
-	entry int
-}
-
 // planner decides, oldest session first, which turns the store lacks.
 type planner struct {
 	*batch
 	report  *Report
-	dropped tally
+	dropped dropCounts
 	// claimed maps each turn that this run will store to its session.
 	claimed map[string]string
 }
 
-// plan makes the report of a dry run, and the jobs that would make it come true.
-func (b *batch) plan(sessions []*session) (*Report, []job, error) {
+// plan makes the report of a dry run, and the jobs that a real run carries out.
+func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 	report, err := b.newReport()
 	if err != nil {
 		return nil, nil, err
 	}
-	p := planner{b, report, tally{}, map[string]string{}}
-	var jobs []job
+	p := planner{b, report, dropCounts{}, map[string]string{}}
+	var jobs []*job
 	for _, s := range sessions {
 		if s.Silent {
 			continue
@@ -44,27 +32,23 @@ func (b *batch) plan(sessions []*session) (*Report, []job, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(j.signals)+len(j.candidates) > 0 {
-			jobs = append(jobs, j)
+		if len(j.observations)+len(j.candidates) > 0 {
+			jobs = append(jobs, &j)
 		}
 	}
 	report.Dropped = p.dropped.reported()
 	slices.SortStableFunc(report.Unanchored, func(x, y Unanchored) int { return y.Sessions - x.Sessions })
-	selection := RuleOptions{Project: b.Project, MinSessions: b.MinSessions, Now: b.Now}
-	if report.RuleList, err = listRules(b.stored.contents, b.scanner, selection); err != nil {
-		return nil, nil, err
-	}
 	return report, jobs, nil
 }
 
 func (b *batch) newReport() (*Report, error) {
 	r := &Report{
-		Status: DryRun, Candidates: []Candidate{}, Written: []string{}, Blocked: []Blocked{}, Skipped: []Skipped{},
+		Status: DryRun, RuleList: RuleList{Rules: []Rule{}}, Candidates: []Candidate{}, Written: []string{}, Blocked: []Blocked{}, Skipped: []Skipped{},
 		Unanchored: []Unanchored{}, Search: b.search,
 		Note: "candidates and rules are proposals; nothing reaches an agent until a person approves it",
 	}
 	var err error
-	if r.Warnings, err = storeWarnings(b.store, b.scanner, b.stored.problems); err != nil {
+	if r.Warnings, err = storeWarnings(b.ws, b.stored.Snapshot); err != nil {
 		return nil, err
 	}
 	if a := b.fallback; a != nil {
@@ -99,10 +83,10 @@ func (p *planner) session(s *session) (j job, err error) {
 		p.addUnanchored(u)
 	}
 
-	dropped, first := tally{}, len(p.report.Candidates)
+	dropped, first := dropCounts{}, len(p.report.Candidates)
 	dropped.add(s.Dropped)
-	for _, sh := range s.Shares {
-		entry, fresh, copies := p.share(s, sh)
+	for _, pt := range s.Parts {
+		entry, fresh, copies := p.candidate(s, pt)
 		if copies > 0 {
 			dropped[dropRepeated] += copies
 		}
@@ -112,7 +96,7 @@ func (p *planner) session(s *session) (j job, err error) {
 		if len(p.report.Candidates) == first {
 			fresh.Dropped = dropped
 		} else {
-			entry.Dropped = tally{}.reported()
+			entry.Dropped = dropCounts{}.reported()
 		}
 		if len(fresh.Turns) > 0 {
 			j.candidates = append(j.candidates, plannedCandidate{fresh, len(p.report.Candidates)})
@@ -129,9 +113,9 @@ func (p *planner) session(s *session) (j job, err error) {
 		}
 		p.report.Skipped = append(p.report.Skipped, skipped)
 	}
-	// A log that was rewound to nothing still has signals to retract.
+	// A log that was rewound to nothing still has observations to retract.
 	if !s.cached && s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
-		j.signals, err = p.signals(s)
+		j.observations, err = p.observations(s)
 	}
 	return j, err
 }
@@ -147,15 +131,15 @@ func (p *planner) addUnanchored(u Unanchored) {
 
 // owner returns the session that holds a turn or is about to, or "".
 func (p *planner) owner(turnID string) string {
-	if stored, ok := p.stored.turns[turnID]; ok {
-		return stored.candidate.SessionID
+	if stored, ok := p.stored.StoredTurn(turnID); ok {
+		return stored.Candidate.SessionID
 	}
 	return p.claimed[turnID]
 }
 
-// share returns a share's entry in the report, the candidate that holds its new
+// candidate returns a part's entry in the report, the candidate that holds its new
 // turns, and how many of its turns are copies of another session's.
-func (p *planner) share(s *session, sh *share) (entry Candidate, fresh store.Candidate, copies int) {
+func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.Candidate, copies int) {
 	entry = Candidate{
 		SessionID: s.ID, Agent: s.Agent, Verified: s.Verified, Source: s.Source, SourceHash: s.SourceHash,
 		Status: Unchanged,
@@ -167,12 +151,12 @@ func (p *planner) share(s *session, sh *share) (entry Candidate, fresh store.Can
 	if s.Start.IsZero() {
 		fresh.ObservedAt = p.Now
 	}
-	own := make([]int, 0, len(sh.Turns))
-	for i, t := range sh.Turns {
+	own := make([]int, 0, len(pt.Turns))
+	for i, t := range pt.Turns {
 		switch p.owner(t.ID) {
 		case "":
 			p.claimed[t.ID] = s.ID
-			fresh.Turns = append(fresh.Turns, sh.turns[i])
+			fresh.Turns = append(fresh.Turns, pt.turns[i])
 			fresh.Redactions += t.Masks
 			fallthrough
 		case s.ID:
@@ -186,24 +170,25 @@ func (p *planner) share(s *session, sh *share) (entry Candidate, fresh store.Can
 	}
 	unstored := fresh.Turns
 	for _, i := range own {
-		stored, ok := p.stored.turns[sh.Turns[i].ID]
+		stored, ok := p.stored.StoredTurn(pt.Turns[i].ID)
 		if !ok {
-			stored.turn, unstored = &unstored[0], unstored[1:]
-		} else if entry.Anchor = reported(stored.candidate.Anchor()); p.Write {
-			entry.Artifact = stored.candidate.Name
+			stored.Turn, unstored = &unstored[0], unstored[1:]
+		} else if entry.Anchor = reported(stored.Candidate.Anchor()); p.Write {
+			entry.Artifact = stored.Candidate.Name
 		}
-		entry.count(stored.turn, sh.Turns[i])
-		if t := stored.turn; p.Show && t.Number > 0 {
-			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, sh.turns[i].Text, t.Time, reported(t.Anchor), sh.Turns[i].Truncated, !ok})
+		entry.count(stored.Turn, pt.Turns[i])
+		if t := stored.Turn; p.Show && t.Number > 0 {
+			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, pt.turns[i].Text, t.Time, reported(t.Anchor), pt.Turns[i].Truncated, !ok})
 		}
 	}
 	if entry.Artifact != "" {
-		entry.Artifact = p.store.Path(entry.Artifact)
+		entry.Artifact = p.ws.Store.Path(entry.Artifact)
 	}
 	if entry.NewTurns = len(fresh.Turns); entry.NewTurns > 0 {
 		entry.Status, entry.Anchor, entry.Artifact = New, reported(fresh.Anchor()), ""
 	}
-	return entry, fresh, len(sh.Turns) - len(own)
+	pt.turns = nil // fresh has the copies that are still needed
+	return entry, fresh, len(pt.Turns) - len(own)
 }
 
 func (c *Candidate) count(t *store.Turn, facts turnFacts) {

@@ -9,7 +9,6 @@ package propose
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -22,8 +21,7 @@ import (
 	"github.com/sluice/sluice/ingest"
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
-	"github.com/sluice/sluice/internal/secrets"
-	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 	"github.com/sluice/sluice/redact"
 )
 
@@ -64,7 +62,7 @@ type Options struct {
 
 	// UserHome is written as ~.
 	UserHome string
-	// CacheDir holds the cache of unchanged logs. Without it there is none.
+	// CacheDir holds the caches of unchanged logs and store files. Without it there are none.
 	CacheDir string
 	// Build identifies the program. A cache made by another build is ignored.
 	Build string
@@ -83,96 +81,113 @@ var ErrDetached = anchor.ErrDetached
 
 // Run mines the paths. An error comes with a report only if some files were
 // written before it; running again finishes the job.
-func Run(ctx context.Context, o Options) (*Report, error) {
+func Run(ctx context.Context, o Options) (report *Report, err error) {
 	b, err := newBatch(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	files, err := ingest.Find(o.Paths...)
-	if err != nil {
+	if b.files, err = ingest.Find(o.Paths...); err != nil {
 		return nil, err
 	}
-	var writer *store.Writer
-	if o.Write {
-		if writer, err = b.store.Lock(ctx, o.Waiting); err != nil {
-			return nil, err
-		}
-		defer writer.Close()
+	if !o.Write {
+		return b.dryRun(ctx)
 	}
-	opened := make(chan *cache, 1)
-	go func() { opened <- b.openCache() }()
-	b.stored, err = loadIndex(b.store)
-	cache := <-opened
-	if err != nil {
-		return nil, err
+	err = b.ws.Update(ctx, func(tx *workspace.Tx) error {
+		report, err = b.realRun(ctx, tx)
+		return err
+	})
+	if err == nil {
+		b.warnOfCache(report, b.ws.Close())
 	}
-	if len(o.Paths) == 0 && o.Getenv != nil {
-		if files, b.search, err = b.findAgentLogs(); err != nil {
-			return nil, err
-		}
-	}
-	sessions, err := b.gather(ctx, files, cache)
+	return report, err
+}
+
+func (b *batch) dryRun(ctx context.Context) (*Report, error) {
+	sessions, err := b.gather(ctx)
 	if err != nil {
 		return nil, err
 	}
 	report, jobs, err := b.plan(sessions)
-	if err != nil || !o.Write {
-		return report, err
+	if err == nil {
+		err = b.addRules(report, b.stored.With(filesOf(jobs)))
 	}
-
-	report.Status = Extracted
-	if wrote, err := b.write(ctx, writer, jobs, report); err != nil {
-		if !wrote {
-			return nil, err
-		}
-		return report, err
-	}
-	if err := cache.save(sessions, b.stored); err != nil {
-		report.Warnings = append(report.Warnings, Warning{Source: cache.path, Message: "the cache was not saved: " + err.Error()})
+	if err != nil {
+		return nil, err
 	}
 	return report, nil
+}
+
+func (b *batch) realRun(ctx context.Context, tx *workspace.Tx) (*Report, error) {
+	sessions, err := b.gather(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, jobs, err := b.plan(sessions)
+	if err != nil {
+		return nil, err
+	}
+	report.Status = Extracted
+	if wrote, err := b.write(ctx, tx, jobs, report); err != nil && !wrote {
+		return nil, err
+	} else if err != nil {
+		return report, err
+	}
+	b.warnOfCache(report, b.cache.save(sessions))
+	b.cache, b.stored, b.files = nil, nil, nil // so that they can be collected
+	snapshot, err := tx.Read()
+	if err != nil {
+		return report, err
+	}
+	return report, b.addRules(report, snapshot)
+}
+
+func (b *batch) addRules(report *Report, snapshot *workspace.Snapshot) (err error) {
+	report.RuleList, err = listRules(b.ws, snapshot, RuleOptions{Project: b.Project, MinSessions: b.MinSessions})
+	return err
+}
+
+func (b *batch) warnOfCache(report *Report, err error) {
+	if err != nil {
+		report.Warnings = append(report.Warnings, Warning{Source: b.CacheDir, Message: "the cache was not saved: " + err.Error()})
+	}
 }
 
 // batch is what the steps of one run share. Workers only read it.
 type batch struct {
 	Options
-	store    store.Store
-	exclude  store.Patterns
+	ws       *workspace.Workspace
 	scanner  *redact.Scanner
 	resolver *anchor.Resolver
 	agents   []*agent.Agent
-	search   Search
 	// fallback is the anchor of Repo as it stands, or nil.
 	fallback *anchor.Anchor
-	// onlyProject is the folder that Repo takes whatever its name, or "".
-	onlyProject string
 	// ownRepository is the store's repository, if the store is a checkout.
 	ownRepository func() string
-	stored        *index
+
+	files  []ingest.File
+	search Search
+	stored *stored
+	cache  *logCache
+	// onlyProject is the folder that Repo takes whatever its name, or "".
+	onlyProject string
 }
 
 func newBatch(ctx context.Context, o Options) (*batch, error) {
-	if o.Store == "" {
-		return nil, errors.New("no store was named")
+	o.Now, o.Workers = cmp.Or(o.Now, time.Now()), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	ws, err := workspace.Open(workspace.Options{
+		Dir: o.Store, CacheRoot: o.CacheDir, Build: o.Build, UserHome: o.UserHome, Now: func() time.Time { return o.Now }, Waiting: o.Waiting,
+	})
+	if err != nil {
+		return nil, err
 	}
-	if o.Now.IsZero() {
-		o.Now = time.Now()
-	}
-	o.Workers, o.MinSessions = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MinSessions, defaultMinSessions)
-	b := &batch{Options: o, store: store.Store{Dir: o.Store}, resolver: &anchor.Resolver{Now: o.Now, Branch: o.Branch}}
+	b := &batch{Options: o, ws: ws, scanner: ws.Scanner, resolver: &anchor.Resolver{Now: o.Now, Branch: o.Branch}}
 	b.ownRepository = sync.OnceValue(func() string {
-		if _, err := os.Lstat(b.store.Path(".git")); err != nil {
+		if _, err := os.Lstat(ws.Store.Path(".git")); err != nil {
 			return ""
 		}
 		c, _ := b.resolver.Checkout(ctx, o.Store)
 		return c.Repository
 	})
-
-	settings, err := b.store.Settings()
-	if err != nil {
-		return nil, err
-	}
-	b.exclude = settings.Exclude
 	if b.agents, err = agentsNamed(o.Agents); err != nil {
 		return nil, err
 	}
@@ -181,9 +196,6 @@ func newBatch(ctx context.Context, o Options) (*batch, error) {
 			return nil, err
 		}
 		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: from, To: o.Folders[from]})
-	}
-	if b.scanner, err = secrets.Scanner(b.store); err != nil {
-		return nil, err
 	}
 	if o.Repo != "" {
 		b.fallback, err = b.repoAnchor(ctx)

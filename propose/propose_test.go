@@ -114,8 +114,8 @@ func TestTheCacheChangesOnlyWhatIsOpened(t *testing.T) {
 		t.Errorf("the second run blocked %v and wrote %v", again.Blocked, again.Written)
 	}
 
-	signals, _ := filepath.Glob(filepath.Join(o.Store, store.ObservationsDir, "*", "*"))
-	for what, path := range map[string]string{"a candidate gone": first.Written[0], "observations gone": signals[0]} {
+	observations, _ := filepath.Glob(filepath.Join(o.Store, store.ObservationsDir, "*", "*"))
+	for what, path := range map[string]string{"a candidate gone": first.Written[0], "observations gone": observations[0]} {
 		check(t, os.Remove(path))
 		same(what, o, some)
 		run(t, o)
@@ -139,13 +139,18 @@ func TestTheCacheChangesOnlyWhatIsOpened(t *testing.T) {
 func TestTheCacheHoldsNoConversationAndMayBeDamaged(t *testing.T) {
 	o := Options{Paths: []string{copyOf(t, "../fixtures/week")}, Store: t.TempDir(), CacheDir: t.TempDir(), Write: true, Now: time.Now().Add(time.Minute)}
 	_, all := run(t, o)
-	paths, _ := filepath.Glob(filepath.Join(o.CacheDir, "*"))
-	data, err := os.ReadFile(paths[0])
-	check(t, err)
-	if bytes.Contains(data, []byte("pnpm")) {
-		t.Error("the cache holds words of a turn or of a capture's name")
+	paths, _ := filepath.Glob(filepath.Join(o.CacheDir, "*", "logs-*"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		check(t, err)
+		if bytes.Contains(data, []byte("pnpm")) {
+			t.Error("the cache holds words of a turn or of a capture's name")
+		}
+		check(t, os.WriteFile(path, data[:len(data)/2], 0o600))
 	}
-	check(t, os.WriteFile(paths[0], data[:len(data)/2], 0o600))
+	if len(paths) == 0 {
+		t.Fatal("there is no cache")
+	}
 	if report, opened := run(t, o); opened != all || len(report.Candidates) != 11 {
 		t.Errorf("%d of %d bytes were opened, for %d candidates", opened, all, len(report.Candidates))
 	}
@@ -153,7 +158,7 @@ func TestTheCacheHoldsNoConversationAndMayBeDamaged(t *testing.T) {
 
 // storedTurns lists the id of every turn in the store, as often as it is there.
 func storedTurns(t failer, dir string) []string {
-	candidates, problems, err := store.Store{Dir: dir}.Candidates()
+	candidates, problems, err := store.CandidateKind.ReadAll(store.Store{Dir: dir})
 	if err != nil || len(problems) > 0 {
 		t.Fatalf("%v, %v", problems, err)
 	}

@@ -40,7 +40,7 @@ type reading struct {
 	// project is the folder in which the session began.
 	project  string
 	items    []*item
-	dropped  tally
+	dropped  dropCounts
 	warnings []Warning
 
 	facts        *anchor.Facts
@@ -83,7 +83,7 @@ func (it *item) role() string {
 
 // read streams one file, and tells progress of the bytes as they pass.
 func (b *batch) read(ctx context.Context, file ingest.File, progress func(int64)) *reading {
-	r := &reading{file: file, label: ingest.Label(file.Path), dropped: tally{}, facts: &anchor.Facts{}}
+	r := &reading{file: file, label: ingest.Label(file.Path), dropped: dropCounts{}, facts: &anchor.Facts{}}
 	if file.Info != nil && !namedAsLog(file) {
 		// Until it shows itself to be a log, it may be a capture under any name.
 		r.label = ingest.CaptureLabel(file.Path)

@@ -2,15 +2,14 @@ package propose
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/secrets"
-	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/redact"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 const defaultMinSessions = 2
@@ -73,33 +72,34 @@ type RuleOptions struct {
 	MinSessions int
 	// Now settles what has expired. The default is the present.
 	Now time.Time
+	// CacheDir and Build are as in [Options]. The caches are only read.
+	CacheDir, Build string
 }
 
 // Rules lists the rules from the store alone, with a warning for each store
 // file that had to be left out.
 func Rules(o RuleOptions) (RuleList, []Warning, error) {
-	s := store.Store{Dir: o.Store}
-	contents, err := s.Load()
+	ws, err := workspace.Open(workspace.Options{
+		Dir: o.Store, CacheRoot: o.CacheDir, Build: o.Build, Now: func() time.Time { return cmp.Or(o.Now, time.Now()) },
+	})
+	// The settings are about mining, so a mistake in them changes no rule.
+	if _, inSettings := errors.AsType[workspace.SettingsError](err); err != nil && !inSettings {
+		return RuleList{}, nil, err
+	}
+	snapshot, err := ws.Read()
 	if err != nil {
 		return RuleList{}, nil, err
 	}
-	scanner, err := secrets.Scanner(s)
+	warnings, err := storeWarnings(ws, snapshot)
 	if err != nil {
 		return RuleList{}, nil, err
 	}
-	warnings, err := storeWarnings(s, scanner, contents.Problems)
-	if err != nil {
-		return RuleList{}, nil, err
-	}
-	if o.Now.IsZero() {
-		o.Now = time.Now()
-	}
-	list, err := listRules(contents, scanner, o)
+	list, err := listRules(ws, snapshot, o)
 	return list, warnings, err
 }
 
-func listRules(contents *store.Contents, scanner *redact.Scanner, o RuleOptions) (RuleList, error) {
-	all := slices.DeleteFunc(contents.Rules(o.Now), func(r rules.Rule) bool { return !o.selects(r) })
+func listRules(ws *workspace.Workspace, snapshot *workspace.Snapshot, o RuleOptions) (RuleList, error) {
+	all := slices.DeleteFunc(slices.Clone(snapshot.Rules()), func(r rules.Rule) bool { return !o.selects(r) })
 	minSessions := cmp.Or(o.MinSessions, defaultMinSessions)
 	listed, fewer := all.Listed(minSessions)
 	if slices.Contains(o.Statuses, string(rules.Expired)) {
@@ -119,27 +119,7 @@ func listRules(contents *store.Contents, scanner *redact.Scanner, o RuleOptions)
 	if o.wants(rules.Pending) {
 		list.BelowThreshold = fewer
 	}
-	// The secret rules may have grown since these were stored.
-	for i := range list.Rules {
-		if err := scanner.Mask(list.Rules[i].texts()...); err != nil {
-			return RuleList{}, err
-		}
-	}
-	return list, nil
-}
-
-// texts returns the fields that came from a log or from a person.
-func (r *Rule) texts() []*string {
-	texts := []*string{&r.Text, &r.Why, &r.Scope}
-	for i := range r.Repositories {
-		texts = append(texts, &r.Repositories[i])
-	}
-	for _, list := range [][]Evidence{r.Evidence, r.Counterexamples} {
-		for i := range list {
-			texts = append(texts, &list[i].Quote, &list[i].Repository, &list[i].Branch, &list[i].SessionID)
-		}
-	}
-	return texts
+	return workspace.Masked(ws.Scanner, list)
 }
 
 func (o RuleOptions) wants(status rules.Status) bool {
@@ -175,14 +155,10 @@ func reportedEvidence(observations []observe.Observation) []Evidence {
 }
 
 // storeWarnings scans what it reports, since anyone may have named a file in the store.
-func storeWarnings(s store.Store, scanner *redact.Scanner, problems []store.Problem) ([]Warning, error) {
+func storeWarnings(ws *workspace.Workspace, snapshot *workspace.Snapshot) ([]Warning, error) {
 	warnings := []Warning{}
-	for _, p := range problems {
-		w := Warning{s.Path(p.Name), p.Line, p.Message + "; the file is ignored"}
-		if err := scanner.Mask(&w.Source, &w.Message); err != nil {
-			return nil, err
-		}
-		warnings = append(warnings, w)
+	for _, p := range snapshot.Problems {
+		warnings = append(warnings, Warning{ws.Store.Path(p.Name), p.Line, p.Message + "; the file is ignored"})
 	}
-	return warnings, nil
+	return workspace.Masked(ws.Scanner, warnings)
 }

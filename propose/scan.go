@@ -37,8 +37,8 @@ type hit struct {
 type hits []hit
 
 // scan masks every text of the session in place, and returns what it found in
-// the items that are mined. Items that are not are scanned too, since what
-// gives a value away may stand in one of them.
+// the items that are mined. Dropped items are scanned too, since one of them
+// may hold the label of a value that another repeats.
 func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, error) {
 	f := fields{index: make(map[string]int, len(items))}
 	names := []*string{&s.ID, &s.Producer, &s.Project}
@@ -145,8 +145,8 @@ func (found hits) blocking(s *session) []Blocked {
 }
 
 func (s *session) quotesMask(rule string) bool {
-	for _, sh := range s.Shares {
-		for _, o := range sh.observations {
+	for _, pt := range s.Parts {
+		for _, o := range pt.observations {
 			if strings.Contains(o.Quote, "[redacted:"+rule+"]") {
 				return true
 			}

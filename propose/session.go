@@ -22,7 +22,7 @@ type session struct {
 	Skip     SkipReason
 	Blocked  []Blocked
 	Warnings []Warning
-	Dropped  tally
+	Dropped  dropCounts
 	// Times are those of all the turns, in Unix milliseconds.
 	Times []int64
 	// Folders are those whose checkout, or lack of one, kept a turn out.
@@ -30,7 +30,7 @@ type session struct {
 	// Project is the folder in which the session began.
 	Project    string
 	Unanchored []Unanchored
-	Shares     []*share
+	Parts      []*part
 
 	files []ingest.File
 	// cached says that the files were not opened, so there is no text.
@@ -50,8 +50,8 @@ type folder struct {
 	Path, State string
 }
 
-// share is a session's part in one repository.
-type share struct {
+// part is a session's turns in one repository.
+type part struct {
 	Repository string
 	Turns      []turnFacts
 

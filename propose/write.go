@@ -5,38 +5,66 @@ import (
 	"sync/atomic"
 
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // writers is how many files are written at once. They mostly wait for the disk.
 const writers = 16
 
-// write carries out the jobs, and reports whether any file was written. A
-// session's observations go first, so a run that dies before its candidate is
-// simply repeated.
-func (b *batch) write(ctx context.Context, w *store.Writer, jobs []job, report *Report) (bool, error) {
-	var wrote atomic.Bool
-	put := func(file store.File) error {
-		err := w.Put(file)
-		wrote.CompareAndSwap(false, err == nil)
-		return err
+// job is what one session adds to the store.
+type job struct {
+	observations []*store.ObservationFile
+	candidates   []plannedCandidate
+}
+
+type plannedCandidate struct {
+	store.Candidate
+	// entry is its index in the report.
+	entry int
+}
+
+// filesOf returns what the jobs would write.
+func filesOf(jobs []*job) (files workspace.Files) {
+	for _, j := range jobs {
+		for _, f := range j.observations {
+			files.Observations = append(files.Observations, *f)
+		}
+		for _, c := range j.candidates {
+			files.Candidates = append(files.Candidates, c.Candidate)
+		}
 	}
-	_, err := inParallel(ctx, writers, jobs, func(j job) (done struct{}, err error) {
-		for _, file := range j.signals {
-			if err := put(file); err != nil {
+	return files
+}
+
+type encoder interface{ Encode() (store.File, error) }
+
+// write carries out the jobs, and reports whether any file was written. A
+// session's candidates go last, so a run that dies before them is simply repeated.
+func (b *batch) write(ctx context.Context, tx *workspace.Tx, jobs []*job, report *Report) (bool, error) {
+	var wrote atomic.Bool
+	put := func(value encoder) (string, error) {
+		file, err := value.Encode()
+		if err == nil {
+			err = tx.Put(file)
+		}
+		wrote.CompareAndSwap(false, err == nil)
+		return b.ws.Store.Path(file.Name), err
+	}
+	_, err := inParallel(ctx, writers, jobs, func(j *job) (done struct{}, err error) {
+		for _, file := range j.observations {
+			if _, err := put(file); err != nil {
 				return done, err
 			}
 		}
 		for _, c := range j.candidates {
-			file, err := c.Encode()
+			path, err := put(c)
 			if err != nil {
 				return done, err
 			}
-			if err := put(file); err != nil {
-				return done, err
-			}
 			entry := &report.Candidates[c.entry]
-			entry.Status, entry.Artifact = Created, b.store.Path(file.Name)
+			entry.Status, entry.Artifact = Created, path
 		}
+		*j = job{} // so that its text can be collected
 		return done, nil
 	})
 	for _, c := range report.Candidates {

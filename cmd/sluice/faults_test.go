@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -33,11 +34,14 @@ func busySandbox(t *testing.T) sandbox {
 // wantWhole requires that the store holds nothing but whole files, and returns its turns' ids.
 func (s sandbox) wantWhole() []string {
 	s.t.Helper()
-	st := store.Store{Dir: s.store}
-	candidates, problems, err := st.Candidates()
+	ws, err := workspace.Open(workspace.Options{Dir: s.store})
 	s.check(err)
-	contents, err := st.Load()
+	snapshot, err := ws.Read()
 	s.check(err)
+	candidates, valid := snapshot.Files().Candidates, 0
+	for _, dir := range store.Dirs() {
+		valid += len(snapshot.Names(dir))
+	}
 	files := 0
 	for name := range s.written(s.store) {
 		// Only Linux can write a file that has no name yet.
@@ -45,8 +49,8 @@ func (s sandbox) wantWhole() []string {
 			files++
 		}
 	}
-	if len(problems)+len(contents.Problems) > 0 || files != len(candidates)+len(contents.ObservationFiles) {
-		s.t.Fatalf("%d files for %d candidates and %d signals; %v %v", files, len(candidates), len(contents.ObservationFiles), problems, contents.Problems)
+	if len(snapshot.Problems) > 0 || files != valid {
+		s.t.Fatalf("%d files, of which %d are the store's; %v", files, valid, snapshot.Problems)
 	}
 	var ids []string
 	for _, c := range candidates {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -116,15 +114,12 @@ func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error
 	if o.Since, o.Until, err = parseWindow(opts.since, opts.until, a.now()); err != nil {
 		return o, err
 	}
-	s, err := a.store()
+	// What is printed beside the report is masked by the store's secret rules too.
+	ws, err := a.workspace()
 	if err != nil {
 		return o, err
 	}
-	// What is printed beside the report answers to the store's secret rules too.
-	if _, err := a.scanner(s); err != nil {
-		return o, err
-	}
-	o.Store, o.Getenv = s.Dir, a.getenv
+	o.Store, o.Getenv = ws.Dir, a.getenv
 	if len(o.Paths) > 0 && len(o.Agents) > 0 {
 		a.warnf("--agent has no effect with a PATH, in which every agent's logs are read")
 	}
@@ -143,10 +138,7 @@ func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error
 }
 
 func (a *app) withSurroundings(o propose.Options) propose.Options {
-	o.Now, o.UserHome, o.Waiting, o.Build = a.now(), a.userHome(), a.waiting, build()
-	if dir, err := os.UserCacheDir(); err == nil {
-		o.CacheDir = filepath.Join(dir, "sluice")
-	}
+	o.Now, o.UserHome, o.Waiting, o.Build, o.CacheDir = a.now(), a.userHome(), a.waiting, build(), cacheRoot()
 	return o
 }
 

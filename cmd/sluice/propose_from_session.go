@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/attribution"
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -81,7 +81,7 @@ func (a *app) fromSessionReport(ctx context.Context, opts fromSessionOptions) (*
 		return nil, fmt.Errorf("the provider must be one of %s", strings.Join(contextKitProviders, ", "))
 	}
 	o := propose.Options{Write: opts.write, Redact: opts.redact, Project: setting(opts.project, "PROJECT"), ContextKit: true}
-	if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$`).MatchString(o.Project) {
+	if !anchor.PlainRepository(o.Project) {
 		return nil, errors.New("a project is required, as owner/name: pass --project or set CONTEXT_KIT_MEMORY_PROJECT")
 	}
 	home := cmp.Or(a.home, a.getenv("CONTEXT_KIT_MEMORY_HOME"), a.getenv("CLAUDE_PLUGIN_OPTION_MEMORY_HOME"),

@@ -62,7 +62,7 @@ func (a *app) rules(opts rulesOptions) error {
 	if err != nil {
 		return err
 	}
-	o.Store, o.Now = s.Dir, a.now()
+	o.Store, o.Now, o.CacheDir, o.Build = s.Dir, a.now(), cacheRoot(), build()
 	if o.Since, _, err = parseWindow(opts.since, "", o.Now); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -176,6 +177,11 @@ func localName(dir string) string {
 	}
 	return ""
 }
+
+var ownerAndName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$`)
+
+// PlainRepository reports whether name is an owner/name that context-kit accepts.
+func PlainRepository(name string) bool { return ownerAndName.MatchString(name) }
 
 // ValidRepository reports whether name has the form owner/name, or deeper.
 func ValidRepository(name string) bool {

@@ -9,30 +9,30 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// signals returns the observations files that bring the store up to date with
-// a session: one for each repository in which its signals have changed.
-func (p *planner) signals(s *session) ([]store.File, error) {
-	current := p.stored.signals[s.ID]
+// observations returns the observations files that bring the store up to date with
+// a session: one for each repository in which they have changed.
+func (p *planner) observations(s *session) ([]*store.ObservationFile, error) {
+	current := p.stored.observations[s.ID]
 	found := map[string][]observe.Observation{}
 	var repositories []string
-	for _, sh := range s.Shares {
-		repositories = append(repositories, sh.Repository)
-		// What a fork copied is its parent's to report, and to take along if forgotten.
-		found[sh.Repository] = slices.DeleteFunc(sh.observations, func(o observe.Observation) bool {
+	for _, pt := range s.Parts {
+		repositories = append(repositories, pt.Repository)
+		// What a fork copied belongs to its parent, and is forgotten with that.
+		found[pt.Repository] = slices.DeleteFunc(pt.observations, func(o observe.Observation) bool {
 			owner := p.owner(o.TurnID)
 			return owner != "" && owner != s.ID
 		})
 	}
 	for _, file := range current {
 		// A repository that this run did not look at keeps what it has.
-		if r := file.Repository; !slices.Contains(repositories, r) && p.inProject(r) && !p.exclude.Match(r) {
+		if r := file.Repository; !slices.Contains(repositories, r) && p.inProject(r) && !p.ws.Settings.Exclude.Match(r) {
 			repositories = append(repositories, r)
 		}
 	}
 
-	var files []store.File
+	var files []*store.ObservationFile
 	for _, repository := range repositories {
-		next, changed := s.nextSignals(repository, found[repository], current)
+		next, changed := s.nextObservations(repository, found[repository], current)
 		if !changed {
 			continue
 		}
@@ -41,14 +41,14 @@ func (p *planner) signals(s *session) ([]store.File, error) {
 			return nil, err
 		}
 		next.Name = file.Name
-		p.stored.addSignals(next)
-		files = append(files, file)
+		p.stored.addObservations(&next)
+		files = append(files, &next)
 	}
 	return files, nil
 }
 
-// nextSignals lays what was just found over what the store has for a repository.
-func (s *session) nextSignals(repository string, found []observe.Observation, current []store.ObservationFile) (next store.ObservationFile, changed bool) {
+// nextObservations merges what was just found with what the store has for a repository.
+func (s *session) nextObservations(repository string, found []observe.Observation, current []*store.ObservationFile) (next store.ObservationFile, changed bool) {
 	next = store.ObservationFile{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observations: found}
 	var before []observe.Observation
 	byID := map[string]observe.Observation{}
