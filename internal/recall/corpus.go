@@ -1,0 +1,112 @@
+package recall
+
+import (
+	"iter"
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+)
+
+// source is a segment, and what it is searched for.
+type source struct {
+	*segment
+	kind Kind
+	// outdated marks the groups that have changed or gone since it was built. It may be nil.
+	outdated []bool
+}
+
+// corpus numbers the documents of several segments in one sequence.
+type corpus struct {
+	sources []source
+	groups  []corpusGroup
+	// groupOf is each document's place in groups, or notSearched.
+	groupOf []int32
+	// size counts the documents that are searched.
+	size int
+}
+
+const notSearched = -1
+
+// corpusGroup is a group of which at least one document is searched.
+type corpusGroup struct {
+	*group
+	source *source
+	// first is the number of its first document in the corpus, and offset what that adds to the one in the segment.
+	first, offset int
+}
+
+// newCorpus searches the documents of the project, or of none, that are not older than since.
+func newCorpus(sources []source, project string, since time.Time) *corpus {
+	total, groups := 0, 0
+	for _, s := range sources {
+		total, groups = total+len(s.Times), groups+len(s.Groups)
+	}
+	c := &corpus{sources: sources, groupOf: make([]int32, 0, total), groups: make([]corpusGroup, 0, groups)}
+	for i := range sources {
+		s, offset := &sources[i], len(c.groupOf)
+		inProject := make([]bool, len(s.Repositories))
+		for r, name := range s.Repositories {
+			inProject[r] = project == "" || name == "" || anchor.SameRepository(name, project)
+		}
+		for g := range s.Groups {
+			first, before := len(c.groupOf), c.size
+			current := s.outdated == nil || !s.outdated[g]
+			for d := first - offset; d < first-offset+s.Groups[g].Size; d++ {
+				at := int32(notSearched)
+				if current && inProject[s.Repository[d]] && s.Times[d] >= since.Unix() {
+					at = int32(len(c.groups))
+					c.size++
+				}
+				c.groupOf = append(c.groupOf, at)
+			}
+			if c.size > before {
+				c.groups = append(c.groups, corpusGroup{&s.Groups[g], s, first, offset})
+			}
+		}
+	}
+	return c
+}
+
+// entry is a document that is searched.
+type entry struct {
+	*corpusGroup
+	// number is its number in the corpus.
+	number int
+}
+
+func (c *corpus) entry(number int) entry { return entry{&c.groups[c.groupOf[number]], number} }
+
+func (e entry) place() int    { return e.number - e.first }
+func (e entry) time() int64   { return e.source.Times[e.number-e.offset] }
+func (e entry) length() int32 { return e.source.Lengths[e.number-e.offset] }
+func (e entry) reply() bool   { return e.source.Reply[e.number-e.offset] }
+func (e entry) text() key     { return e.source.Texts[e.number-e.offset] }
+
+// entries yields the documents that are searched, in order.
+func (c *corpus) entries() iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		for number, group := range c.groupOf {
+			if group != notSearched && !yield(c.entry(number)) {
+				return
+			}
+		}
+	}
+}
+
+// use is one occurrence of a term.
+type use struct{ document, position int32 }
+
+// uses returns the occurrences of a term in the documents that are searched, by document.
+func (c *corpus) uses(term key) []use {
+	var uses []use
+	offset := 0
+	for _, s := range c.sources {
+		for document, position := range s.uses(term) {
+			if c.groupOf[offset+document] != notSearched {
+				uses = append(uses, use{int32(offset + document), int32(position)})
+			}
+		}
+		offset += len(s.Times)
+	}
+	return uses
+}

@@ -1,0 +1,150 @@
+// Package recall searches what a store holds: turns, approved rules, and the
+// memory records that it is given. It owns the ranking and the index, which is a
+// cache that holds hashes and no text. Every hit is read from the store, and masked.
+package recall
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/workspace"
+)
+
+// Kind says what a hit is.
+type Kind string
+
+// The kinds of hit.
+const (
+	Rule   Kind = "rule"
+	Memory Kind = "memory"
+	Turn   Kind = "turn"
+)
+
+// Record is something to be found: a memory record or, in a hit, a rule or a turn.
+type Record struct {
+	ID string
+	// Project is the repository that it belongs to, or empty for all.
+	Project string
+	Text    string
+	Time    time.Time
+	// Anchor, SessionID and TurnID say where it was said, if that is known.
+	Anchor            anchor.Anchor
+	SessionID, TurnID string
+}
+
+// Embedder turns texts into vectors.
+type Embedder interface {
+	// ID is the same for two embedders only if their vectors can be compared.
+	ID() string
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// The limits of a query.
+const (
+	DefaultLimit  = 10
+	MaxQueryBytes = 32 << 10
+)
+
+// Query says what to search for. Approved rules are always searched.
+type Query struct {
+	// Text is plain words. No character has a special meaning. If it is blank,
+	// the hits are the opening turns of the sessions that were last active.
+	Text string
+	// Limit is the most hits. The default is [DefaultLimit].
+	Limit int
+	// Project and Since, if set, keep what belongs to a repository, and what is no older.
+	Project string
+	Since   time.Time
+	// Turns has the stored turns searched too.
+	Turns bool
+	// Memory are the active memory records.
+	Memory []Record
+	// Embedder, if set, adds a search by meaning. It is given only masked text.
+	Embedder Embedder
+	// Progress, if set, is told how many of the texts that lacked a vector have one.
+	Progress func(done, total int)
+}
+
+// Result is the answer to a query.
+type Result struct {
+	// Hits are best first.
+	Hits []Hit
+	// Degraded says why the hits are lexical only, although there was an embedder.
+	// It may quote an endpoint, so it must be scanned before it is shown.
+	Degraded error
+	// Unsaved says why a cache could not be saved, which costs only time.
+	Unsaved error
+}
+
+// Search answers a query from the store as it is now. It writes only caches.
+func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, error) {
+	if len(q.Text) > MaxQueryBytes {
+		return Result{}, fmt.Errorf("the query is longer than the limit of %d KiB", MaxQueryBytes>>10)
+	}
+	if q.Limit < 1 {
+		q.Limit = DefaultLimit
+	}
+	snapshot, err := ws.Read()
+	for err == nil {
+		s := &search{Query: q, ws: ws, snapshot: snapshot, forgotten: forgottenKey(snapshot), records: map[Kind][]Record{}}
+		if err = s.run(ctx); err != nil || !s.wrote {
+			return s.Result, err
+		}
+		// The store is not locked, so a session may have been forgotten after it
+		// was read and before a cache was saved.
+		if snapshot, err = ws.Read(); err == nil {
+			if forgottenKey(snapshot) == s.forgotten {
+				return s.Result, nil
+			}
+			err = ws.DropCaches()
+		}
+	}
+	return Result{}, err
+}
+
+// search is one query's way through one reading of the store.
+type search struct {
+	Query
+	Result
+	ws        *workspace.Workspace
+	snapshot  *workspace.Snapshot
+	forgotten string
+	records   map[Kind][]Record
+	// wrote says that a cache was written.
+	wrote bool
+}
+
+// saved notes how the writing of a cache went.
+func (s *search) saved(err error) { s.wrote, s.Unsaved = true, cmp.Or(s.Unsaved, err) }
+
+func (s *search) run(ctx context.Context) (err error) {
+	var sources []source
+	if s.Turns {
+		if sources, err = s.turnSources(ctx); err != nil {
+			return err
+		}
+	}
+	if strings.TrimSpace(s.Text) == "" {
+		s.Hits, err = s.hits(newCorpus(sources, s.Project, s.Since).openings(), nil)
+		return err
+	}
+	sources = append(sources, s.recordSource(Rule, s.approvedRules()), s.recordSource(Memory, s.Memory))
+	c, terms := newCorpus(sources, s.Project, s.Since), queryTerms(s.Text)
+	scores := c.lexicalScores(terms)
+	if s.Embedder != nil && c.size > 0 {
+		similarities, err := s.similarities(ctx, c)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if s.Degraded = err; err == nil {
+			c.fuse(scores, similarities)
+		}
+	}
+	s.Hits, err = s.hits(c.rank(scores), terms)
+	putRulesFirst(s.Hits)
+	return err
+}

@@ -1,0 +1,131 @@
+package recall
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	// passageBytes is about the most text that one vector stands for. A sentence
+	// model blurs a longer one, and takes time in proportion.
+	passageBytes = 500
+	// maxPassages bounds the time for one text. A reply gets one, for its opening.
+	maxPassages = 16
+	// embedBatch is how many texts are embedded, and then saved, at a time.
+	embedBatch = 64
+)
+
+var errBadVectors = errors.New("the model's vectors are empty, or differ in number or length")
+
+// similarities returns the cosine between the query and each document's nearest
+// passage. It embeds the texts that have no saved vector.
+func (s *search) similarities(ctx context.Context, c *corpus) ([]float64, error) {
+	text := s.Text
+	if err := s.ws.TurnScanner.Mask(&text); err != nil {
+		return nil, err
+	}
+	query, err := s.Embedder.Embed(ctx, []string{text[:cutBefore(text, 2*passageBytes, passageBytes)]})
+	if err != nil {
+		return nil, err
+	}
+	if len(query) != 1 || len(query[0]) == 0 {
+		return nil, errBadVectors
+	}
+	v := newVectors(s.ws.CacheDir(), s.forgotten, s.Embedder.ID(), query[0], c.size)
+	v.load()
+
+	var missing []entry
+	queued := map[key]bool{}
+	for e := range c.entries() {
+		if _, known := v.nearest[e.passages()]; !known && !queued[e.passages()] {
+			missing, queued[e.passages()] = append(missing, e), true
+		}
+	}
+	if err := s.embed(ctx, v, missing); err != nil {
+		return nil, err
+	}
+	similarities := make([]float64, len(c.groupOf))
+	for e := range c.entries() {
+		similarities[e.number] = float64(v.nearest[e.passages()])
+	}
+	return similarities, nil
+}
+
+// passages identifies what is embedded of a document. Equal texts share their vectors.
+func (e entry) passages() key {
+	if e.reply() {
+		return ^e.text()
+	}
+	return e.text()
+}
+
+func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
+	if len(missing) == 0 {
+		return nil
+	}
+	s.saved(v.create())
+	done := 0
+	for batch := range slices.Chunk(missing, embedBatch) {
+		keys, texts, err := s.passagesOf(batch)
+		if err != nil {
+			return err
+		}
+		var rows []byte
+		for start := 0; start < len(texts); start += 2 * embedBatch {
+			part := texts[start:min(len(texts), start+2*embedBatch)]
+			embedded, err := s.Embedder.Embed(ctx, part)
+			if err != nil {
+				return err
+			}
+			if len(embedded) != len(part) || slices.ContainsFunc(embedded, func(e []float32) bool { return len(e) != len(v.query) }) {
+				return errBadVectors
+			}
+			for i, vector := range embedded {
+				rows = appendRow(rows, keys[start+i], vector)
+			}
+		}
+		s.saved(v.add(rows))
+		if done += len(batch); s.Progress != nil {
+			s.Progress(done, len(missing))
+		}
+	}
+	return nil
+}
+
+// passagesOf returns the masked passages of the entries, each with its entry's key.
+func (s *search) passagesOf(entries []entry) (keys []key, texts []string, err error) {
+	hits, fields := s.read(entries), make([]*string, len(entries))
+	for i := range hits {
+		fields[i] = &hits[i].Text
+	}
+	if err := s.ws.TurnScanner.Mask(fields...); err != nil {
+		return nil, nil, err
+	}
+	for i, e := range entries {
+		most := maxPassages
+		if e.reply() {
+			most = 1
+		}
+		for _, passage := range splitPassages(hits[i].Text, most) {
+			keys, texts = append(keys, e.passages()), append(texts, passage)
+		}
+	}
+	return keys, texts, nil
+}
+
+// splitPassages returns the first passages of text, which are of about equal length.
+func splitPassages(text string, most int) []string {
+	var passages []string
+	for text = strings.TrimSpace(text); text != "" && len(passages) < most; {
+		end := len(text)
+		if end > passageBytes {
+			size := end / int(math.Ceil(float64(end)/passageBytes))
+			end = cutBefore(text, size, size/4)
+		}
+		passages, text = append(passages, strings.TrimSpace(text[:end])), strings.TrimSpace(text[end:])
+	}
+	return passages
+}
