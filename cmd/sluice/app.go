@@ -27,6 +27,9 @@ type app struct {
 	getenv         func(string) string
 	now            func() time.Time
 
+	// checked is stdout below any filter.
+	checked checkedWriter
+
 	home string
 	// started is set once the command line has been understood.
 	started bool

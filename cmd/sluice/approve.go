@@ -16,8 +16,9 @@ func (a *app) approveCommand() *cobra.Command {
 		GroupID: groupDecide,
 		Short:   "Approve rules, as they stand or edited",
 		Long: `Approve records your approval of each rule, or of none if there is a mistake.
-A unique prefix of an id is enough. Approving an approved rule with a flag edits
-it. A rule that says the opposite of an approved one is superseded.`,
+A unique prefix of an id is enough. Where a model drafted the wording, that is
+what is approved, unless --text gives another. Approving an approved rule with a
+flag edits it. A rule that says the opposite of an approved one is superseded.`,
 		Example: `  sluice approve 3f2a 9c1d
   sluice approve 3f2a --text "Use pnpm, never npm." --scope personal
   sluice approve 9c1d --expires 30d`,
@@ -31,6 +32,6 @@ it. A rule that says the opposite of an approved one is superseded.`,
 			return a.decide(cmd.Context(), rules.Approve, ids, opts)
 		},
 	}
-	opts.register(cmd, review.Text, review.Scope, review.Target, review.Expires)
+	opts.register(cmd, review.Text, review.Scope, review.Target, review.Expires, review.About, review.Tier)
 	return cmd
 }

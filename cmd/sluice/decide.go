@@ -48,9 +48,11 @@ func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
 		review.Scope:   "`where` the rule holds: personal, or a repository as owner/name",
 		review.Target:  "the rule's `home`: " + strings.Join(review.Targets(), ", "),
 		review.Expires: "the rule's last `day`: YYYY-MM-DD, a duration such as 30d or 2w, or never",
+		review.About:   "the `name` of whom the rule concerns, such as parents, for a context repo",
+		review.Tier:    "the lowest `tier` that may read the rule in a context repo: " + strings.Join(review.Tiers(), ", "),
 		review.Reason:  "`why`, for the ledger",
 	}
-	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}}
+	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}, review.Tier: review.Tiers()}
 	o.typed = review.Typed{}
 	for _, field := range fields {
 		cmd.Flags().Func(string(field), usage[field], func(value string) error {
@@ -150,6 +152,8 @@ type decideJSON struct {
 	Scope        string       `json:"scope"`
 	Target       rules.Target `json:"target"`
 	Expires      *string      `json:"expires"`
+	About        string       `json:"about,omitempty"`
+	Tier         string       `json:"tier,omitempty"`
 	SupersededBy string       `json:"superseded_by,omitempty"`
 	SessionID    string       `json:"session_id,omitempty"`
 	TurnID       string       `json:"turn_id,omitempty"`
@@ -157,16 +161,22 @@ type decideJSON struct {
 
 func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 	decisions := make([]decideJSON, len(outcomes))
-	for i, o := range outcomes {
+	for i := range outcomes {
+		o := &outcomes[i]
+		o.Rule.Members, o.Rule.Evidence, o.Rule.Counterexamples = nil, nil, nil // not shown, so not worth scanning
+		var err error
+		if *o, err = workspace.Masked(a.ws.Scanner, *o); err != nil {
+			return err
+		}
 		r, d := o.Rule, o.Decision
 		decisions[i] = decideJSON{
 			RuleID: r.ID, Action: d.Action, Changed: o.Changed(), DecisionID: d.ID, Status: r.Status,
-			Text: a.safe(r.Text), Scope: a.safe(r.Scope), Target: r.Target, SupersededBy: d.SupersededBy,
+			Text: r.Text, Scope: r.Scope, Target: r.Target, About: r.About, Tier: r.Tier, SupersededBy: d.SupersededBy,
 		}
 		if r.Expires != "" {
 			decisions[i].Expires = &r.Expires
 		}
-		if d.Origin != nil {
+		if d.Adds() {
 			decisions[i].SessionID, decisions[i].TurnID = d.Origin.SessionID, d.Origin.TurnID
 		}
 		if o.UnknownScope {
@@ -177,9 +187,13 @@ func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 		return printJSON(a.stdout, map[string][]decideJSON{"decisions": decisions})
 	}
 	for _, o := range outcomes {
-		a.printf("%s\n", a.decideLine(o))
-		if from := o.Decision.Origin; from != nil {
-			a.printf("  from %s\n", a.safe(fmt.Sprintf("%s:%s, said on %s in %s",
+		a.printf("%s\n", decideLine(o))
+		switch from := o.Decision.Origin; {
+		case !o.Decision.Adds():
+		case from.SessionID == "":
+			a.printf("  in the checkout of %s, on %s at %.7s\n", oneLine(from.Anchor.Repository), oneLine(from.Anchor.Branch), from.Anchor.Head)
+		default:
+			a.printf("  from %s\n", oneLine(fmt.Sprintf("%s:%s, said on %s in %s",
 				from.SessionID, from.TurnID, from.Time.Local().Format(time.DateOnly), from.Anchor.Repository)))
 		}
 	}
@@ -196,20 +210,32 @@ func decidePublishes(o review.Outcome) bool {
 	return o.Rule.Status == rules.Approved || o.Was == rules.Approved
 }
 
-func (a *app) decideLine(o review.Outcome) string {
+// decideLine describes an outcome that was masked.
+func decideLine(o review.Outcome) string {
 	r := o.Rule
 	verb, where := string(r.Status), r.Scope
+	amended, isAmendment := map[rules.Action]string{rules.Merge: "merged", rules.Detach: "detached from", rules.Undo: "restored"}[o.Decision.Action]
+	if isAmendment {
+		verb, where = amended, verb+", "+count(r.Sessions, "session")
+	}
 	switch {
 	case !o.Changed():
 		verb = "already " + verb
+	case isAmendment:
 	case o.Was == r.Status:
 		verb = "updated"
 	}
 	if r.Status == rules.Approved && r.Expires != "" {
 		where += ", until " + r.Expires
 	}
+	if r.About != "" {
+		where += ", about " + r.About
+	}
+	if r.Tier != "" {
+		where += ", tier " + r.Tier
+	}
 	if by := o.Decision.SupersededBy; by != "" {
 		where = "by " + by
 	}
-	return a.safe(verb+" "+r.ID+" ("+where+"): ") + a.safe(r.Text)
+	return oneLine(verb + " " + r.ID + " (" + where + "): " + r.Text)
 }

@@ -52,11 +52,15 @@ func (e exitError) Error() string {
 func (e exitError) Unwrap() error { return e.cause }
 
 func (a *app) run(ctx context.Context, args []string) int {
+	a.checked.out, a.stdout = a.stdout, &a.checked
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil || errors.Is(err, errAttention) {
 		a.closeWorkspace()
+	}
+	if failed := a.stdoutErr(); failed != nil && (err == nil || errors.Is(err, errAttention) || errors.Is(err, a.checked.err)) {
+		err = exitError{exitAttention, failed}
 	}
 	exit, hasCode := errors.AsType[exitError](err)
 	switch {
@@ -117,7 +121,8 @@ Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 	cobra.EnableCommandSorting = false // the order below is the order of use
 	root.AddCommand(
 		a.proposeCommand(), a.rulesCommand(), a.fromSessionCommand(),
-		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.publishCommand(), a.traceCommand(),
+		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.mergeCommand(), a.detachCommand(),
+		a.publishCommand(), a.traceCommand(),
 		a.initCommand(), a.checkCommand(), a.syncCommand(), a.forgetCommand(),
 	)
 	return root

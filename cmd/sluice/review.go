@@ -46,6 +46,9 @@ records the decisions in it, all or none.`,
 			case opts.json && opts.apply == "" && (opts.export == "" || opts.export == "-"):
 				return errors.New("--json goes with --apply or --export FILE; `sluice rules --json` lists the rules")
 			}
+			if !given("min-sessions") {
+				return nil
+			}
 			return checkMinSessions(opts.minSessions)
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -54,7 +57,7 @@ records the decisions in it, all or none.`,
 	flags := cmd.Flags()
 	flags.StringVar(&opts.export, "export", "", "write the queue to a YAML `file`, or - for stdout")
 	flags.StringVar(&opts.apply, "apply", "", "record the decisions in an exported `file`, or - for stdin")
-	flags.IntVar(&opts.minSessions, "min-sessions", 2, "the `number` of sessions that an undecided rule needs")
+	flags.IntVar(&opts.minSessions, "min-sessions", 0, "the `number` of sessions that a rule needs (default: the best supported)")
 	flags.BoolVar(&opts.json, "json", false, "report on --export or --apply as JSON")
 	_ = cmd.MarkFlagFilename("export", "yaml", "yml") // the flags exist
 	_ = cmd.MarkFlagFilename("apply", "yaml", "yml")
@@ -93,7 +96,7 @@ func (a *app) reviewScreen(ctx context.Context, reviewer *review.Reviewer, minSe
 		// A line on stderr would tear the screen.
 		reviewer.Warn, reviewer.Waiting = nil, nil
 		s := screen.New(ctx, reviewer, queue)
-		if err := s.Run(a.stdin, a.stdout); err != nil {
+		if err := s.Run(a.stdin, a.checked.out); err != nil {
 			return err
 		}
 		a.printf("%s.\n", s.Tally())

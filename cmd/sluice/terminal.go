@@ -106,6 +106,9 @@ func (a *app) paint(w io.Writer, c colour, text string) string {
 
 // isTerminal takes a reader or a writer.
 func isTerminal(stream any) bool {
+	if checked, ok := stream.(*checkedWriter); ok {
+		stream = checked.out
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -19,3 +19,19 @@ func List(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// Start returns at most the first n characters of text, and an ellipsis if it cut any.
+func Start(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n]) + "…"
+	}
+	return text
+}
+
+// End returns at most the last n characters of text, after an ellipsis if it cut any.
+func End(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return "…" + string(runes[len(runes)-n:])
+	}
+	return text
+}

@@ -5,23 +5,42 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // Add approves typed[Text] as a rule of its own, anchored to a stored turn. From
 // is SESSION or SESSION:TURN. The same text from the same session is the same rule.
 func (d *Reviewer) Add(ctx context.Context, from string, typed Typed) ([]Outcome, error) {
+	return d.add(ctx, typed, func(p *plan, text string) (string, rules.Origin, error) {
+		origin, err := p.findOrigin(from, text)
+		return observe.NewID("added", origin.SessionID, strings.ToLower(text)), origin, err
+	})
+}
+
+// AddAt approves typed[Text] as a rule that comes from no session, anchored to a
+// checkout. The same text in the same repository is the same rule.
+func (d *Reviewer) AddAt(ctx context.Context, checkout anchor.Anchor, typed Typed) ([]Outcome, error) {
+	return d.add(ctx, typed, func(p *plan, text string) (string, rules.Origin, error) {
+		checkout, err := workspace.Masked(d.Scanner, checkout)
+		id := observe.NewID("added", strings.ToLower(checkout.Repository), strings.ToLower(text))
+		return id, rules.Origin{Verified: true, TurnID: id, Time: p.now.UTC(), Anchor: checkout}, err
+	})
+}
+
+// add approves the rule whose id and origin locate returns.
+func (d *Reviewer) add(ctx context.Context, typed Typed, locate func(p *plan, text string) (string, rules.Origin, error)) ([]Outcome, error) {
 	return d.transact(ctx, func(p *plan) error {
 		text, err := d.Check(Text, typed[Text])
 		if err != nil {
 			return err
 		}
-		origin, err := p.findOrigin(from, text)
+		id, origin, err := locate(p, text)
 		if err != nil {
 			return err
 		}
-		id := observe.NewID("added", origin.SessionID, strings.ToLower(text))
 		r, err := p.rules.Find(id)
 		isNew := errors.Is(err, rules.ErrNotFound)
 		if isNew {
@@ -29,7 +48,8 @@ func (d *Reviewer) Add(ctx context.Context, from string, typed Typed) ([]Outcome
 		}
 		p.add(0, r, Request{Action: rules.Approve, Typed: typed})
 		if isNew && len(p.steps) > 0 {
-			p.steps[0].Decision.Origin = &origin
+			d := &p.steps[0].Decision
+			d.Observations, d.Members, d.Origin = r.Members, nil, &origin
 		}
 		p.settleConflicts()
 		return p.invalid.orNil()

@@ -12,6 +12,11 @@ import (
 // It leaves the target empty where an edit has outdated it.
 func approve(d *rules.Decision, r rules.Rule, typed Typed) {
 	d.Text, d.Scope, d.Habit = cmp.Or(typed[Text], r.Text), cmp.Or(typed[Scope], r.Scope), r.Habit
+	d.Body, d.About, d.Tier = r.Body, cmp.Or(typed[About], r.About), cmp.Or(typed[Tier], r.Tier)
+	if typed[About] != "" && typed[Scope] == "" {
+		// Only personal rules go to a context repo, where subjects are kept.
+		d.Scope = rules.Personal
+	}
 	if d.Expires = cmp.Or(typed[Expires], r.Expires); d.Expires == Never {
 		d.Expires = ""
 	}

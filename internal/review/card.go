@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -14,10 +15,14 @@ import (
 // Card is a rule as a reviewer is shown it. Every text is one masked line.
 type Card struct {
 	ID, Text, Scope, Expires, Why string
-	Kind                          rules.Kind
-	Target                        rules.Target
-	Status                        rules.Status
-	Repositories                  []string
+	// Said is the person's own wording, if Text is a model's draft.
+	Said string
+	// Body is the lines of a workflow's procedure.
+	Body         []string
+	Kind         rules.Kind
+	Target       rules.Target
+	Status       rules.Status
+	Repositories []string
 	// Evidence and Counterexamples are newest first.
 	Evidence, Counterexamples []Quote
 	// Conflicts are the opposite rules that an approval would supersede.
@@ -32,7 +37,11 @@ func (c Card) Value(field Field) string {
 }
 
 // Quote is one observation: what was said or run, and its date, anchor and session.
-type Quote struct{ Text, Where string }
+type Quote struct {
+	ID, Text, Where string
+
+	sessionID, turnID string
+}
 
 // Conflict is a rule that says the opposite of a card's.
 type Conflict struct {
@@ -62,6 +71,12 @@ func (q *Queue) Card(id string, maxQuotes int) (Card, error) {
 		ID: line(r.ID), Text: line(r.Text), Scope: line(r.Scope), Expires: line(r.Expires), Why: line(r.Why),
 		Kind: r.Kind, Target: rules.Target(line(string(r.Target))), Status: r.Status,
 		Repositories: r.Repositories, Evidence: quotes(r.Evidence), Counterexamples: quotes(r.Counterexamples),
+	}
+	if r.Draft != "" {
+		c.Said, c.Text = c.Text, line(r.Draft)
+	}
+	for step := range strings.Lines(r.Body) {
+		c.Body = append(c.Body, line(step))
 	}
 	for _, id := range r.Conflicts {
 		other, err := q.view(id, 1)
@@ -102,7 +117,7 @@ func quotes(observations []observe.Observation) []Quote {
 		if !o.Verified {
 			where += ", unverified"
 		}
-		list = append(list, Quote{plain.OneLine(o.Quote), plain.OneLine(where)})
+		list = append(list, Quote{o.ID, plain.OneLine(o.Quote), plain.OneLine(where), o.SessionID, o.TurnID})
 	}
 	return list
 }

@@ -17,8 +17,12 @@ import (
 
 const queueSchema = "sluice/review-v1"
 
-// exportQuotes keeps a rule on one screen of an editor.
-const exportQuotes = 5
+// These keep a rule on one screen of an editor: how many quotes it has, and how
+// many characters of the turn stand on either side of one.
+const (
+	exportQuotes  = 5
+	exportContext = 120
+)
 
 const exportHeading = `# The rules that wait for your decision, best first. Nothing is approved yet.
 #
@@ -32,6 +36,7 @@ const exportHeading = `# The rules that wait for your decision, best first. Noth
 #   expires  never, a date as YYYY-MM-DD, or days from the export, such as 30d
 #   target   blank for sluice's choice, or one of
 #            %s
+# You can add the keys about and tier, which are those of "sluice approve".
 # A rejection can have a reason.
 
 `
@@ -52,7 +57,9 @@ func (d *Reviewer) Export(minSessions int) (data []byte, listed int, err error) 
 			return nil, 0, err
 		}
 		expires := c.Value(Expires)
-		writeComments(&out, c)
+		if err := q.writeComments(&out, c); err != nil {
+			return nil, 0, err
+		}
 		// A block scalar holds any text with no escapes, so none can be got wrong.
 		fmt.Fprintf(&out, "  - id: %q\n    decision:\n    text: >-\n      %s\n    scope: %q\n    expires: %q\n    target:\n    reason:\n",
 			c.ID, c.Text, c.Scope, expires)
@@ -68,10 +75,23 @@ func entryHash(id string, t Typed) string {
 	return shortHash(id, plain.OneLine(t[Text]), t[Scope], t[Expires], t[Target], t[Reason])
 }
 
-func writeComments(out *bytes.Buffer, c Card) {
+func (q *Queue) writeComments(out *bytes.Buffer, c Card) error {
 	fmt.Fprintf(out, "\n  # %s\n", c.Why)
-	for _, q := range c.Evidence {
-		fmt.Fprintf(out, "  #   > %s\n  #     %s\n", q.Text, q.Where)
+	if c.Said != "" {
+		out.WriteString("  # The text is a model's draft. Your own words are quoted here.\n")
+	}
+	for i, quote := range c.Evidence {
+		context, err := q.Context(quote)
+		if err != nil {
+			return err
+		}
+		if i == 0 && context.Reply != "" {
+			fmt.Fprintf(out, "  #   Agent: %s\n", context.Reply)
+		}
+		fmt.Fprintf(out, "  #   > %s\n  #     %s\n", context.Marked(exportContext), quote.Where)
+	}
+	for _, step := range c.Body {
+		fmt.Fprintf(out, "  #   | %s\n", step)
 	}
 	for _, q := range c.Counterexamples {
 		fmt.Fprintf(out, "  #   Against: %s\n  #     %s\n", q.Text, q.Where)
@@ -82,6 +102,7 @@ func writeComments(out *bytes.Buffer, c Card) {
 	for _, other := range c.Conflicts {
 		fmt.Fprintf(out, "  # Approving this supersedes %s: %s\n", other.Note(), other.Text)
 	}
+	return nil
 }
 
 // The reasons for which Save leaves a file alone.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,6 +116,8 @@ func closestTurn(turns []workspace.Turn, text string) (workspace.Turn, error) {
 
 // stems returns the distinct stems of text's words.
 func stems(text string) []string {
+	// Chinese has no spaces, so each character counts as a word.
+	text = regexp.MustCompile(`\p{Han}`).ReplaceAllString(text, " $0 ")
 	return slices.Compact(slices.Sorted(slices.Values(english.Terms(text))))
 }
 

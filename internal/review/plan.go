@@ -72,6 +72,9 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 	s.Decision.Reason = typed[Reason]
 	if req.Action == rules.Approve {
 		approve(&s.Decision, r, typed)
+		if err := p.reviewer.Scanner.Mask(&s.Decision.Body); err != nil {
+			p.refuse(request, "", err)
+		}
 		s.UnknownScope = s.Decision.Scope != r.Scope && !slices.Contains(scopes(p.rules), s.Decision.Scope)
 	}
 	s.needed = !repeatsStanding(r, s.Decision)
@@ -91,7 +94,8 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 
 // decision starts a decision that cites the whole rule and replaces those in force.
 func (p *plan) decision(r rules.Rule, action rules.Action) rules.Decision {
-	d := rules.Decision{Action: action, Observations: r.Members, By: p.reviewer.By, At: p.now}
+	d := rules.Decision{Action: action, By: p.reviewer.By, At: p.now}
+	r.Cite(&d)
 	for _, earlier := range r.Standing {
 		d.Replaces = append(d.Replaces, earlier.ID)
 	}
@@ -105,7 +109,8 @@ func repeatsStanding(r rules.Rule, d rules.Decision) bool {
 	if r.Status == rules.Disputed || slices.ContainsFunc(r.Standing, other) || !slices.ContainsFunc(r.Standing, sameReason) {
 		return false
 	}
-	return d.Action != rules.Approve || d.Text == r.Text && d.Scope == r.Scope && d.Target == r.Target && d.Expires == r.Expires
+	return d.Action != rules.Approve || d.Text == r.Text && d.Scope == r.Scope && d.Target == r.Target && d.Expires == r.Expires &&
+		d.About == r.About && d.Tier == r.Tier
 }
 
 func (p *plan) undo(done []Outcome) error {
@@ -119,7 +124,11 @@ func (p *plan) undo(done []Outcome) error {
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return d.ID == o.Decision.ID }) {
+		inForce := slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return d.ID == o.Decision.ID })
+		if a := o.Decision.Action; a == rules.Merge || a == rules.Detach {
+			inForce = !p.undone(o.Decision.ID)
+		}
+		if !inForce {
 			return fmt.Errorf("rule %s was decided again %w, and is now %s", r.ID, ErrStale, r.Status)
 		}
 		first, recorded = r, append(recorded, o.Decision.ID)
@@ -157,7 +166,8 @@ func (p *plan) record(tx *workspace.Tx) ([]Outcome, error) {
 	if err := tx.Decide(p.snapshot, written); err != nil {
 		return nil, err
 	}
-	after := p.snapshot.WithDecisions(written...).Rules()
+	p.reviewer.latest = p.snapshot.WithDecisions(written...)
+	after := p.reviewer.latest.Rules()
 	outcomes := make([]Outcome, len(p.steps))
 	for i, s := range p.steps {
 		if s.needed {

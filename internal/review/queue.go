@@ -20,14 +20,20 @@ type Queue struct {
 	snapshot *workspace.Snapshot
 }
 
-// Queue reads the rules that reach minSessions and wait for a decision.
+// Queue returns the rules that wait for a decision and reach minSessions or, for
+// 0, those of the default queue. Right after a decision it reads nothing again.
 func (d *Reviewer) Queue(minSessions int) (*Queue, error) {
-	p, err := d.read()
-	if err != nil {
-		return nil, err
+	snapshot := d.latest
+	if d.latest = nil; snapshot == nil {
+		p, err := d.read()
+		if err != nil {
+			return nil, err
+		}
+		snapshot = p.snapshot
 	}
-	listed, fewer := p.rules.Listed(minSessions)
-	q := &Queue{Fewer: fewer, Scopes: scopes(p.rules), Known: knownIn(p.rules), rules: p.rules, ws: d.Workspace, snapshot: p.snapshot}
+	all := snapshot.Rules()
+	listed, fewer := all.Listed(minSessions)
+	q := &Queue{Fewer: fewer, Scopes: scopes(all), Known: knownIn(all), rules: all, ws: d.Workspace, snapshot: snapshot}
 	for i := range listed {
 		if Waits(listed[i].Status) {
 			q.Waiting = append(q.Waiting, listed[i].ID)
@@ -42,8 +48,8 @@ func Waits(s rules.Status) bool { return s == rules.Pending || s == rules.Disput
 // supersedable reports whether approving a rule's opposite supersedes it.
 func supersedable(s rules.Status) bool { return Waits(s) || s == rules.Approved }
 
-// Status returns how the rule with this id stands, or "" if it is gone.
-func (q *Queue) Status(id string) rules.Status {
+// Status returns how the rule with this id stands, or "" if it is gone, and the id that it now goes by.
+func (q *Queue) Status(id string) (status rules.Status, currentID string) {
 	r, _ := q.rules.Find(id)
-	return r.Status
+	return r.Status, r.ID
 }

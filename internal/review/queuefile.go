@@ -88,8 +88,8 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 	if blank(node) {
 		return
 	}
-	keys := []Field{ID, decisionKey, Text, Scope, Expires, Target, Reason}
-	values := f.mapping(node, keys...)
+	exportedKeys := []Field{ID, decisionKey, Text, Scope, Expires, Target, Reason}
+	values := f.mapping(node, append(exportedKeys, About, Tier)...)
 	if values == nil {
 		return
 	}
@@ -101,7 +101,7 @@ func (f *queueFile) readEntry(node *yaml.Node) {
 			e.Typed[key] = value
 		}
 	}
-	for _, key := range keys {
+	for _, key := range exportedKeys {
 		if values[key] == nil && strings.Contains(plain.OneLine(e.Typed[Text])+" ", " "+string(key)+": ") {
 			f.refuse(values[Text], "the %s line is indented so far that it is part of the text; line it up with `text:`", key)
 		}
@@ -125,7 +125,7 @@ func (f *queueFile) meant(action rules.Action, values Typed) Typed {
 	typed := Typed{}
 	for key, value := range values {
 		switch {
-		case key == ID, key == decisionKey, value == "" && (key == Target || key == Reason):
+		case key == ID, key == decisionKey, value == "" && slices.Contains([]Field{Target, Reason, About, Tier}, key):
 		case key != Reason && (action == rules.Reject || action == rules.Retire):
 		case key != Expires:
 			typed[key] = value

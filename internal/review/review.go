@@ -16,6 +16,9 @@ type Reviewer struct {
 	*workspace.Workspace
 	// By names the person.
 	By string
+
+	// latest is the store as the last transaction left it, until a queue has shown it.
+	latest *workspace.Snapshot
 }
 
 // Request is one decision, as a person gave it.
@@ -87,6 +90,7 @@ func (d *Reviewer) fillPlan(fill func(*plan) error) (*plan, error) {
 
 // read returns an empty plan over the store as it is now.
 func (d *Reviewer) read() (*plan, error) {
+	d.latest = nil
 	snapshot, err := d.Read()
 	if err == nil {
 		err = snapshot.CheckLedger()

@@ -1,11 +1,13 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -26,6 +28,8 @@ const (
 	Target  Field = "target"
 	Expires Field = "expires"
 	Reason  Field = "reason"
+	About   Field = "about"
+	Tier    Field = "tier"
 )
 
 // Typed is what a person typed. A field that is absent stays as it stands.
@@ -39,7 +43,7 @@ func (p *plan) check(request int, r rules.Rule, req Request) (Typed, bool) {
 	typed := Typed{}
 	if req.Action == rules.Approve {
 		// The store may have gained a secret rule since the text was mined.
-		typed[Text] = r.Text
+		typed[Text] = cmp.Or(r.Draft, r.Text)
 	}
 	maps.Copy(typed, req.Typed)
 	before := len(p.invalid)
@@ -73,6 +77,8 @@ func (d *Reviewer) Check(field Field, value string) (string, error) {
 	switch field {
 	case Target:
 		return parseTarget(value)
+	case Tier:
+		return parseTier(value)
 	case Expires:
 		return parseExpires(value, d.Now())
 	}
@@ -85,6 +91,8 @@ func (d *Reviewer) Check(field Field, value string) (string, error) {
 		return "", fmt.Errorf("the %s holds a credential (%s); take it out", field, findings[0].Rule)
 	case field == Scope:
 		return parseScope(value)
+	case field == About:
+		return parseSubject(value)
 	}
 	return value, nil
 }
@@ -98,6 +106,28 @@ func parseScope(value string) (string, error) {
 	case !anchor.ValidRepository(value), strings.ContainsAny(value, ":@*,\\\"'“”‘’"), strings.HasSuffix(value, ".git"),
 		strings.Contains(value, " /"), strings.Contains(value, "/ "):
 		return "", errors.New("the scope must be personal, or one repository as owner/name")
+	}
+	return value, nil
+}
+
+// Tiers lists the values of the Tier field, from the most widely readable.
+func Tiers() []string { return []string{"public", "work", "private"} }
+
+func parseTier(value string) (string, error) {
+	if value = strings.ToLower(value); !slices.Contains(Tiers(), value) {
+		return "", errors.New("the tier must be one of " + strings.Join(Tiers(), ", "))
+	}
+	return value, nil
+}
+
+// parseSubject returns a name in the form in which it can name a file.
+func parseSubject(value string) (string, error) {
+	value = strings.ReplaceAll(strings.ToLower(value), " ", "-")
+	invalid := func(r rune) bool {
+		return r != '-' && r != '_' && !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
+	}
+	if strings.ContainsFunc(value, invalid) || strings.Trim(value, "-_") != value || len(value) > 64 {
+		return "", errors.New("about must be a short name of letters, digits and spaces, such as parents, or me")
 	}
 	return value, nil
 }

@@ -31,7 +31,7 @@ func (f Field) Line(n int) int {
 // it after its hash.
 func isOwnValue(key, value string) bool {
 	switch key {
-	case "id", "session_id", "turn_id", "turns", "observations", "merged", "detached", "superseded_by", "template", "head", "source_hash":
+	case "id", "session_id", "turn_id", "turns", "observations", "members", "merged", "detached", "superseded_by", "template", "head", "source_hash":
 		return strings.Trim(strings.TrimPrefix(value, "sha256:"), "0123456789abcdef-") == ""
 	case "replaces":
 		_, isSession := SessionOf(value)

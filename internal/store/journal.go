@@ -19,7 +19,10 @@ func (s Store) journal() []string {
 // putAll writes ledger files all or none, even if the process is killed.
 func (w *Writer) putAll(files []File) error {
 	// A file that exists was committed before, and must survive a rollback.
-	files = slices.DeleteFunc(files, func(f File) bool { _, err := w.root.Lstat(f.Name); return err == nil })
+	files = slices.DeleteFunc(files, func(f File) bool {
+		info, err := w.root.Lstat(f.Name)
+		return err == nil && info.Mode().IsRegular()
+	})
 	switch len(files) {
 	case 0:
 		return nil
@@ -44,6 +47,9 @@ func (w *Writer) rollBack() error {
 		return nil //nolint:nilerr // no journal, so nothing to do
 	}
 	for _, name := range w.store.journal() {
+		if info, err := w.root.Lstat(name); err != nil || !info.Mode().IsRegular() {
+			continue // it was never written
+		}
 		if err := w.Remove(name); err != nil {
 			return err
 		}

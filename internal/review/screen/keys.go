@@ -30,6 +30,11 @@ func bindings() []binding {
 		{[]string{"x"}, "x", "set the last day", edit(review.Expires)},
 		{[]string{"t"}, "t", "choose the target", edit(review.Target)},
 		{[]string{"w"}, "w", "note why, for the ledger", edit(review.Reason)},
+		{[]string{"o"}, "o", "use your own words in place of a model's draft", (*Screen).ownWords},
+		{[]string{"m"}, "m", "merge: press it here, then on the other rule", (*Screen).merge},
+		{[]string{"n", "tab"}, "n p", "select a quote, and see its whole turn", func(s *Screen) { s.selectQuote(1) }},
+		{[]string{"p", "shift+tab"}, "", "", func(s *Screen) { s.selectQuote(-1) }},
+		{[]string{"d"}, "d", "detach the selected quote from the rule", (*Screen).detach},
 		{[]string{"up", "k"}, "↑ ↓ k j", "move in the queue", func(s *Screen) { s.move(s.cursor - 1) }},
 		{[]string{"down", "j"}, "", "", func(s *Screen) { s.move(s.cursor + 1) }},
 		{[]string{"home", "g"}, "g G", "go to the first or last rule", func(s *Screen) { s.move(0) }},
@@ -56,9 +61,11 @@ func (s *Screen) press(msg tea.KeyPressMsg) tea.Cmd {
 		s.notice = notice{"An edit (*) is saved only with a decision. Press q again to drop it and quit.", yellow}
 	case key == "q":
 		return tea.Quit
+	case key == "esc":
+		s.merging = ""
 	case key == "enter":
 		s.notice = notice{"Enter decides nothing. Press a to approve or r to reject.", normal}
-	case msg.IsRepeat && (key == "a" || key == "r"):
+	case msg.IsRepeat && (key == "a" || key == "r" || key == "d" || key == "m"):
 		// A key that is held down would decide on rules that nobody read.
 	default:
 		for _, b := range bindings() {
@@ -72,7 +79,7 @@ func (s *Screen) press(msg tea.KeyPressMsg) tea.Cmd {
 
 func (s *Screen) move(to int) {
 	if to = max(0, min(to, len(s.rows)-1)); to != s.cursor {
-		s.cursor, s.detailTop = to, 0
+		s.cursor, s.detailTop, s.quote = to, 0, 0
 	}
 }
 
@@ -84,7 +91,7 @@ func (s *Screen) scroll(pages int) {
 // advance moves to the next rule that waits, going round, and reports whether there is one.
 func (s *Screen) advance() bool {
 	for step := 1; step < len(s.rows); step++ {
-		if i := (s.cursor + step) % len(s.rows); review.Waits(s.rows[i].status) {
+		if i := (s.cursor + step) % len(s.rows); s.rows[i].waits() {
 			s.move(i)
 			return true
 		}
@@ -125,16 +132,16 @@ func (s *Screen) pressInEditor(msg tea.KeyPressMsg) {
 	case "esc":
 		s.editor = nil
 	case "enter":
-		s.keepEdit()
+		s.keep(s.editor.field, s.editor.text())
 	default:
 		s.editor.press(msg)
 	}
 }
 
-// keepEdit puts the editor's text in the draft, or leaves it open if the text is refused.
-func (s *Screen) keepEdit() {
-	r, field := &s.rows[s.cursor], s.editor.field
-	value, err := s.reviewer.Check(field, s.editor.text())
+// keep puts an edit in the draft. If it is refused, the editor stays open.
+func (s *Screen) keep(field review.Field, text string) {
+	r := &s.rows[s.cursor]
+	value, err := s.reviewer.Check(field, text)
 	if err == nil && field == review.Expires && review.Past(value, s.reviewer.Now()) {
 		err = errors.New("that day is in the past")
 	}

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
@@ -27,7 +28,7 @@ func (s *Screen) listRow(i, width int) []string {
 	pointer, textStyle := " ", normal
 	if i == s.cursor {
 		pointer, textStyle = ">", reverse
-	} else if !review.Waits(s.rows[i].status) {
+	} else if !s.rows[i].waits() {
 		textStyle = faint
 	}
 	width -= len(">* ")
@@ -42,6 +43,8 @@ func (s *Screen) listRow(i, width int) []string {
 
 func (s *Screen) mark(i int) (string, style) {
 	switch r := s.rows[i]; {
+	case r.merged, r.id == s.merging:
+		return "=", yellow
 	case len(r.draft) > 0:
 		return "*", yellow
 	case r.status == rules.Approved:
@@ -58,7 +61,10 @@ func (s *Screen) mark(i int) (string, style) {
 
 // detailPane returns height lines of the current rule. The last says if there is more.
 func (s *Screen) detailPane(width, height int) []string {
-	lines := s.detail(width)
+	lines, selected := s.detail(width)
+	if s.follow {
+		s.detailTop, s.follow = selected, false
+	}
 	if len(lines) <= height || height == 1 {
 		s.detailTop = 0
 		return padded(lines, height)
@@ -73,12 +79,19 @@ func (s *Screen) detailPane(width, height int) []string {
 }
 
 // detail puts first what a decision would do, and then the evidence for it.
-func (s *Screen) detail(width int) []string {
+// It also returns the line at which the selected quote starts.
+func (s *Screen) detail(width int) (lines []string, selected int) {
 	c, draft, p := s.card(s.cursor), s.rows[s.cursor].draft, pane{width: width}
 	p.add(bold, "", s.value(s.cursor, review.Text))
 	p.add(faint, "", fmt.Sprintf("%s · %s · %s", c.ID, c.Kind, c.Status))
 	if _, edited := draft[review.Text]; edited {
 		p.add(yellow, "Was      ", c.Text)
+	} else if c.Said != "" {
+		p.add(yellow, "Wording  ", "a model's draft; o takes yours")
+		p.add(normal, "You said ", c.Said)
+	}
+	for _, step := range c.Body {
+		p.add(normal, "| ", step)
 	}
 	for _, field := range []review.Field{review.Scope, review.Expires, review.Target, review.Reason} {
 		label, value := fit(capital(string(field)), 9), s.value(s.cursor, field)
@@ -103,12 +116,27 @@ func (s *Screen) detail(width int) []string {
 		}
 	}
 	p.heading(normal, c.Why)
-	p.quotes(c.Evidence)
+	s.quote = max(0, min(s.quote, len(c.Evidence)-1))
+	if len(c.Evidence) > 0 {
+		p.quotes(c.Evidence[:s.quote])
+		selected = len(p.lines)
+		p.turn(s.context(c.Evidence[s.quote]), c.Evidence[s.quote])
+		p.quotes(c.Evidence[s.quote+1:])
+	}
 	if len(c.Counterexamples) > 0 {
 		p.heading(yellow, "Counterexamples")
 		p.quotes(c.Counterexamples)
 	}
-	return p.lines
+	return p.lines, selected
+}
+
+// turn adds the selected quote within its whole turn, after the end of the reply before it.
+func (p *pane) turn(context review.Context, quote review.Quote) {
+	if context.Reply != "" {
+		p.add(faint, "Agent: ", context.Reply)
+	}
+	p.add(bold, "▶ ", context.Marked(math.MaxInt))
+	p.add(faint, "  ", quote.Where)
 }
 
 func (p *pane) quotes(quotes []review.Quote) {

@@ -27,6 +27,11 @@ type Screen struct {
 	// rows keep their places for the whole run, decided or not.
 	rows   []row
 	cursor int
+	// quote is the selected one of the rule's evidence, and follow asks to scroll to it.
+	quote  int
+	follow bool
+	// merging is the id of the rule that the next m merges into the current one.
+	merging string
 	// done holds what each decision recorded, for undo.
 	done []decided
 
@@ -44,6 +49,10 @@ type Screen struct {
 type row struct {
 	id     string
 	status rules.Status
+	// merged says that another row stands for the same rule.
+	merged bool
+	// contexts holds the turn around each quote that was selected.
+	contexts map[int]review.Context
 	// card is read when it is first shown, since that scans every quote.
 	card *review.Card
 	// draft holds the edits that an approval would take.
@@ -89,7 +98,9 @@ func (t Tally) String() string {
 func (s *Screen) Tally() Tally {
 	tally := Tally{}
 	for _, r := range s.rows {
-		tally[r.status]++
+		if !r.merged {
+			tally[r.status]++
+		}
 	}
 	return tally
 }
@@ -119,10 +130,25 @@ func (s *Screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // show takes a new reading of the store.
 func (s *Screen) show(queue *review.Queue) {
 	s.queue = queue
+	shown := map[string]bool{}
 	for i := range s.rows {
-		r := &s.rows[i]
-		r.status, r.card = queue.Status(r.id), nil
+		// From the cursor on, so that of two merged rows the current one stays.
+		r := &s.rows[(s.cursor+i)%len(s.rows)]
+		status, id := queue.Status(r.id)
+		r.status, r.merged, r.card, r.contexts = status, shown[id], nil, map[int]review.Context{}
+		shown[id] = true
 	}
+}
+
+func (r row) waits() bool { return review.Waits(r.status) && !r.merged }
+
+// context returns the turn around the selected quote.
+func (s *Screen) context(quote review.Quote) review.Context {
+	contexts := s.rows[s.cursor].contexts
+	if _, read := contexts[s.quote]; !read {
+		contexts[s.quote], _ = s.queue.Context(quote) // after an error it is the quote alone
+	}
+	return contexts[s.quote]
 }
 
 // maxQuotes bounds the work of showing a rule that was said very often.

@@ -84,10 +84,12 @@ func (s *Screen) footer() ([]string, *tea.Cursor) {
 	p := pane{width: s.width}
 	if s.editor == nil {
 		p.add(s.notice.style, "", s.notice.text)
-		keys := "a approve  r reject  s skip  e edit  c scope  u undo  ↑↓ move  ? help  q quit"
+		keys := "a approve  r reject  s skip  e edit  m merge  u undo  ↑↓ move  ? help  q quit"
 		switch {
 		case s.helping:
 			keys = "any key goes back"
+		case s.merging != "":
+			keys = "move to the rule to merge with, then m  esc cancels"
 		case s.width < len([]rune(keys)):
 			keys = "a approve  r reject  ? help  q quit"
 		}
@@ -123,8 +125,7 @@ func help(width int) []string {
 			p.add(normal, "  "+fit(b.label, 9), b.help)
 		}
 	}
-	p.add(normal, "  "+fit("q", 9), "quit")
-	p.heading(normal, "A decision is saved at once. An edit is saved with its decision.")
-	p.add(normal, "", "✓ approved, ✗ rejected, – superseded, ! conflict or dispute, * edited")
+	p.add(normal, "", "A decision is saved at once, and an edit with its decision. q quits.")
+	p.add(normal, "", "✓ approved, ✗ rejected, – superseded, ! conflict, = merged, * edited")
 	return p.lines
 }
