@@ -133,7 +133,7 @@ func TestFailedWriteTakesBackTheRest(t *testing.T) {
 	b.Want(0, nil)
 }
 
-func TestRacingDesksNeverDispute(t *testing.T) {
+func TestRacingReviewersNeverDispute(t *testing.T) {
 	b := reviewtest.New(t, pnpm)
 	id := b.Rule(pnpm).ID
 	var group sync.WaitGroup

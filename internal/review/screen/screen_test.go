@@ -209,3 +209,23 @@ func BenchmarkKey(b *testing.B) {
 		b.Errorf("%d keys recorded %d decisions", b.N, len(s.Ledger()))
 	}
 }
+
+func TestMergeAndDetachAreSavedAndUndone(t *testing.T) {
+	s := open(t, reviewtest.New(t, pnpm, docs))
+	s.press("m\x1bjmm")
+	s.Want(0, nil)
+	s.press("m")
+	s.shows("move to the rule to merge with")
+	s.press("km")
+	s.shows("1 waiting", "Merged.")
+	if got := s.Rule(docs); got.ID != s.Rule(pnpm).ID || got.Sessions != 4 {
+		t.Errorf("the merged rule is %+v", got)
+	}
+	s.press("nd")
+	s.shows("That quote is out", "in 3 sessions")
+	s.press("uu")
+	s.shows("2 waiting")
+	if got := s.Rule(docs); got.ID == s.Rule(pnpm).ID || got.Sessions != 2 {
+		t.Errorf("after undoing, the rule is %+v", got)
+	}
+}
