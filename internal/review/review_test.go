@@ -95,7 +95,7 @@ func TestDisputeIsQueuedAndSettled(t *testing.T) {
 		b.Do(rules.Approve, pnpm, nil)
 		elsewhere := rules.Decision{Action: rules.Reject, Observations: b.Rule(pnpm).Members, By: "dev", At: b.Now()}
 		b.Write(func(w *store.Writer) error { _, err := w.Record(elsewhere); return err })
-		if q := reviewtest.Must(b.Queue(2)); len(q.Waiting) != 2 || q.Status(q.Waiting[0]) != rules.Disputed {
+		if q := reviewtest.Must(b.Queue(2)); len(q.Waiting) != 2 || reviewtest.Must(q.Card(q.Waiting[0], 1)).Status != rules.Disputed {
 			t.Errorf("the queue is %v", q.Waiting)
 		}
 		b.Do(action, pnpm, nil)

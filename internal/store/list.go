@@ -80,3 +80,21 @@ func (s Store) walk(f Folder, dir string, l *Listing) {
 		}
 	}
 }
+
+// FolderStamps returns the stamps of the projects' folders. One changes whenever
+// a session's file is added or removed, but not when one is edited.
+func (s Store) FolderStamps() []ListedFile {
+	var stamps []ListedFile
+	for _, f := range Folders() {
+		if !f.PerSession {
+			continue
+		}
+		entries, _ := os.ReadDir(s.Path(f.Dir)) // List reports a folder that cannot be read
+		for _, e := range entries {
+			if info, err := e.Info(); err == nil {
+				stamps = append(stamps, ListedFile{f.Dir + "/" + e.Name(), disk.StampOf(info)})
+			}
+		}
+	}
+	return stamps
+}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
@@ -21,23 +22,45 @@ type summary struct {
 	Problems   []store.Problem
 }
 
+// datedRules are rules and the days on which they stand so. The date matters
+// only when a rule expires, so a cache outlasts the day on which it was saved.
+type datedRules struct {
+	First, Last string
+	Set         rules.Set
+}
+
+func (d datedRules) holdsOn(day string) bool { return d.First <= day && day <= d.Last }
+
+// lastDay returns the next day, from today on, after which a rule expires.
+func lastDay(set rules.Set, today string) string {
+	last := "9999-12-31"
+	for i := range set {
+		if set[i].Expires >= today {
+			last = min(last, set[i].Expires)
+		}
+	}
+	return last
+}
+
 // rulesMemo holds the rules that were last derived or loaded.
 type rulesMemo struct {
+	datedRules
 	key   string
-	set   rules.Set
 	saved bool
 }
 
 // Rules returns all the rules, as they stand today.
 func (s *Snapshot) Rules() rules.Set {
-	if key := s.rulesKey(); key != s.ws.memo.key {
-		set, saved := LoadCache[rules.Set](s.ws, rulesCache, key)
-		if !saved {
-			set = s.derive()
-		}
-		s.ws.memo = rulesMemo{key, set, saved}
+	m := &s.ws.memo
+	if key := s.rulesKey(); key != m.key {
+		m.key = key
+		m.datedRules, m.saved = LoadCache[datedRules](s.ws, rulesCache, key)
 	}
-	return slices.Clip(s.ws.memo.set)
+	if !m.holdsOn(s.today) {
+		set := s.derive()
+		m.datedRules, m.saved = datedRules{s.today, lastDay(set, s.today), set}, false
+	}
+	return slices.Clip(m.Set)
 }
 
 func (s *Snapshot) rulesKey() string {
@@ -45,7 +68,7 @@ func (s *Snapshot) rulesKey() string {
 	for i := range s.Decisions {
 		ids[i] = s.Decisions[i].ID
 	}
-	return hashNames(append(ids, s.contentKey, s.today))
+	return hashNames(append(ids, s.contentKey))
 }
 
 // hashNames identifies a set of names. It sorts them.
@@ -58,12 +81,16 @@ func hashNames(names []string) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-func (s *Snapshot) saveSummary() error {
-	if set := s.Rules(); !s.ws.memo.saved {
-		if err := SaveCache(s.ws, rulesCache, s.ws.memo.key, set); err != nil {
-			return err
-		}
-		s.ws.memo.saved = true
+// saveDerived saves what follows from the files. It needs the store's lock.
+func (s *Snapshot) saveDerived() error {
+	w, approved := s.ws, s.approved()
+	errs := []error{SaveCache(w, summaryCache, s.stamps, summary{s.contentKey, s.sessionProblems})}
+	if !w.memo.saved {
+		w.memo.saved = true
+		errs = append(errs, SaveCache(w, rulesCache, w.memo.key, w.memo.datedRules))
 	}
-	return SaveCache(s.ws, summaryCache, s.stamps, summary{s.contentKey, s.sessionProblems})
+	if s.CheckLedger() == nil {
+		errs = append(errs, SaveCache(w, approvedCache, w.approvedKey(), approved))
+	}
+	return cmp.Or(errs...)
 }

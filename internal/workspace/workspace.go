@@ -7,6 +7,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -149,7 +150,7 @@ func (w *Workspace) Close() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.saveSummary(), w.files.save(w))
+	return cmp.Or(s.saveDerived(), w.files.save(w))
 }
 
 func (w *Workspace) warn(problems []store.Problem) {

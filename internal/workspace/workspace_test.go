@@ -3,6 +3,7 @@ package workspace_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,6 +90,7 @@ func describe(s *workspace.Snapshot) string {
 
 func TestCachesNeverChangeAResult(t *testing.T) {
 	root := t.TempDir()
+	must(0, flag.Set("rapid.checks", "30")) // each case syncs files to disk
 	rapid.Check(t, func(t *rapid.T) {
 		dir := must(os.MkdirTemp(root, "store"))
 		caches := dir + "-caches"
@@ -106,7 +108,9 @@ func TestCachesNeverChangeAResult(t *testing.T) {
 			switch rapid.SampledFrom([]string{"say", "say", "say", "reject", "forget", "edit", "delete", "damage a cache"}).Draw(t, "action") {
 			case "say":
 				text := rapid.SampledFrom([]string{"Always use pnpm.", "Never use pnpm.", "fix the build"}).Draw(t, "text")
-				update(ws, func(tx *workspace.Tx) error { return say(tx, session, fmt.Sprint(step), text, rapid.Bool().Draw(t, "log")) })
+				update(ws, func(tx *workspace.Tx) error {
+					return say(tx, session, fmt.Sprint(step), text, rapid.Bool().Draw(t, "log"))
+				})
 			case "reject":
 				update(ws, func(tx *workspace.Tx) error {
 					if s := must(tx.Read()); len(s.Rules()) > 0 {
@@ -136,6 +140,25 @@ func TestCachesNeverChangeAResult(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCachedRulesExpire(t *testing.T) {
+	dir, caches := t.TempDir(), t.TempDir()
+	update(open(dir, caches), func(tx *workspace.Tx) error {
+		must(0, say(tx, "a", "1", "Always use pnpm.", true))
+		s := must(tx.Read())
+		d := rules.Decision{Action: rules.Approve, Text: "Use pnpm.", Scope: rules.Personal, Expires: "2026-03-12", At: noon}
+		s.Rules()[0].Cite(&d)
+		return tx.Decide(s, []rules.Decision{d})
+	})
+	for days, want := range []rules.Status{rules.Approved, rules.Approved, rules.Approved, rules.Expired} {
+		ws := open(dir, caches)
+		ws.Now = func() time.Time { return noon.AddDate(0, 0, days) }
+		approved := must(ws.Approved())
+		if got := must(ws.Read()).Rules()[0].Status; got != want || (len(approved) == 1) != (want == rules.Approved) {
+			t.Errorf("after %d days the rule is %s, and %d are approved", days, got, len(approved))
+		}
+	}
 }
 
 func TestReadingWritesNothing(t *testing.T) {
