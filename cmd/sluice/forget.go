@@ -104,7 +104,7 @@ func (a *app) forgetSessions(ws *workspace.Workspace, typed []string) (sessions 
 }
 
 func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forgetOptions) error {
-	changed, deleted := false, false
+	changed, deleted, quoted := false, false, false
 	for i := range done {
 		f := &done[i]
 		f.SessionID = a.safe(f.SessionID)
@@ -116,6 +116,10 @@ func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forget
 		if len(f.Copies) > 0 {
 			a.warnf("session %s shares turns with %s, whose files still quote them", f.SessionID, strings.Join(f.Copies, ", "))
 			a.hintf("`%s` deletes those too", a.command(append([]string{"forget"}, f.Copies...)...))
+		}
+		for _, name := range f.QuotedIn {
+			quoted = true
+			a.warnf("%s repeats words of session %s; edit or delete it before you sync", oneLine(name), f.SessionID)
 		}
 		if len(f.Approved) > 0 {
 			a.hintf("approved rules keep their wording in the ledger; `%s` takes them back", a.command(append([]string{"retire"}, f.Approved...)...))
@@ -129,7 +133,12 @@ func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forget
 		a.hintf("git's history still holds whatever was pushed; docs/sync.md says how to remove it")
 	}
 	if opts.json {
-		return printJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done})
+		if err := printJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done}); err != nil {
+			return err
+		}
+	}
+	if quoted {
+		return errAttention
 	}
 	return nil
 }

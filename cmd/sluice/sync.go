@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
 )
@@ -110,6 +112,16 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		a.warnf("%s", checkLine(p))
 	}
 	a.checkHints(s, r.Warnings)
+	for _, name := range r.LeftOut {
+		a.warnf("left out the queue file %s, which quotes sessions; `git add` it to share it", oneLine(name))
+	}
+	for _, dir := range r.Ignored {
+		a.warnf("the store's .gitignore or .git/info/exclude keeps files of %s/ from the other machines", dir)
+	}
+	if len(r.Exposed) > 0 {
+		a.warnf("%s already has a value that is now masked in %s: %s", r.Remote, count(len(r.Exposed), "session"), plain.List(r.Exposed))
+		a.hintf("revoke the credential; docs/sync.md says how to remove it from git's history")
+	}
 
 	const kept = "this machine's changes are committed here, and not pushed"
 	upstream := shellWord(r.Remote + "/" + r.Branch)
@@ -140,12 +152,12 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		a.hintf("to drop them here too, run `%s` and sync again", checkGit(s, "rebase --onto "+upstream+" "+r.Base[:12]))
 		a.hintf("to put them back, run `%s` and `git push`", checkGit(s, "rebase "+upstream))
 	default:
-		for _, p := range r.Warnings {
-			if p.Kind != syncrepo.Disputed {
-				return errAttention
-			}
+		// Keeping transcripts at home is a choice. Without these, the machines' rules differ.
+		rulesUnshared := slices.Contains(r.Ignored, store.LedgerDir) || slices.Contains(r.Ignored, store.ObservationsDir)
+		faulty := slices.ContainsFunc(r.Warnings, func(p syncrepo.Problem) bool { return p.Kind != syncrepo.Disputed })
+		if !rulesUnshared && !faulty && len(r.Exposed) == 0 {
+			return nil
 		}
-		return nil
 	}
 	return errAttention
 }

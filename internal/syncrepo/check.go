@@ -27,6 +27,8 @@ type Report struct {
 
 	// filesPassed says that no file in the work tree has a problem of its own.
 	filesPassed bool
+	// snapshot is the store as the check read it.
+	snapshot *workspace.Snapshot
 }
 
 // Check scans every file that git would commit, and checks the ledger. It writes nothing.
@@ -56,6 +58,7 @@ func (ch *checker) check(ctx context.Context, ws *workspace.Workspace, passed st
 	if err != nil {
 		return Report{}, err
 	}
+	report.snapshot = snapshot
 	known := make(map[Problem]bool, len(report.Problems))
 	for _, p := range report.Problems {
 		known[p] = true
@@ -89,7 +92,7 @@ func (ch *checker) checkFiles(ctx context.Context, s store.Store, names []string
 	err := workers.Wait()
 	files := len(slices.DeleteFunc(present, func(is bool) bool { return !is }))
 	problems := slices.Concat(results...)
-	return Report{files, problems, len(problems) == 0}, err
+	return Report{Files: files, Problems: problems, filesPassed: len(problems) == 0}, err
 }
 
 // checkChanges checks files as the index or commits hold them.

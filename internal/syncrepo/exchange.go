@@ -119,7 +119,7 @@ func (s *syncer) prepare(ctx context.Context) (head string, err error) {
 	if err != nil {
 		return "", err
 	}
-	holds, err := s.repo.holdsForgotten(ctx, out, s.forgotten)
+	holds, err := s.holdsRemoved(ctx, out)
 	if err == nil && holds {
 		if err = s.repo.squash(ctx, out); err == nil {
 			out, err = s.repo.outgoing(ctx)
@@ -130,6 +130,10 @@ func (s *syncer) prepare(ctx context.Context) (head string, err error) {
 	}
 	if len(out.commits) == 0 {
 		return s.repo.commit(ctx, "HEAD"), nil
+	}
+	s.result.Exposed = s.result.Exposed[:0]
+	for _, id := range exposedSessions(s.ws.Store, s.snapshot, out) {
+		s.result.Exposed = append(s.result.Exposed, s.checker.mask(id))
 	}
 	return out.commits[0], s.checkCommits(ctx, out)
 }

@@ -1,6 +1,7 @@
 package syncrepo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -34,6 +35,8 @@ type Forgotten struct {
 	Copies []string `json:"copies"`
 	// Approved are the approved rules that cite the session. They keep their wording.
 	Approved []string `json:"approved_rules"`
+	// QuotedIn are the person's own files that repeat its words and that git would share.
+	QuotedIn []string `json:"quoted_in"`
 }
 
 // Forget records a tombstone for each session and then deletes its files, so a
@@ -41,10 +44,18 @@ type Forgotten struct {
 func Forget(ctx context.Context, ws *workspace.Workspace, by string, sessions []string) (done []Forgotten, err error) {
 	err = ws.Update(ctx, func(tx *workspace.Tx) error {
 		snapshot, err := tx.Read()
-		if err == nil {
-			done, err = editor{ws, tx, by}.forget(snapshot, findSessionFiles(ws.Store), sessions)
+		if err != nil {
+			return err
 		}
-		return err
+		e := editor{ws, tx, by}
+		if done, err = e.forget(snapshot, findSessionFiles(ws.Store), sessions); err != nil {
+			return err
+		}
+		after, err := tx.Read()
+		if err != nil {
+			return err
+		}
+		return cmp.Or(e.pruneQueueFiles(after.Tombstones), e.findQuotes(ctx, snapshot, done))
 	})
 	return done, err
 }
@@ -70,7 +81,7 @@ func (e editor) forget(snapshot *workspace.Snapshot, files sessionFiles, session
 	var done []Forgotten
 	for _, id := range sessions {
 		t := e.tombstone(id, files[id], others)
-		f := Forgotten{SessionID: id, Copies: others.holding(t.Turns), Approved: []string{}}
+		f := Forgotten{SessionID: id, Copies: others.holding(t.Turns), Approved: []string{}, QuotedIn: []string{}}
 		for _, r := range set {
 			for _, o := range r.Evidence {
 				if o.SessionID != id {

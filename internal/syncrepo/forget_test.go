@@ -22,7 +22,7 @@ func TestForget(t *testing.T) {
 	m.write("captures/other.yaml", capture("gone-2", "hi"))
 	m.write("notes.md", "A capture:\n"+capture("gone", "hi"))
 
-	want := Forgotten{SessionID: "gone", Files: 2, Captures: 2, Copies: []string{}, Approved: []string{gone.observation}}
+	want := Forgotten{SessionID: "gone", Files: 2, Captures: 2, Copies: []string{}, Approved: []string{gone.observation}, QuotedIn: []string{}}
 	if got := m.forget("gone"); !reflect.DeepEqual(got, []Forgotten{want}) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

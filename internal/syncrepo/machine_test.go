@@ -176,10 +176,12 @@ func (m machine) init(src WorkflowSource) Initialized {
 type stored struct{ candidate, observations, observation string }
 
 // mine stores a session with one turn, whose id comes from its text.
-func (m machine) mine(session, text string) stored {
-	turn := store.Turn{ID: observe.NewID(text), Role: store.User, Time: monday, Anchor: onMain, Text: text, Number: 1}
+func (m machine) mine(session, text string) stored { return m.mineAs(session, text, text) }
+
+func (m machine) mineAs(session, key, text string) stored {
+	turn := store.Turn{ID: observe.NewID(key), Role: store.User, Time: monday, Anchor: onMain, Text: text, Number: 1}
 	o := observe.Observation{
-		ID: observe.NewID(session, text), Kind: observe.Preference, SessionID: session, Agent: "copilot", Verified: true,
+		ID: observe.NewID(session, key), Kind: observe.Preference, SessionID: session, Agent: "copilot", Verified: true,
 		TurnID: turn.ID, Time: monday, Anchor: onMain, Quote: text, Observer: observe.Version,
 	}
 	candidate, err := store.Candidate{

@@ -2,6 +2,7 @@ package syncrepo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -63,16 +64,35 @@ func (ch *checker) checkOutgoing(ctx context.Context, repo git, out outgoing) ([
 	return sortProblems(problems), err
 }
 
-// holdsForgotten reports whether a commit has a file of a forgotten session.
-func (r *repository) holdsForgotten(ctx context.Context, out outgoing, forgotten map[string]bool) (bool, error) {
-	if len(forgotten) == 0 {
+// holdsRemoved reports whether the commits hold text that has since been forgotten
+// or masked, which only a squash keeps from the remote.
+func (s *syncer) holdsRemoved(ctx context.Context, out outgoing) (bool, error) {
+	versions := map[string]int{}
+	for _, c := range out.changes {
+		versions[c.name]++
+	}
+	var outdated, ledger []change
+	for _, c := range out.changes {
+		switch {
+		case c.deleted:
+		case versions[c.name] > 1 || !exists(s.ws.Store.Path(c.name)):
+			if isStoreFile(c.name) {
+				return true, nil // sluice's files are deleted for no other reason
+			}
+			outdated = append(outdated, c)
+		case store.InLedger(c.name):
+			ledger = append(ledger, c)
+		}
+	}
+	if len(outdated) == 0 {
 		return false, nil
 	}
-	// The work tree has been swept, so only a file that is gone can be one.
-	s := store.Store{Dir: r.dir}
-	gone := slices.DeleteFunc(slices.Clone(out.changes), func(c change) bool { return exists(s.Path(c.name)) })
-	holds := false
-	err := r.eachVersion(ctx, gone, func(i int, c content) { holds = holds || forgotten[sessionOf(gone[i].name, c.data)] })
+	holds, forgotten, changes := false, s.snapshot.Forgotten().Sessions, append(outdated, ledger...)
+	err := s.repo.eachVersion(ctx, changes, func(i int, c content) {
+		// A file that was edited along with a forget may have quoted the session.
+		entry, _ := store.LedgerKind.Parse(store.File{Name: changes[i].name, Data: c.data})
+		holds = holds || entry.Tombstone != nil || isQueueFile(c.data) || forgotten[sessionOf(changes[i].name, c.data)]
+	})
 	return holds, err
 }
 
@@ -85,17 +105,18 @@ type localChanges struct {
 
 func (r *repository) localChanges(ctx context.Context, out outgoing) (localChanges, error) {
 	status, err := r.names(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	own, ownErr := r.untrackedOwn(ctx)
 	changes := slices.Clone(out.changes)
 	for _, entry := range status {
 		changes = append(changes, change{name: entry[len("XY "):], deleted: strings.Contains(entry[:2], "D")})
 	}
-	n := localChanges{names: map[string]bool{}}
+	n := localChanges{names: setOf(own)}
 	for _, c := range changes {
 		n.names[c.name] = true
 		cited := store.InLedger(c.name) || strings.HasPrefix(c.name, store.ObservationsDir+"/") || strings.HasPrefix(c.name, store.AnswersDir+"/")
 		n.lostEvidence = n.lostEvidence || cited && c.deleted
 	}
-	return n, err
+	return n, cmp.Or(err, ownErr)
 }
 
 // stops reports whether a problem keeps a sync from committing.

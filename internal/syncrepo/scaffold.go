@@ -19,6 +19,10 @@ const WorkflowFile = ".github/workflows/sluice.yml"
 //go:embed templates
 var templates embed.FS
 
+var scaffoldFiles = []struct{ name, template string }{
+	{".gitignore", "gitignore"}, {".gitattributes", "gitattributes"}, {"README.md", "README.md"}, {WorkflowFile, "workflow.yml"},
+}
+
 // scaffold returns the files that a store starts with.
 func scaffold(src WorkflowSource) ([]store.File, error) {
 	// GitHub's own expressions use braces.
@@ -30,14 +34,12 @@ func scaffold(src WorkflowSource) ([]store.File, error) {
 		cmp.Or(yamlString(src.Source), "${{ vars.SLUICE_SOURCE }}"), cmp.Or(yamlString(src.Ref), "${{ vars.SLUICE_REF }}"), store.TempPattern,
 	}
 	var files []store.File
-	for _, file := range [][2]string{
-		{".gitignore", "gitignore"}, {".gitattributes", "gitattributes"}, {"README.md", "README.md"}, {WorkflowFile, "workflow.yml"},
-	} {
+	for _, file := range scaffoldFiles {
 		var out bytes.Buffer
-		if err := parsed.ExecuteTemplate(&out, file[1], values); err != nil {
+		if err := parsed.ExecuteTemplate(&out, file.template, values); err != nil {
 			return nil, err
 		}
-		files = append(files, store.File{Name: file[0], Data: out.Bytes()})
+		files = append(files, store.File{Name: file.name, Data: out.Bytes()})
 	}
 	return files, nil
 }

@@ -3,7 +3,6 @@ package syncrepo
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
@@ -48,6 +47,12 @@ type Result struct {
 	Replaced []string `json:"replaced"`
 	// Forgotten are the sessions whose files were deleted, since the ledger has their tombstone.
 	Forgotten []string `json:"forgotten"`
+	// Exposed are the sessions in which a value was masked after the remote had it.
+	Exposed []string `json:"exposed"`
+	// Ignored are the store's folders of which the repository's ignore rules keep a file out.
+	Ignored []string `json:"ignored"`
+	// LeftOut are the queue files that were not committed.
+	LeftOut []string `json:"left_out"`
 
 	// Recovered says that the rebase of a killed run was undone first.
 	Recovered bool `json:"-"`
@@ -78,8 +83,8 @@ type syncer struct {
 	result  Result
 	// report is the latest check of the work tree.
 	report Report
-	// forgotten holds the sessions that have a tombstone.
-	forgotten map[string]bool
+	// snapshot is the store as last read.
+	snapshot *workspace.Snapshot
 }
 
 // Sync checks the store, commits it, rebases on the remote and pushes. It never
@@ -90,6 +95,7 @@ func Sync(ctx context.Context, ws *workspace.Workspace, opts SyncOptions) (Resul
 	}
 	s := syncer{SyncOptions: opts, checker: newChecker(ws.Scanner), result: Result{
 		Problems: []Problem{}, Warnings: []Problem{}, Conflicts: []string{}, Replaced: []string{}, Forgotten: []string{},
+		Exposed: []string{}, Ignored: []string{}, LeftOut: []string{},
 	}}
 	err := ws.Update(ctx, func(tx *workspace.Tx) (err error) {
 		s.editor = editor{ws, tx, opts.By}
@@ -126,6 +132,10 @@ func (s *syncer) run(ctx context.Context) error {
 		return err
 	}
 	s.recordPassed(ctx)
+	var err error
+	if s.result.Ignored, err = s.repo.ignoredDirs(ctx); err != nil {
+		return err
+	}
 	switch {
 	case s.repo.remote == "":
 		return s.end(NoRemote, nil)
@@ -144,6 +154,7 @@ func (s *syncer) end(outcome Outcome, cause error) error {
 
 func (s *syncer) check(ctx context.Context) (err error) {
 	s.report, err = s.checker.check(ctx, s.ws, s.lastPassed(ctx))
+	s.snapshot = s.report.snapshot
 	return err
 }
 
@@ -170,6 +181,9 @@ func (s *syncer) checkLocal(ctx context.Context) error {
 	if s.repo.remote != "" && s.repo.dropped(ctx) != "" {
 		return nil // nothing will be pushed, and those commits are not this machine's to mend
 	}
+	if holds, err := s.holdsRemoved(ctx, out); err != nil || holds {
+		return err // they are checked once they are squashed
+	}
 	return s.checkCommits(ctx, out)
 }
 
@@ -184,31 +198,58 @@ func (s *syncer) checkCommits(ctx context.Context, out outgoing) error {
 	return err
 }
 
-// commit deletes the files of forgotten sessions, and commits that. Other changes
-// are committed only if they have just been checked: after a rebase, new ignore
-// rules may have brought files into view.
+// commit removes what was forgotten or masked on any machine, and commits. The
+// person's new files are committed only if they have just been checked: after a
+// rebase, new ignore rules may have brought files into view.
 func (s *syncer) commit(ctx context.Context, checked bool) error {
-	snapshot, err := s.tx.Read()
-	if err != nil {
+	if err := s.applyRemovals(ctx); err != nil {
 		return err
 	}
-	s.forgotten = snapshot.Forgotten().Sessions
-	swept, err := s.removeForgotten(snapshot)
-	if err != nil || !checked && len(swept) == 0 {
-		return err
-	}
-	for _, f := range swept {
-		s.result.Forgotten = append(s.result.Forgotten, s.checker.mask(f.SessionID))
-	}
-	if checked {
-		err = s.repo.do(ctx, "add", "--all")
-	} else {
-		err = errors.Join(s.repo.do(ctx, "add", "--update"), s.repo.do(ctx, "add", "--", store.LedgerDir))
-	}
-	if err != nil {
+	if err := s.stage(ctx, checked); err != nil {
 		return err
 	}
 	files, err := s.repo.commitStaged(ctx)
 	s.result.Committed += files
+	return err
+}
+
+// applyRemovals takes forgotten sessions and masked values out of this machine's files and caches.
+func (s *syncer) applyRemovals(ctx context.Context) error {
+	passed := s.lastPassed(ctx)
+	changed, _, err := committable(ctx, s.ws.Store, passed)
+	if err == nil && s.result.Pulled > 0 {
+		s.snapshot, err = s.tx.Read()
+	}
+	if err != nil {
+		return err
+	}
+	forgotten, err := s.removeForgotten(s.snapshot)
+	for _, f := range forgotten {
+		s.result.Forgotten = append(s.result.Forgotten, s.checker.mask(f.SessionID))
+	}
+	if err = cmp.Or(err, s.pruneQueueFiles(s.snapshot.Tombstones)); err != nil {
+		return err
+	}
+	// Git may have deleted the files, in this run or before it.
+	removed := len(forgotten) > 0 || passed == "" && len(s.snapshot.Tombstones) > 0
+	sessions := map[string]bool{}
+	for _, name := range changed {
+		if id, own := store.SessionOf(name); own {
+			sessions[id], removed = true, removed || !exists(s.ws.Store.Path(name))
+		}
+	}
+	for id := range sessions {
+		masked, err := s.remask(s.snapshot, id)
+		if removed = removed || masked; err != nil {
+			return err
+		}
+	}
+	if !removed {
+		return nil
+	}
+	if err := s.ws.DropCaches(); err != nil {
+		return err
+	}
+	s.snapshot, err = s.tx.Read()
 	return err
 }

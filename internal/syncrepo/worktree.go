@@ -67,7 +67,7 @@ func readFile(s store.Store, name string) (c content, present bool) {
 	return c, true
 }
 
-// committable lists the files that `git add --all` and a commit would keep, and
+// committable lists the files that a sync would commit, and
 // what is staged already. Outside a repository, that is every file. Given a
 // commit, it leaves out the files that have not changed since.
 func committable(ctx context.Context, s store.Store, since string) (names []string, staged []change, err error) {
@@ -89,7 +89,11 @@ func committable(ctx context.Context, s store.Store, since string) (names []stri
 	if err != nil {
 		return nil, nil, err
 	}
-	names = append(names, tracked...)
+	own, err := g.untrackedOwn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	names = slices.Concat(names, tracked, own)
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, "/")
 	}
