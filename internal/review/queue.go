@@ -20,17 +20,26 @@ type Queue struct {
 	snapshot *workspace.Snapshot
 }
 
-// Queue returns the rules that wait for a decision and reach minSessions or, for
-// 0, those of the default queue. Right after a decision it reads nothing again.
+// Queue reads the rules that wait for a decision and reach minSessions or, for
+// 0, those of the default queue.
 func (d *Reviewer) Queue(minSessions int) (*Queue, error) {
-	snapshot := d.latest
-	if d.latest = nil; snapshot == nil {
-		p, err := d.read()
-		if err != nil {
-			return nil, err
-		}
-		snapshot = p.snapshot
+	p, err := d.read()
+	if err != nil {
+		return nil, err
 	}
+	return d.queue(p.snapshot, minSessions), nil
+}
+
+// QueueAfterDecision is the default queue as the last decision left it, without
+// reading the store again. After a refusal it does read.
+func (d *Reviewer) QueueAfterDecision() (*Queue, error) {
+	if d.latest == nil {
+		return d.Queue(0)
+	}
+	return d.queue(d.latest, 0), nil
+}
+
+func (d *Reviewer) queue(snapshot *workspace.Snapshot, minSessions int) *Queue {
 	all := snapshot.Rules()
 	listed, fewer := all.Listed(minSessions)
 	q := &Queue{Fewer: fewer, Scopes: scopes(all), Known: knownIn(all), rules: all, ws: d.Workspace, snapshot: snapshot}
@@ -39,7 +48,7 @@ func (d *Reviewer) Queue(minSessions int) (*Queue, error) {
 			q.Waiting = append(q.Waiting, listed[i].ID)
 		}
 	}
-	return q, nil
+	return q
 }
 
 // Waits reports whether a rule with this status needs a decision.

@@ -17,7 +17,7 @@ type Reviewer struct {
 	// By names the person.
 	By string
 
-	// latest is the store as the last transaction left it, until a queue has shown it.
+	// latest is the store as the last transaction left it, or nil if that failed.
 	latest *workspace.Snapshot
 }
 
@@ -63,6 +63,7 @@ func (d *Reviewer) Undo(ctx context.Context, step []Outcome) error {
 
 // transact fills a plan under the lock, and records it.
 func (d *Reviewer) transact(ctx context.Context, fill func(*plan) error) (outcomes []Outcome, err error) {
+	d.latest = nil
 	// An update creates the store, which a refusal must not. If the plan holds
 	// for an empty store, it is made again under the lock.
 	if !d.Exists() {
@@ -90,7 +91,6 @@ func (d *Reviewer) fillPlan(fill func(*plan) error) (*plan, error) {
 
 // read returns an empty plan over the store as it is now.
 func (d *Reviewer) read() (*plan, error) {
-	d.latest = nil
 	snapshot, err := d.Read()
 	if err == nil {
 		err = snapshot.CheckLedger()

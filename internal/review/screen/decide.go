@@ -97,7 +97,7 @@ func (s *Screen) undo() {
 
 // reload reads the store again, and reports whether it could.
 func (s *Screen) reload() bool {
-	queue, err := s.reviewer.Queue(0)
+	queue, err := s.reviewer.QueueAfterDecision()
 	if err != nil {
 		s.fail("Cannot read the store", err)
 		return false
