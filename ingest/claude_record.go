@@ -7,6 +7,22 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+var claudeReads = only(
+	"type", "sessionId", "cwd", "gitBranch", "operation", "uuid", "timestamp", "content", "origin", "promptSource", "turnOrigin",
+	"entrypoint", "isSidechain", "isMeta", "isApiErrorMessage", "scheduledTaskId", "isCompactSummary", "planContent", "worktreeSession",
+).
+	with("attachment", only("type", "prompt", "isMeta", "origin", "commandMode")).
+	with("toolUseResult", only("questions", "answers", "annotations")).
+	with("message", only("model").with("content", only("type", "text", "name", "id", "is_error", "tool_use_id").
+		with("input", only("command", "file_path", "notebook_path")).
+		with("content", &filter{keeps: mayBeRefusal})))
+
+// mayBeRefusal reports whether a tool's result opens as the user's refusal of it does.
+func mayBeRefusal(content string) bool {
+	head := content[:min(len(content), 64)]
+	return strings.Contains(head, "The user doesn") || strings.Contains(head, "Permission to use ")
+}
+
 // claudeRecord is the top level of a record.
 type claudeRecord struct {
 	kind, sessionID, cwd, branch, operation               string

@@ -40,10 +40,7 @@ func (d *claudeDecoder) user(r claudeRecord) {
 // toolResult emits what the user typed into a tool's result, and nothing else of it.
 func (d *claudeDecoder) toolResult(e Event, block, details gjson.Result) {
 	if !block.Get("is_error").Bool() {
-		// Only an AskUserQuestion result is worth a second look, and it opens with one of its two keys.
-		if head := details.Raw[:min(len(details.Raw), 4096)]; strings.Contains(head, `"questions"`) || strings.Contains(head, `"answers"`) {
-			d.answers(e, details)
-		}
+		d.answers(e, details)
 		return
 	}
 	text := joinedText(block.Get("content"))

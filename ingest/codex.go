@@ -25,6 +25,10 @@ func isOldestHeader(object gjson.Result) bool {
 		(object.Get("instructions").Exists() || object.Get("git").Exists())
 }
 
+var codexReads = without().with("payload", without("base_instructions", "encrypted_content", "last_agent_message").
+	with("content", without("image_url")).
+	with("item", without("stdout", "aggregated_output", "formatted_output")))
+
 // codexDecoder reads a Codex rollout in any of its three layouts.
 type codexDecoder struct {
 	out *emitter

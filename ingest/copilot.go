@@ -11,6 +11,9 @@ func isCopilotRecord(object gjson.Result) bool {
 	return strings.Contains(object.Get("type").Str, ".") && object.Get("data").IsObject()
 }
 
+var copilotReads = without().with("data", without("reasoningOpaque", "reasoningText", "encryptedContent", "toolRequests", "input").
+	with("arguments", without("file_text", "old_str", "new_str")))
+
 // copilotDecoder reads Copilot CLI's events.jsonl. One log can mix the formats
 // of several versions, so nothing is decided per file.
 type copilotDecoder struct {

@@ -28,16 +28,14 @@ type logFormat struct {
 	// format of a file, and a record from a fragment in a damaged line.
 	owns func(object gjson.Result) bool
 	open func(*emitter) decoder
-	// unread are keys with long strings that the decoder never looks at.
-	unread []string
+	// reads selects what the decoder looks at. It is optional, and only for speed.
+	reads *filter
 }
 
 var logFormats = []logFormat{
-	{Copilot, isCopilotRecord, newCopilotDecoder, []string{"reasoningOpaque", "reasoningText", "encryptedContent", "file_text", "old_str", "new_str"}},
-	{Codex, isCodexRecord, newCodexDecoder, []string{"stdout", "aggregated_output", "formatted_output", "image_url", "encrypted_content"}},
-	{Claude, isClaudeRecord, newClaudeDecoder, []string{
-		"thinking", "signature", "data", "base64", "stdout", "originalFile", "oldString", "newString", "old_string", "new_string",
-	}},
+	{Copilot, isCopilotRecord, newCopilotDecoder, copilotReads},
+	{Codex, isCodexRecord, newCodexDecoder, codexReads},
+	{Claude, isClaudeRecord, newClaudeDecoder, claudeReads},
 }
 
 // maxTornHeader is enough of a header to hold who started the session.
@@ -48,7 +46,7 @@ type recordReader struct {
 	out     *emitter
 	format  logFormat
 	decoder decoder
-	skimmed []byte
+	skimmer skimmer
 }
 
 func readRecords(lines *lineReader, out *emitter, patience int) error {
@@ -120,13 +118,11 @@ func (r *recordReader) read(l line) {
 	}
 }
 
-// skim leaves a very long record alone, so that it is not held twice.
 func (r *recordReader) skim(record string) string {
-	if len(record) < worthSkimming || len(record) > firstBuffer {
+	if r.format.reads == nil {
 		return record
 	}
-	r.skimmed = skim(r.skimmed[:0], record, r.format.unread)
-	return view(r.skimmed)
+	return r.skimmer.skim(record, r.format.reads)
 }
 
 func (r *recordReader) decode(record gjson.Result) {

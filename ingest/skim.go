@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,48 +16,193 @@ func typeOf(head string) string {
 	return gjson.Get(head, "type").Str
 }
 
-// worthSkimming is the length from which a record is skimmed before it is parsed.
-const worthSkimming = 512
-
-// skim appends a record to dst with the strings under the unread keys emptied.
-// Those hold reasoning and tool output, which are most of a record's bytes, and
-// the parser would go over them one byte at a time, more than once.
-//
-// A torn record stays malformed: all that is removed lies between two quotes.
-func skim(dst []byte, record string, unread []string) []byte {
-	copied, key, keyEnd := 0, "", 0
-	for at := 0; ; {
-		open := strings.IndexByte(record[at:], '"')
-		if open < 0 {
-			break
-		}
-		open += at + 1
-		end := closingQuote(record, open)
-		if end < 0 {
-			break
-		}
-		if end-open > 32 && record[keyEnd:open] == `":"` && slices.Contains(unread, key) {
-			dst, copied = append(dst, record[copied:open]...), end
-		}
-		key, keyEnd, at = record[open:end], end, end+1
-	}
-	return append(dst, record[copied:]...)
+// filter selects the parts of a JSON value that a decoder reads. The filter of
+// an array applies to each of its elements.
+type filter struct {
+	// keys holds the filters of an object's members, and others is for the members
+	// that it does not name. A nil filter leaves a member out.
+	keys   map[string]*filter
+	others *filter
+	// keeps, if set, decides on the value as a whole, from its JSON.
+	keeps func(value string) bool
 }
 
-// closingQuote returns the end of the string whose content starts at from, or -1.
-func closingQuote(text string, from int) int {
-	for at := from; ; at++ {
-		i := strings.IndexByte(text[at:], '"')
+// whole keeps all of a value.
+var whole = &filter{keeps: func(string) bool { return true }}
+
+// only keeps the members with these keys.
+func only(keys ...string) *filter {
+	f := &filter{keys: map[string]*filter{}}
+	for _, key := range keys {
+		f.keys[key] = whole
+	}
+	return f
+}
+
+// without keeps all members but those with these keys.
+func without(keys ...string) *filter {
+	f := &filter{keys: map[string]*filter{}, others: whole}
+	for _, key := range keys {
+		f.keys[key] = nil
+	}
+	return f
+}
+
+// with gives one member a filter of its own.
+func (f *filter) with(key string, inner *filter) *filter {
+	f.keys[key] = inner
+	return f
+}
+
+// skimmer cuts a record down to what its decoder reads. Reasoning and tool output
+// are most of a record's bytes, and the parser would go over them one byte at a
+// time, more than once.
+//
+// It checks the structure of what it leaves out, so a torn record never passes.
+// It does not check the insides of strings and numbers.
+type skimmer struct {
+	text string
+	out  []byte
+}
+
+// maxSkimDepth bounds the recursion. A deeper record is left to the parser.
+const maxSkimDepth = 100
+
+// skim returns the filtered record, which is valid until the next call, or the
+// record itself if it is not one JSON value.
+func (s *skimmer) skim(record string, f *filter) string {
+	s.text, s.out = record, s.out[:0]
+	if s.value(0, f, 0) != len(record) {
+		return record
+	}
+	return view(s.out)
+}
+
+// value copies what f selects of the value that starts at at, and returns its end, or -1.
+func (s *skimmer) value(at int, f *filter, depth int) (end int) {
+	switch c := s.peek(at); {
+	case c == '"':
+		end = s.stringEnd(at)
+	case c != '{' && c != '[':
+		end = s.literalEnd(at)
+	case depth == maxSkimDepth:
+		return -1
+	case f != nil && f.keeps == nil:
+		return s.container(at, f, depth+1)
+	default:
+		end = s.container(at, nil, depth+1)
+	}
+	switch {
+	case end < 0 || f == nil:
+	case f.keeps == nil || f.keeps(s.text[at:end]):
+		s.out = append(s.out, s.text[at:end]...)
+	default:
+		s.out = append(s.out, "null"...)
+	}
+	return end
+}
+
+// container is value for an object or an array.
+func (s *skimmer) container(at int, f *filter, depth int) (end int) {
+	isObject, closer := s.text[at] == '{', s.text[at]+2 // In ASCII, each bracket's closer is two places on.
+	if f != nil {
+		s.out = append(s.out, s.text[at])
+	}
+	empty := len(s.out)
+	for at = s.skipSpace(at + 1); s.peek(at) != closer; {
+		inner, start := f, at
+		if isObject {
+			if inner, at = s.key(at, f); at < 0 {
+				return -1
+			}
+		}
+		if inner != nil {
+			if len(s.out) > empty {
+				s.out = append(s.out, ',')
+			}
+			s.out = append(s.out, s.text[start:at]...)
+		}
+		if at = s.value(at, inner, depth); at < 0 {
+			return -1
+		}
+		if at = s.skipSpace(at); s.peek(at) == ',' {
+			if at = s.skipSpace(at + 1); s.peek(at) == closer {
+				return -1
+			}
+		} else if s.peek(at) != closer {
+			return -1
+		}
+	}
+	if f != nil {
+		s.out = append(s.out, closer)
+	}
+	return at + 1
+}
+
+// key reads a member's key and colon, and returns its filter and the start of its value, or -1.
+func (s *skimmer) key(at int, f *filter) (inner *filter, value int) {
+	if s.peek(at) != '"' {
+		return nil, -1
+	}
+	end := s.stringEnd(at)
+	if end < 0 {
+		return nil, -1
+	}
+	colon := s.skipSpace(end)
+	if s.peek(colon) != ':' {
+		return nil, -1
+	}
+	if f != nil {
+		var named bool
+		if inner, named = f.keys[s.text[at+1:end-1]]; !named {
+			inner = f.others
+		}
+	}
+	return inner, s.skipSpace(colon + 1)
+}
+
+// peek returns the byte at at, or 0 at the end.
+func (s *skimmer) peek(at int) byte {
+	if at < len(s.text) {
+		return s.text[at]
+	}
+	return 0
+}
+
+func (s *skimmer) skipSpace(at int) int {
+	for at < len(s.text) && (s.text[at] == ' ' || s.text[at] == '\t') {
+		at++
+	}
+	return at
+}
+
+// stringEnd returns the end of the string whose opening quote is at at, or -1.
+func (s *skimmer) stringEnd(at int) int {
+	text := s.text
+	for {
+		i := strings.IndexByte(text[at+1:], '"')
 		if i < 0 {
 			return -1
 		}
-		at += i
+		at += i + 1
 		escapes := 0
-		for at-escapes > from && text[at-escapes-1] == '\\' {
+		for text[at-escapes-1] == '\\' {
 			escapes++
 		}
 		if escapes%2 == 0 {
-			return at
+			return at + 1
 		}
 	}
+}
+
+// literalEnd returns the end of the number, true, false or null at at, or -1.
+func (s *skimmer) literalEnd(at int) int {
+	end := at
+	for c := s.peek(end); c >= 'a' && c <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'E'; c = s.peek(end) {
+		end++
+	}
+	if end == at {
+		return -1
+	}
+	return end
 }
