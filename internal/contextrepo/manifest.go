@@ -1,5 +1,5 @@
-// Package contextrepo owns the format of a portable context repo: its layout
-// and its manifest.
+// Package contextrepo owns the format of a portable context repo: its layout,
+// its manifest, and the labels that give a file a tier and a subject.
 package contextrepo
 
 import (
@@ -22,8 +22,10 @@ const (
 
 // The manifest's keys.
 const (
-	AlwaysKey = "always_load"
-	TasksKey  = "load_by_task"
+	AlwaysKey   = "always_load"
+	TasksKey    = "load_by_task"
+	SubjectsKey = "load_by_subject"
+	TiersKey    = "tiers"
 )
 
 // EmptyManifest is the manifest of a repo that sluice starts.
@@ -65,12 +67,29 @@ type Route struct {
 }
 
 // Tasks returns the route of each task, in the manifest's order.
-func (m *Manifest) Tasks() []Route {
+func (m *Manifest) Tasks() []Route { return routes(m.tasks()) }
+
+// Subjects returns the route of each subject. Compare their names through [Subject].
+func (m *Manifest) Subjects() []Route { return routes(m.subjects()) }
+
+func routes(n node) []Route {
 	var routes []Route
-	for _, task := range m.tasks().children() {
-		routes = append(routes, Route{task.name(), task.strings()})
+	for _, child := range n.children() {
+		routes = append(routes, Route{child.name(), child.strings()})
 	}
 	return routes
+}
+
+// folderTier returns the tier, as spelt, of the longest entry that holds a file.
+func (m *Manifest) folderTier(name string) string {
+	tier, longest := string(Private), -1
+	for _, entry := range m.member(TiersKey).children() {
+		folder := strings.TrimSuffix(Pattern(entry.key.Str), "/*")
+		if (strings.HasPrefix(name, folder+"/") || Loads(entry.key.Str, name)) && len(folder) > longest {
+			tier, longest = entry.String(), len(folder)
+		}
+	}
+	return tier
 }
 
 func (m *Manifest) root() node { return parseJSON(m.text) }
@@ -81,8 +100,11 @@ func (m *Manifest) always() node {
 	}).list()
 }
 
-func (m *Manifest) tasks() node {
-	return m.root().find(func(n node) bool { return n.key.Str == TasksKey })
+func (m *Manifest) tasks() node    { return m.member(TasksKey) }
+func (m *Manifest) subjects() node { return m.member(SubjectsKey) }
+
+func (m *Manifest) member(key string) node {
+	return m.root().find(func(n node) bool { return n.key.Str == key })
 }
 
 // Pattern is the glob that an entry stands for: a file, a folder or a glob.
@@ -145,23 +167,41 @@ func (m *Manifest) addToTask(entry string, names []string) bool {
 	return true
 }
 
-// Drop takes a file out of the lists, and a task with it if it had no other.
+// AddToSubject lists a file under a subject, and reports whether it had to.
+func (m *Manifest) AddToSubject(name, subject string) (added bool, err error) {
+	if !m.subjects().Exists() {
+		m.text = m.root().insert(m.text, strconv.Quote(SubjectsKey)+": {}")
+	}
+	subjects, entry := m.subjects(), strconv.Quote(name)
+	route := subjects.find(func(n node) bool { return n.Index != subjects.Index && Subject(n.name()) == subject })
+	switch {
+	case slices.ContainsFunc(route.strings(), func(entry string) bool { return Loads(entry, name) }):
+		return false, nil
+	case route.list().Exists():
+		m.text = route.list().insert(m.text, entry)
+	case subjects.IsObject() && !route.Exists():
+		m.text = subjects.insert(m.text, strconv.Quote(subject)+": ["+entry+"]")
+	default:
+		return false, fmt.Errorf("%s: %s must map each subject to a list of files", m.path, SubjectsKey)
+	}
+	return true, nil
+}
+
+// Drop takes a file out of the lists, and a task or subject with it if it had no other.
 func (m *Manifest) Drop(name string) {
 	isEntry := func(n node) bool { return n.Str == name && !n.key.Exists() }
 	holdsEntry := func(n node) bool { return slices.ContainsFunc(n.children(), isEntry) }
-	for {
-		tasks, list := m.tasks(), m.always()
-		if !holdsEntry(list) {
-			list = tasks.find(holdsEntry)
+	for _, section := range []func() node{m.always, m.tasks, m.subjects} {
+		for list := section().find(holdsEntry); list.Exists(); list = section().find(holdsEntry) {
+			route := slices.IndexFunc(section().children(), func(n node) bool { return n.Index == list.Index })
+			if route >= 0 && len(list.children()) == 1 {
+				m.text = section().delete(m.text, route)
+			} else {
+				m.text = list.delete(m.text, slices.IndexFunc(list.children(), isEntry))
+			}
 		}
-		if !list.Exists() {
-			return
-		}
-		task := slices.IndexFunc(tasks.children(), func(n node) bool { return n.Index == list.Index })
-		if task >= 0 && len(list.children()) == 1 {
-			m.text = tasks.delete(m.text, task)
-		} else {
-			m.text = list.delete(m.text, slices.IndexFunc(list.children(), isEntry))
-		}
+	}
+	if i := slices.IndexFunc(m.root().children(), func(n node) bool { return n.key.Str == SubjectsKey && n.Raw == "{}" }); i >= 0 {
+		m.text = m.root().delete(m.text, i)
 	}
 }

@@ -1,0 +1,126 @@
+package contextrepo
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+	"gopkg.in/yaml.v3"
+)
+
+// Tier says who may read a file. A caller reads its own tier and those below.
+type Tier string
+
+// The tiers, lowest first.
+const (
+	Public  Tier = "public"
+	Work    Tier = "work"
+	Private Tier = "private"
+)
+
+// Tiers lists the tiers, lowest first.
+func Tiers() []Tier { return []Tier{Public, Work, Private} }
+
+// ParseTier reads a tier's name in any case. With an error, it returns Private.
+func ParseTier(name string) (Tier, error) {
+	if tier := Tier(strings.ToLower(strings.TrimSpace(name))); slices.Contains(Tiers(), tier) {
+		return tier, nil
+	}
+	return Private, fmt.Errorf("the tier %q is not public, work or private", name)
+}
+
+// Below reports whether more callers may read t than other.
+func (t Tier) Below(other Tier) bool { return slices.Index(Tiers(), t) < slices.Index(Tiers(), other) }
+
+// Owner is the subject that stands for the person whose repo it is.
+const Owner = "me"
+
+// Subject is the form in which the name of whom a file is about is stored and
+// compared: its letters and digits in lower case, with a hyphen between words.
+func Subject(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	}), "-")
+}
+
+// Label says who may read a file, whom it concerns, and for how long.
+type Label struct {
+	Tier Tier
+	// About is a [Subject], or empty for a file that loads for any.
+	About string
+	// Expires is the file's last day (YYYY-MM-DD), or empty.
+	Expires string
+}
+
+// Label reads a file's label from the front matter of its decoded text. Without a
+// tier there, the file has its folder's, else Private. With an error, it is Private.
+func (m *Manifest) Label(name, text string) (Label, error) {
+	fields, err := labelFields(text)
+	label := Label{About: Subject(fields["about"]), Expires: fields["expires"]}
+	tier, given := fields["tier"]
+	if !given {
+		tier = m.folderTier(name)
+	}
+	if _, bad := time.Parse(time.DateOnly, label.Expires); bad != nil && label.Expires != "" {
+		err = fmt.Errorf("expires is %q, not a day such as 2026-12-31", label.Expires)
+	}
+	if err == nil {
+		label.Tier, err = ParseTier(tier)
+	}
+	if err != nil {
+		return Label{Tier: Private}, fmt.Errorf("%s: %w", name, err)
+	}
+	return label, nil
+}
+
+// labelFields returns the values of the front matter's tier, about and expires.
+func labelFields(text string) (map[string]string, error) {
+	front, _, err := SplitFrontMatter(text)
+	var nodes map[string]yaml.Node
+	// The parser's own message could quote the file.
+	if err != nil || yaml.Unmarshal([]byte(front), &nodes) != nil {
+		return nil, errFrontMatter
+	}
+	fields, misspelt := map[string]string{}, false
+	for key, node := range nodes {
+		key = strings.ToLower(strings.TrimSpace(key))
+		switch _, twice := fields[key]; {
+		case key != "tier" && key != "about" && key != "expires":
+			_, notTier := ParseTier(node.Value)
+			misspelt = misspelt || notTier == nil
+		case twice || node.Kind != yaml.ScalarNode:
+			return nil, errors.New("the front matter must give each of tier, about and expires one value")
+		default:
+			fields[key] = strings.TrimSpace(node.Value)
+		}
+	}
+	// Ignoring such a key would give the file its folder's tier, which may be lower.
+	if _, given := fields["tier"]; misspelt && !given {
+		return nil, errors.New("the front matter names a tier under a key other than tier")
+	}
+	return fields, nil
+}
+
+var errFrontMatter = errors.New("the front matter is not YAML keys and values between two lines of ---")
+
+// SplitFrontMatter separates a file's front matter, if it has one, from the rest.
+// Both have LF line ends.
+func SplitFrontMatter(text string) (front, body string, err error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	first, rest, _ := strings.Cut(strings.TrimLeft(text, "\ufeff \t\n"), "\n")
+	if strings.TrimSpace(first) != "---" {
+		return "", text, nil
+	}
+	end := 0
+	for line := range strings.Lines(rest) {
+		if strings.TrimRightFunc(line, unicode.IsSpace) == "---" {
+			return rest[:end], rest[end+len(line):], nil
+		}
+		end += len(line)
+	}
+	return "", text, errFrontMatter
+}
