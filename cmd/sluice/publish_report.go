@@ -2,19 +2,27 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
 )
 
-// publishJSON is the result of publish.
+// publishJSON is the result for one place.
 type publishJSON struct {
 	Status string `json:"status"`
 	*publish.Plan
 	Commands []string `json:"commands"`
+}
+
+// publishManyJSON is the result of a refresh or of publish skill, which cover several places.
+type publishManyJSON struct {
+	Status  string        `json:"status"`
+	Targets []publishJSON `json:"targets"`
 }
 
 // publishMemoryCommand spells a context-kit command for the plugin, if its
@@ -35,26 +43,80 @@ func (a *app) publishLabel(path string) string {
 	return a.safe(filepath.ToSlash(a.path(path)))
 }
 
-func (a *app) publishReport(plan *publish.Plan, opts publishOptions) error {
-	result := publishJSON{"dry-run", plan, []string{}}
+func (a *app) publishReport(plans []*publish.Plan, opts publishOptions) error {
+	all := publishManyJSON{"dry-run", []publishJSON{}}
 	if opts.Write {
-		result.Status = "published"
+		all.Status = "published"
 	}
-	for _, args := range plan.Commands {
-		result.Commands = append(result.Commands, a.publishMemoryCommand(args))
+	for _, plan := range plans {
+		result := publishJSON{all.Status, plan, []string{}}
+		for _, args := range plan.Commands {
+			result.Commands = append(result.Commands, a.publishMemoryCommand(args))
+		}
+		all.Targets = append(all.Targets, result)
 	}
-	if !opts.json {
+	switch {
+	case opts.json && (opts.Kind == "" || opts.Kind == publish.Skill):
+		return printJSON(a.stdout, all)
+	case opts.json:
+		return printJSON(a.stdout, all.Targets[0])
+	}
+	changes, mentions := 0, 0
+	for _, result := range all.Targets {
 		a.publishText(result, opts)
-	} else if err := printJSON(a.stdout, result); err != nil {
-		return err
+		changes += len(result.Changes)
+		mentions += len(result.Rules) + len(result.Skipped) + len(result.Suggestions)
 	}
-	if slices.ContainsFunc(plan.Skipped, func(s publish.Skipped) bool { return s.NeedsPerson }) {
-		return errAttention
+	switch {
+	case len(plans) == 0:
+		a.printf("Nothing to refresh: no rule is published.\n")
+		a.hintf("name a target, as in `%s`", a.command("publish", "instructions", "AGENTS.md"))
+	case changes > 0 && !opts.Write:
+		a.hintf("this was a dry run; add --write to make these changes")
+	case changes+mentions == 0 && opts.Kind != "":
+		a.publishWhyEmpty(opts.Kind == publish.Skill)
 	}
-	return nil
+	return a.stdoutErr()
+}
+
+// publishNotRefreshed says why a place was left alone, and how to publish to it.
+func (a *app) publishNotRefreshed(plan *publish.Plan) {
+	a.printf("Left %s alone: %s.\n", a.publishLabel(plan.Path), oneLine(plan.NotRefreshed))
+	if hint := a.publishHint(plan.Refusal()); hint != "" {
+		a.hintf("%s", hint)
+	}
+	if _, err := os.Stat(plan.Path); err == nil {
+		args := []string{"publish", string(plan.Kind), a.path(plan.Path)}
+		if plan.Scope != "" {
+			args = append(args, "--scope", plan.Scope)
+		}
+		a.hintf("to publish there, run `%s`", a.command(args...))
+	}
+}
+
+// readerLines says which agents read a file, and for each other one why not and the remedy.
+func readerLines(readers []publish.Reader) []string {
+	var titles, lines []string
+	for _, r := range readers {
+		switch known, _ := agent.Lookup(r.Agent); {
+		case known == nil:
+		case r.Reads:
+			titles = append(titles, known.Title)
+		default:
+			lines = append(lines, oneLine(r.Reason+"; "+r.Remedy+"."))
+		}
+	}
+	if len(titles) > 0 {
+		lines = slices.Insert(lines, 0, "Read by "+strings.Join(titles, ", ")+".")
+	}
+	return lines
 }
 
 func (a *app) publishText(result publishJSON, opts publishOptions) {
+	if result.NotRefreshed != "" {
+		a.publishNotRefreshed(result.Plan)
+		return
+	}
 	for _, c := range result.Changes {
 		a.publishDiff(c.Diff)
 		a.printf("\n")
@@ -66,9 +128,14 @@ func (a *app) publishText(result publishJSON, opts publishOptions) {
 	for _, s := range result.Suggestions {
 		a.printf("\nOnly you write under core/. For rule %s, add to %s:\n\n%s\n", s.ID, a.publishLabel(s.File), s.Line)
 	}
-	if result.Pointer != "" {
-		a.printf("\nAn agent finds the repo through this line, in ~/.copilot/copilot-instructions.md,\n"+
-			"~/.claude/CLAUDE.md or ~/.codex/AGENTS.md:\n\n%s\n", oneLine(result.Pointer))
+	if result.Pointer != "" && opts.Kind != "" {
+		a.printf("\nAn agent finds the repo through this line in its own instructions:\n\n%s\n\n", oneLine(result.Pointer))
+	}
+	// A refresh names only the agents that skip or cut a file, in its warnings.
+	if opts.Kind != "" {
+		for _, line := range readerLines(result.Readers) {
+			a.printf("%s\n", line)
+		}
 	}
 	if len(result.Commands) > 0 {
 		when := "After --write"
@@ -80,20 +147,18 @@ func (a *app) publishText(result publishJSON, opts publishOptions) {
 	for _, warning := range result.Warnings {
 		a.warnf("%s", warning)
 	}
-	switch {
-	case len(result.Changes) > 0 && !opts.Write:
-		a.hintf("this was a dry run; add --write to make these changes")
-	case len(result.Changes)+len(result.Rules)+len(result.Skipped)+len(result.Suggestions) == 0:
-		a.publishWhyEmpty()
-	}
 }
 
 func (a *app) publishSummary(result publishJSON, written bool) string {
-	held := count(len(result.Rules), "rule")
+	noun := "rule"
+	if result.Kind == publish.Skill {
+		noun = "skill"
+	}
+	held := count(len(result.Rules), noun)
 	switch scope := cmp.Or(result.Scope, rules.Personal); {
 	case result.Kind == publish.Memory:
 	case scope == rules.Personal:
-		held = count(len(result.Rules), "personal rule")
+		held = count(len(result.Rules), "personal "+noun)
 	default:
 		held += " for " + oneLine(scope)
 	}
@@ -108,22 +173,26 @@ func (a *app) publishSummary(result publishJSON, written bool) string {
 }
 
 // publishWhyEmpty tells a wrong scope from a store in which nothing is approved.
-func (a *app) publishWhyEmpty() {
+func (a *app) publishWhyEmpty(workflows bool) {
+	noun := "rule"
+	if workflows {
+		noun = "workflow"
+	}
 	_, snapshot, err := a.snapshot()
 	if err != nil {
 		return // it was read a moment ago, and this is only a hint
 	}
 	var scopes []string
 	for _, r := range snapshot.Rules() {
-		if r.Status == rules.Approved {
+		if r.Status == rules.Approved && (!workflows || r.Kind == rules.Workflow) {
 			scopes = append(scopes, r.Scope)
 		}
 	}
 	if slices.Sort(scopes); len(scopes) == 0 {
-		a.hintf("no rule is approved; `%s` shows those that wait for you", a.command("review"))
+		a.hintf("no %s is approved; `%s` shows those that wait for you", noun, a.command("review"))
 		return
 	}
-	a.hintf("the scopes that have approved rules: %s", strings.Join(slices.Compact(scopes), ", "))
+	a.hintf("the scopes that have approved %ss: %s", noun, strings.Join(slices.Compact(scopes), ", "))
 }
 
 func (a *app) publishDiff(diff string) {

@@ -5,9 +5,14 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 )
 
-func init() { scriptCommands["publish-edit"] = cmdPublishEdit }
+func init() {
+	scriptCommands["publish-edit"] = cmdPublishEdit
+	scriptCommands["publish-pad"] = cmdPublishPad
+	scriptCommands["publish-utf16"] = cmdPublishUTF16
+}
 
 // publish-edit FILE OLD NEW edits a file by hand. In NEW, \x1b is an escape.
 func cmdPublishEdit(ts *testscript.TestScript, _ bool, args []string) {
@@ -16,5 +21,21 @@ func cmdPublishEdit(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("no %q in %s", args[1], args[0])
 	}
 	text = strings.Replace(text, args[1], strings.ReplaceAll(args[2], `\x1b`, "\x1b"), 1)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
+}
+
+// publish-pad FILE before|after puts 40 KB of text at one end of a file.
+func cmdPublishPad(ts *testscript.TestScript, _ bool, args []string) {
+	text, padding := ts.ReadFile(args[0]), strings.Repeat("A line of notes.\n\n", 2300)
+	if args[1] == "before" {
+		text, padding = padding, text
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text+padding), 0o600))
+}
+
+// publish-utf16 FILE saves a file as UTF-16.
+func cmdPublishUTF16(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ts.ReadFile(args[0]))
+	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }

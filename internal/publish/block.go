@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sluice/sluice/internal/rules"
 )
 
 // block is the part of a file that sluice owns for one scope:
@@ -80,6 +82,10 @@ func (b block) holds(entry string) bool {
 		return strings.Contains(strings.ReplaceAll(b.body, "\r\n", "\n"), entry)
 	}
 	return strings.Contains(rendered(b.body), rendered(entry)) && !strings.Contains(b.body, `\@`)
+}
+
+func (b block) holdsRule(r rules.Rule) bool {
+	return b.holds("- "+sentence(r)+"\n") || b.holds(decisionLabel+sentence(r)+"\n")
 }
 
 func (b block) has(addition string) bool { return slices.Contains(b.added, addition) }

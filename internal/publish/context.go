@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,123 +14,115 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// home is a file of the context repo that holds the rules of one target.
-type home struct {
-	target  rules.Target
-	file    string
-	heading string
-	// task lists what a manifest may call the task that needs the file, sluice's
-	// own name first. A file without one is always loaded.
-	task []string
-}
-
-func homes() []home {
-	code := []string{"code", "coding", "develop", "program", "implement", "engineer"}
-	writing := []string{"writing", "content", "write", "docs", "document"}
-	return []home{
-		{rules.CodeWorkflow, "process/code-workflow.md", "Standing rules for code", code},
-		{rules.QualityBar, "process/quality-bar.md", "Standing rules for quality", code},
-		{rules.ToolPreferences, "process/tool-preferences.md", "Standing rules for tools", code},
-		{rules.ContentWorkflow, "process/content-workflow.md", "Standing rules for writing", writing},
-		{rules.Decisions, contextrepo.DecisionsFile, "Approved decisions", nil},
-		{rules.Active, "active/sprint-focus.md", "For now", nil},
-	}
-}
-
-// homeOf gives each rule exactly one target in the context repo.
-func homeOf(r rules.Rule) rules.Target {
-	switch {
-	case r.Expires != "":
-		return rules.Active
-	case r.Target == rules.Core, slices.ContainsFunc(homes(), func(h home) bool { return h.target == r.Target }):
-		return r.Target
-	}
-	return rules.CodeWorkflow
-}
-
-// contextRepo plans the personal rules' homes in the context repo at an absolute path.
-func (p *publisher) contextRepo(dir string) (*Plan, error) {
+// context plans the personal rules, and those about a subject, in the context repo at an absolute path.
+func (p *publisher) context(dir string, tier contextrepo.Tier) (*Plan, error) {
 	dir, err := resolveFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	manifest, m, err := readManifest(dir)
-	if err != nil {
-		return nil, err
-	}
 	plan := newPlan(Context, dir)
-	chosen, err := p.choose(plan, func(scope string) bool { return scope == rules.Personal })
+	plan.Tier = cmp.Or(tier, p.lastTier(p.abbreviate(dir)))
+	repo, err := openContextRepo(dir, plan.Tier)
 	if err != nil {
 		return nil, err
 	}
-	byHome := map[rules.Target][]approved{}
-	for _, r := range chosen {
-		byHome[homeOf(r.Rule)] = append(byHome[homeOf(r.Rule)], r)
+	chosen, err := p.choose(plan, func(r *rules.Rule) bool { return r.Scope == rules.Personal || r.About != "" })
+	if err != nil {
+		return nil, err
 	}
-	names := map[string]string{manifest.path: contextrepo.ManifestFile}
-	for _, h := range homes() {
-		d, err := readDocument(filepath.Join(dir, h.file))
+	byFile, err := repo.assign(plan, chosen)
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]string{repo.manifestFile.path: contextrepo.ManifestFile}
+	for _, h := range repo.allHomes(chosen) {
+		d, err := p.readDocument(filepath.Join(dir, h.file))
 		if err != nil {
 			return nil, err
 		}
 		if other, shared := names[d.path]; shared {
 			return nil, fmt.Errorf("%s and %s in %s are one file, so a rule cannot have one home", other, h.file, dir)
 		}
-		names[d.path] = h.file
-		if err := p.planHome(plan, m, d, h, byHome[h.target]); err != nil {
+		names[d.path], d.header = h.file, h.frontMatter()
+		if err := p.planHome(plan, repo.manifest, d, h, byFile[h.file]); err != nil {
 			return nil, err
 		}
 	}
-	for _, r := range byHome[rules.Core] {
-		plan.suggest(r)
-	}
-	switch {
-	case m.Text() == manifest.text:
-	case strings.ReplaceAll(m.Text(), "\r\n", "\n") == contextrepo.EmptyManifest:
-		plan.remove(manifest)
+	switch text := repo.manifest.Text(); {
+	case text == repo.manifestFile.text:
+	case strings.ReplaceAll(text, "\r\n", "\n") == contextrepo.EmptyManifest:
+		plan.remove(repo.manifestFile)
 	default:
-		plan.write(manifest, m.Text())
+		plan.write(repo.manifestFile, text)
 	}
-	plan.warnOfSize(m)
+	plan.warnOfSize(repo.manifest)
 	if len(plan.Rules) > 0 {
-		plan.Pointer = fmt.Sprintf("My personal context is in `%s`. Before any task, read `%s` there, the files that it always loads, "+
-			"those that `%s` lists for the task, and `%s` and `%s` if they exist. Boundaries outrank decisions, then process, then active state.",
-			p.abbreviate(dir), contextrepo.ManifestFile, contextrepo.TasksKey, contextrepo.BoundariesFile, contextrepo.CommunicationFile)
+		plan.Pointer, plan.Readers = p.pointer(repo), p.pointerReaders(dir)
 	}
-	return plan, plan.protectCore()
+	return plan, nil
 }
 
-func readManifest(dir string) (file, *contextrepo.Manifest, error) {
-	f, err := readFile(filepath.Join(dir, contextrepo.ManifestFile))
-	if err != nil {
-		return f, nil, err
+// assign groups rules by their files. A rule for core/ is only suggested.
+func (c *contextRepo) assign(plan *Plan, chosen []approved) (map[string][]approved, error) {
+	byFile := map[string][]approved{}
+	for _, r := range chosen {
+		switch subject := contextrepo.Subject(r.About); {
+		case r.About != "" && (subject == "" || len(subject) > maxSubject):
+			plan.skip(r.ID, needsPerson, "its subject cannot be a file's name: approve it again with another --about")
+		case isForCore(r.Rule):
+			plan.suggest(r)
+		default:
+			h, err := c.place(r.Rule)
+			if err != nil {
+				return nil, err
+			}
+			byFile[h.file] = append(byFile[h.file], r)
+			if _, err := c.label(homeOf(r.Rule)); err != nil && len(byFile[h.file]) == 1 {
+				plan.warnf("%v; its rules go in %s", err, h.file)
+			}
+		}
 	}
-	if !f.exists {
-		f.text = contextrepo.EmptyManifest
-	}
-	m, err := contextrepo.ParseManifest(f.path, f.text)
-	return f, m, err
+	return byFile, nil
 }
 
-// planHome plans one home, and keeps the manifest in step with it.
-func (p *publisher) planHome(plan *Plan, m *contextrepo.Manifest, d document, h home, chosen []approved) error {
+func isForCore(r rules.Rule) bool { return r.Target == rules.Core && r.Expires == "" && r.About == "" }
+
+// pointer is the text that leads an agent to the repo.
+func (p *publisher) pointer(c *contextRepo) string {
+	text := fmt.Sprintf("My personal context is in `%s`. Before any task, read `%s` there, the files that it always loads, "+
+		"those that `%s` lists for the task, and `%s` and `%s` if they exist. Boundaries outrank decisions, then process, then active state.",
+		p.abbreviate(c.dir), contextrepo.ManifestFile, contextrepo.TasksKey, contextrepo.BoundariesFile, contextrepo.CommunicationFile)
+	if len(c.manifest.Subjects()) > 0 {
+		text += fmt.Sprintf(" From `%s`, read only the files of whom the task concerns; `%s` is me.", contextrepo.SubjectsKey, contextrepo.Owner)
+	}
+	return text
+}
+
+// planHome plans one file, and keeps the manifest in step with it.
+func (p *publisher) planHome(plan *Plan, m *contextrepo.Manifest, d document, h home, chosen []approved) (err error) {
 	render := bullet
 	if h.target == rules.Decisions {
 		render = p.decisionEntry
 	}
 	b := newBlock(rules.Personal, h.heading, chosen, render)
 	old, _ := d.find(rules.Personal)
+	added := false
 	switch {
+	case len(chosen) > 0 && h.subject != "":
+		added, err = m.AddToSubject(h.file, h.subject)
 	case len(chosen) > 0 && !m.Lists(h.file):
-		if err := m.Add(h.file, h.task); err != nil {
-			return err
-		}
-		b.added = []string{addedEntry}
+		added, err = true, m.Add(h.file, h.task)
 	case len(chosen) == 0 && old.has(addedEntry):
 		// The entry stays if the person has since put lines of their own in sluice's file.
 		if _, keep := d.without(old); !keep || !old.has(addedFile) {
 			m.Drop(h.file)
 		}
+	}
+	if err != nil {
+		return err
+	}
+	if added {
+		b.added = []string{addedEntry}
 	}
 	for _, r := range chosen {
 		plan.hold(store.PublishedRule{ID: r.ID, File: h.file})

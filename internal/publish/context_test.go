@@ -1,9 +1,14 @@
 package publish
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"os"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/rules"
@@ -144,4 +149,82 @@ func TestAHeavyTaskIsNamed(t *testing.T) {
 	if w.check(err); len(plan.Warnings) != 1 || !strings.Contains(plan.Warnings[0], `the task "code" loads about 16`) {
 		t.Errorf("over the limit: %q", plan.Warnings)
 	}
+}
+
+// approveFor makes a personal rule with a subject and a tier.
+func (w *world) approveFor(text, about string, tier contextrepo.Tier) string {
+	id, d := w.say("acme/api", "main", text), approval(text, rules.Personal, rules.CodeWorkflow)
+	d.About, d.Tier = about, string(tier)
+	w.decide(id, d)
+	return id
+}
+
+func TestASubjectHasAFileAndARoute(t *testing.T) {
+	w := newWorld(t)
+	const manifest = "{\n  \"load_by_task\": {}\n}\n"
+	w.write("ctx/context.json", manifest)
+	id := w.approveFor("They fly from Leeds.", "Mum & Dad", "")
+	w.publish(Context)
+	w.wantIn(w.read("ctx/subjects/mum-dad.md"), "---\nabout: \"mum-dad\"\ntier: private\n---\n\n<!-- sluice:begin", "- They fly from Leeds.\n")
+	w.wantIn(w.read("ctx/context.json"), `"load_by_subject": {`, `"mum-dad": ["subjects/mum-dad.md"]`)
+	if place := w.trace(id).Published[0]; place.State != Present || place.About != "mum-dad" || place.Tier != contextrepo.Private {
+		t.Errorf("trace says %+v", place)
+	}
+	if plan := w.publishTo(Target{Kind: Instructions, Path: w.path("AGENTS.md"), Scope: rules.Personal}); len(plan.Rules) > 0 || len(plan.Skipped) != 1 {
+		t.Errorf("an instructions file gets %+v", plan)
+	}
+	w.retire(id)
+	w.publish(Context)
+	w.wantFiles(map[string]string{"ctx/context.json": manifest})
+
+	w.approveFor("No name.", "../", "")
+	if plan := w.publish(Context); len(plan.Changes) > 0 || !plan.NeedsPerson() {
+		t.Errorf("a subject with no letters gives %+v", plan)
+	}
+}
+
+func TestTheTierOfARepoIsRemembered(t *testing.T) {
+	w := newWorld(t)
+	id := w.approveFor("Test first.", "", "")
+	w.publishTo(Target{Kind: Context, Path: w.path("ctx"), Tier: contextrepo.Work})
+	w.publish(Context)
+	w.wantIn(w.read("ctx/process/code-workflow.work.md"), "---\ntier: work\n---\n", "Test first.")
+	if place := w.trace(id).Published[0]; place.State != Present || place.Tier != contextrepo.Work || len(place.Tasks) != 1 {
+		t.Errorf("trace says %+v", place)
+	}
+	w.write("ctx/process/code-workflow.work.md", strings.Replace(w.read("ctx/process/code-workflow.work.md"), "tier: work", "tier: public", 1))
+	w.wantRefusal(Context, "does not suit the work rule")
+}
+
+func TestNoRuleLandsBelowItsTier(t *testing.T) {
+	tiers := []contextrepo.Tier{"", contextrepo.Public, contextrepo.Work, contextrepo.Private, "wrok"}
+	w := newWorld(t)
+	own := map[string]contextrepo.Tier{}
+	for i, tier := range tiers {
+		own[w.approveFor("Keep "+[]string{"apples", "boats", "clocks", "doors", "engines"}[i]+" dry.", "", tier)] = tier
+	}
+	own[w.approveFor("They fly from Leeds.", "parents", contextrepo.Work)] = contextrepo.Work
+	rapid.Check(t, func(t *rapid.T) {
+		w.check(os.RemoveAll(w.path("ctx")))
+		w.write("ctx/context.json", fmt.Sprintf(`{"tiers": {"process/": %q, "subjects": "public"}}`, rapid.SampledFrom(tiers).Draw(t, "folder")))
+		for _, name := range []string{"process/code-workflow.md", "subjects/parents.md"} {
+			w.write("ctx/"+name, rapid.SampledFrom([]string{
+				"", "---\ntier: public\n---\n", "\ufeff---\r\nTier: Work\r\n---\r\n", "---\ntier: [\n", "---\nabout: parents\ntier: work\n---\n",
+			}).Draw(t, name))
+		}
+		given := rapid.SampledFrom(tiers[:4]).Draw(t, "given")
+		plan, err := w.publisher().context(w.path("ctx"), given)
+		if err != nil || len(plan.held) != len(own) {
+			t.Fatal(plan, err)
+		}
+		m, err := contextrepo.ParseManifest("", plan.after(file{path: w.path("ctx/context.json")}).text)
+		w.check(err)
+		for _, r := range plan.held {
+			want, _ := contextrepo.ParseTier(string(cmp.Or(own[r.ID], given)))
+			label, err := m.Label(r.File, plan.after(file{path: w.path("ctx/" + r.File)}).text)
+			if err != nil || label.Tier != want || (label.About == "parents") != strings.HasPrefix(r.File, "subjects/") {
+				t.Fatalf("a %s rule is in %s, labelled %+v: %v", want, r.File, label, err)
+			}
+		}
+	})
 }

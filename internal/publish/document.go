@@ -12,19 +12,26 @@ type document struct {
 	blocks []placedBlock
 	// openFence is the line of a code fence that is never closed, or 0.
 	openFence int
+	// header is what sluice starts the file with, if it has to create it.
+	header string
 }
 
 // placedBlock is a block and its place: text[start:end], from the given line.
+// Its end marker starts at bodyEnd.
 type placedBlock struct {
 	block
-	line, start, end int
-	eol              string
+	line, start, bodyEnd, end int
+	eol                       string
 }
 
-func readDocument(path string) (document, error) {
+// readDocument reads a file as the earlier plans of this run leave it.
+func (p *publisher) readDocument(path string) (document, error) {
 	f, err := readFile(path)
 	if err != nil {
 		return document{}, err
+	}
+	for _, plan := range p.plans {
+		f = plan.after(f)
 	}
 	return parseDocument(f)
 }
@@ -62,7 +69,7 @@ func parseDocument(f file) (document, error) {
 			return d, d.damaged(number, "the block has no sluice:begin")
 		default:
 			open.read(m)
-			open.body, open.end = f.text[bodyStart:start], end
+			open.body, open.bodyEnd, open.end = f.text[bodyStart:start], start, end
 			d.blocks, open = append(d.blocks, *open), nil
 		}
 	}
@@ -111,7 +118,9 @@ func (d document) with(b block) (string, error) {
 	text, eol := d.text, lineEnd(d.text)
 	switch {
 	case !d.exists:
-		b.added = union(b.added, []string{addedFile})
+		if b.added = union(b.added, []string{addedFile}); d.header != "" {
+			text = d.header + eol
+		}
 	case text == "":
 	case strings.HasSuffix(text, "\n"):
 		text += eol
@@ -134,81 +143,37 @@ func (d document) without(b placedBlock) (text string, keep bool) {
 		before = strings.TrimSuffix(before, b.eol)
 	}
 	text = before + after
-	return text, text != "" || !b.has(addedFile)
+	return text, !b.has(addedFile) || text != "" && strings.ReplaceAll(text, "\r\n", "\n") != d.header
 }
 
 func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-// put plans that the document holds b, or no block for its scope if b has no rules.
-func (p *publisher) put(plan *Plan, d document, b block) error {
-	old, had := d.find(b.scope)
-	if had && !p.force {
-		if err := p.mayReplace(old.block); err != nil {
-			return fmt.Errorf("%s:%d: the block for %s %w", d.path, old.line, old.scope, err)
-		}
-	}
-	switch {
-	case len(b.ids) > 0:
-		text, err := d.with(b)
-		if err != nil {
-			return err
-		}
-		plan.write(d.file, text)
-	case had:
-		if text, keep := d.without(old); keep {
-			plan.write(d.file, text)
-		} else {
-			plan.remove(d.file)
-		}
-	}
-	return nil
+// Block is one of sluice's blocks in a file.
+type Block struct {
+	// Scope is rules.Personal or a repository.
+	Scope string
+	// Routes is set if the block holds the lines that lead to skills.
+	Routes bool
+	// Line and EndLine are those of its two markers.
+	Line, EndLine int
+	// RuleIDs are the ids that the rules were approved under. Each is in its rule's Members.
+	RuleIDs []string
+	// Text is the Markdown between the markers, not scanned.
+	Text string
 }
 
-// mayReplace refuses to lose what this store could not write again.
-func (p *publisher) mayReplace(old block) error {
-	if unknown := slices.DeleteFunc(slices.Clone(old.ids), p.decided); len(unknown) > 0 {
-		return fmt.Errorf("holds rules %w: %s", ErrOtherStore, strings.Join(unknown, ", "))
+// ReadBlocks returns the blocks in the file at an absolute path. A file that does not exist has none.
+func ReadBlocks(path string) ([]Block, error) {
+	d, err := new(publisher).readDocument(path)
+	if err != nil {
+		return nil, err
 	}
-	if p.edited(old) {
-		return ErrEdited
+	var blocks []Block
+	for _, b := range d.blocks {
+		scope, routes := strings.CutPrefix(b.scope, routesPrefix)
+		blocks = append(blocks, Block{scope, routes, b.line, b.line + 1 + strings.Count(b.body, "\n"), b.ids, b.body})
 	}
-	return nil
-}
-
-// edited reports whether a block says anything but a heading of sluice's and,
-// for each of its rules in turn, a wording that was once approved.
-func (p *publisher) edited(b block) bool {
-	if b.intact() {
-		return false
-	}
-	heading, body, _ := strings.Cut(rendered(b.body), "</h2>")
-	if !slices.ContainsFunc(headings(b.scope), func(h string) bool { return strings.EqualFold(rendered("## "+h), heading+"</h2>") }) {
-		return true
-	}
-	for _, id := range b.ids {
-		longest := ""
-		for _, r := range p.wordings(id) {
-			for _, entry := range []string{bullet(r), p.decisionEntry(r)} {
-				if entry = rendered(entry); strings.HasPrefix(body, entry) && len(entry) > len(longest) {
-					longest = entry
-				}
-			}
-		}
-		if longest == "" {
-			return true
-		}
-		body = body[len(longest):]
-	}
-	return body != ""
-}
-
-// headings lists every heading that a block for the scope can have.
-func headings(scope string) []string {
-	all := []string{instructionsHeading(scope)}
-	for _, h := range homes() {
-		all = append(all, h.heading)
-	}
-	return all
+	return blocks, nil
 }

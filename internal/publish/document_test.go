@@ -55,10 +55,7 @@ func republish(t *rapid.T, data []byte, scope string, texts []string) []byte {
 	case plan.Changes[0].Action == Delete:
 		return nil
 	}
-	if data, err = f.encode(plan.Changes[0].after); err != nil {
-		t.Fatal(err)
-	}
-	return append([]byte{}, data...)
+	return append([]byte{}, plan.Changes[0].after.data...)
 }
 
 func TestAFileEndsAsItBegan(t *testing.T) {
@@ -128,7 +125,7 @@ func TestChangesAroundABlock(t *testing.T) {
 				return
 			}
 			if plan := w.publish(Instructions); len(plan.Changes) > 0 {
-				t.Errorf("the file was rewritten as %q", plan.Changes[0].after)
+				t.Errorf("the file was rewritten as %q", plan.Changes[0].after.text)
 			}
 			w.retire(id)
 			w.publish(Instructions)

@@ -33,10 +33,10 @@ func Example() {
 	}))
 
 	target := publish.Target{Kind: publish.Instructions, Path: filepath.Join(dir, "AGENTS.md"), Scope: "acme/api"}
-	check(publish.Run(ctx, ws, target, publish.Options{Label: filepath.Base, Report: func(plan *publish.Plan) error {
-		_, err := fmt.Print(plan.Changes[0].Diff)
+	check(publish.Run(ctx, ws, publish.Options{Getenv: os.Getenv, Label: filepath.Base, Report: func(plans []*publish.Plan) error {
+		_, err := fmt.Print(plans[0].Changes[0].Diff)
 		return err
-	}}))
+	}}, target))
 	// Output:
 	// --- /dev/null
 	// +++ AGENTS.md

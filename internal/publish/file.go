@@ -29,12 +29,14 @@ type file struct {
 	encoding encoding.Encoding
 }
 
+func absentFile(path string) file { return file{path: path, encoding: encoding.Nop} }
+
 func readFile(path string) (file, error) {
 	path, err := resolve(path)
 	if err != nil {
 		return file{}, err
 	}
-	f := file{path: path, encoding: encoding.Nop}
+	f := absentFile(path)
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -73,7 +75,7 @@ func (f *file) decode() error {
 }
 
 // encode spells text as the file was spelled.
-func (f *file) encode(text string) ([]byte, error) {
+func (f file) encode(text string) ([]byte, error) {
 	encoded, err := f.encoding.NewEncoder().String(text)
 	return []byte(f.bom + encoded), err
 }
@@ -123,4 +125,13 @@ func resolveFolder(dir string) (string, error) {
 		return "", fmt.Errorf("%s is not a folder", dir)
 	}
 	return dir, err
+}
+
+func (f file) isUTF16() bool { return len(f.bom) == 2 }
+
+// holding returns the file as it will be with text in it.
+func (f file) holding(text string) file {
+	f.exists, f.text = true, text
+	f.data, _ = f.encode(text) // both encodings can spell any text
+	return f
 }

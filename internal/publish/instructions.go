@@ -1,30 +1,30 @@
 package publish
 
 import (
-	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
 // instructions plans one scope's block in the file at an absolute path.
 func (p *publisher) instructions(path, scope string) (*Plan, error) {
-	d, err := readDocument(path)
+	d, err := p.readDocument(path)
 	if err != nil {
 		return nil, err
 	}
 	plan := newPlan(Instructions, d.path)
 	plan.Scope = scope
-	chosen, err := p.choose(plan, func(s string) bool { return sameScope(s, scope) })
+	if dir, err := resolve(filepath.Dir(path)); err == nil && filepath.Join(dir, filepath.Base(path)) != d.path {
+		plan.link = filepath.Join(dir, filepath.Base(path))
+	}
+	chosen, err := p.choose(plan, func(r *rules.Rule) bool { return sameScope(r.Scope, scope) })
 	if err != nil {
 		return nil, err
 	}
-	if len(chosen) > 0 && scope != rules.Personal {
+	if len(chosen) > 0 {
 		// The rules' own spelling keeps the block the same however the flag was typed.
 		scope = chosen[0].Scope
 	}
@@ -34,16 +34,25 @@ func (p *publisher) instructions(path, scope string) (*Plan, error) {
 	for _, r := range chosen {
 		plan.hold(store.PublishedRule{ID: r.ID})
 	}
+	if len(chosen) > 0 {
+		plan.Readers = p.checkReaders(plan, d, scope, plan.link)
+	}
 	for _, other := range d.blocks {
-		stale := func(id string) bool {
-			r, _ := p.rule(id)
-			return p.decided(id) && (r.Status != rules.Approved || !sameScope(r.Scope, other.scope))
-		}
-		if !sameScope(other.scope, scope) && slices.ContainsFunc(other.ids, stale) {
-			plan.warnf("%s:%d: the block for %s holds a rule that no longer belongs there; publish that scope too", d.path, other.line, other.scope)
+		if !sameScope(other.scope, scope) && !p.refreshing && p.isStale(other.block) {
+			plan.warnf("%s:%d: the block for %s is out of date; publish that scope too", d.path, other.line, other.scope)
 		}
 	}
-	return plan, plan.protectCore()
+	return plan, nil
+}
+
+// isStale reports whether a block holds a rule that no longer belongs there, or
+// one in a wording or spelling that sluice would no longer write.
+func (p *publisher) isStale(b block) bool {
+	scope, routes := strings.CutPrefix(b.scope, routesPrefix)
+	return slices.ContainsFunc(b.ids, func(id string) bool {
+		r, _ := p.rule(id)
+		return p.decided(id) && (r.Status != rules.Approved || !sameScope(r.Scope, scope) || !routes && !b.holdsRule(r))
+	})
 }
 
 func instructionsHeading(scope string) string {
@@ -51,29 +60,4 @@ func instructionsHeading(scope string) string {
 		return "Personal rules"
 	}
 	return "Rules for " + SafeLine(scope)
-}
-
-// scopeOf returns the repository that holds a folder, else
-// rules.Personal. A checkout that git cannot read is an error, since personal
-// rules must not land in a shared file by accident.
-func scopeOf(ctx context.Context, dir string) (string, error) {
-	dir, err := resolve(dir)
-	if err != nil {
-		return "", err
-	}
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			checkout, err := anchor.Open(ctx, dir)
-			if err == nil && checkout.Repository == "" {
-				err = fmt.Errorf("the checkout %s has no usable name", dir)
-			}
-			if err != nil {
-				return "", fmt.Errorf("%w: %w", ErrNoScope, err)
-			}
-			return checkout.Repository, nil
-		}
-		if dir == filepath.Dir(dir) {
-			return rules.Personal, nil
-		}
-	}
 }

@@ -25,7 +25,7 @@ func (p *publisher) memory(dir string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := p.choose(plan, func(string) bool { return true })
+	chosen, err := p.choose(plan, func(*rules.Rule) bool { return true })
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (p *publisher) memory(dir string) (*Plan, error) {
 			plan.Commands = append(plan.Commands, p.recordState(plan, r))
 		}
 	}
-	return plan, plan.protectCore()
+	return plan, nil
 }
 
 // records returns this store's records in the plan's folder. It adds those that
@@ -84,18 +84,22 @@ func (p *publisher) records(plan *Plan) ([]record, error) {
 
 // planRecord keeps the record that already says what a rule says, or plans a new one.
 func (p *publisher) planRecord(plan *Plan, r approved, old []record) error {
+	place, err := p.place(plan)
+	if err != nil {
+		return err
+	}
 	for _, kept := range old {
 		if slices.Contains(r.Members, kept.ID) && kept.Scope == r.Scope && kept.primary() == sentence(r.Rule) {
 			plan.hold(store.PublishedRule{ID: r.ID, File: kept.File, Scope: r.Scope})
+			// The run that wrote the record recorded nothing if it could not print the command.
+			if !holds(p.standing(place), kept.File) {
+				plan.Commands = append(plan.Commands, captureCommand(kept.stored, r))
+			}
 			return nil
 		}
 	}
 	body, err := p.recordBody(plan, r)
 	if body == "" || err != nil {
-		return err
-	}
-	place, err := p.place(plan)
-	if err != nil {
 		return err
 	}
 	name, text := nameRecord(r.ID, body)
@@ -109,8 +113,12 @@ func (p *publisher) planRecord(plan *Plan, r approved, old []record) error {
 	}
 	plan.write(f, text)
 	plan.hold(store.PublishedRule{ID: r.ID, File: name, Scope: r.Scope})
-	plan.Commands = append(plan.Commands, []string{"capture", f.path, "--project", r.Scope})
+	plan.Commands = append(plan.Commands, captureCommand(f, r))
 	return nil
+}
+
+func captureCommand(f file, r approved) []string {
+	return []string{"capture", f.path, "--project", r.Scope}
 }
 
 func holds(publications []store.Publication, file string) bool {

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -121,5 +122,20 @@ func TestBadBranchAgreesWithGit(t *testing.T) {
 		if refused := cmd.Run() != nil; badBranch().MatchString(name) != refused {
 			t.Errorf("%q: git refuses it: %v", name, refused)
 		}
+	}
+}
+
+func TestCommandsComeAgainUntilTheyArePrinted(t *testing.T) {
+	w := newWorld(t)
+	id := w.approve("Use pnpm.", "acme/api", rules.Instructions)
+	for _, command := range []string{"capture", "record-state"} {
+		w.tick()
+		if err := Run(w.Context(), w.ws, writing(func([]*Plan) error { return os.ErrClosed }), w.target(Memory)); !errors.Is(err, os.ErrClosed) {
+			t.Fatal(err)
+		}
+		if plan := w.publish(Memory); len(plan.Changes) > 0 || len(plan.Commands) != 1 || plan.Commands[0][0] != command {
+			t.Errorf("want %s, got %q", command, plan.Commands)
+		}
+		w.retire(id)
 	}
 }

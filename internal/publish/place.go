@@ -1,11 +1,14 @@
 package publish
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -17,6 +20,8 @@ type State string
 const (
 	// Present is the approved wording.
 	Present State = "present"
+	// Unread is the approved wording, in a file that every agent skips or cuts.
+	Unread State = "unread"
 	// Outdated is an older wording, or a rule that no longer belongs there.
 	Outdated State = "outdated"
 	// Edited is a file that someone changed so that sluice would refuse it.
@@ -39,21 +44,25 @@ type Place struct {
 	State State     `json:"state"`
 	Since time.Time `json:"since"`
 	Until time.Time `json:"until,omitzero"`
+	// Readers is known only while the file holds the rule.
+	Readers []Reader `json:"readers,omitempty"`
+	// Tier, About and Tasks say when a context repo gives out the file. No tasks means any.
+	Tier  contextrepo.Tier `json:"tier,omitempty"`
+	About string           `json:"about,omitempty"`
+	Tasks []string         `json:"tasks,omitempty"`
+
+	link string
 }
 
 // places returns each unbroken period for which a rule was in one place, oldest first.
 func (p *publisher) places(r rules.Rule) []Place {
 	places := []Place{}
-	var seen []store.Publication
-	for _, publication := range p.Publications {
-		if !slices.ContainsFunc(seen, func(other store.Publication) bool { return samePlace(publication, other) }) {
-			seen = append(seen, publication)
-			places = append(places, periods(r, p.history(publication))...)
-		}
+	for _, last := range p.latest() {
+		places = append(places, periods(r, p.history(last))...)
 	}
 	for i := range places {
 		if place := &places[i]; place.State != Removed {
-			place.State = p.verify(r, *place)
+			place.State = p.verify(r, place)
 		}
 	}
 	slices.SortStableFunc(places, func(a, b Place) int { return a.Since.Compare(b.Since) })
@@ -70,6 +79,7 @@ func periods(r rules.Rule, history []store.Publication) []Place {
 		}
 		if i >= 0 {
 			periods[len(periods)-1].File = path.Join(publication.Path, publication.Rules[i].File)
+			periods[len(periods)-1].link = publication.Link
 		} else if held {
 			periods[len(periods)-1].State, periods[len(periods)-1].Until = Removed, publication.At
 		}
@@ -79,21 +89,30 @@ func periods(r rules.Rule, history []store.Publication) []Place {
 }
 
 // verify compares what the store says of a place with the file itself.
-func (p *publisher) verify(r rules.Rule, place Place) State {
+func (p *publisher) verify(r rules.Rule, place *Place) State {
 	f, err := readFile(p.expand(place.File))
 	if err != nil || !f.exists {
 		return Unchecked
 	}
 	var state State
-	if name := path.Base(place.File); place.Kind == Memory && recordName().MatchString(name) {
+	switch name := path.Base(place.File); {
+	case place.Kind == Memory && recordName().MatchString(name):
 		state = verifyRecord(r, name, f)
-	} else {
+	case place.Kind == Skill:
+		state = p.verifySkill(r, place)
+	default:
 		state = p.verifyBlock(r, place, f)
 	}
-	if state == Present && r.Status != rules.Approved {
+	switch {
+	case state != Present:
+		return state
+	case r.Status != rules.Approved || misfit(&r, place.Kind) != "":
 		return Outdated
+	case place.Kind == Instructions && !slices.ContainsFunc(place.Readers, func(r Reader) bool { return r.Reads }) &&
+		slices.ContainsFunc(place.Readers, func(r Reader) bool { return r.Blocked }):
+		return Unread
 	}
-	return state
+	return Present
 }
 
 func verifyRecord(r rules.Rule, name string, f file) State {
@@ -106,21 +125,71 @@ func verifyRecord(r rules.Rule, name string, f file) State {
 	return Present
 }
 
-func (p *publisher) verifyBlock(r rules.Rule, place Place, f file) State {
-	scope, moved := place.Scope, false
-	if place.Kind == Context {
-		scope = rules.Personal
-		moved = !slices.ContainsFunc(homes(), func(h home) bool { return h.target == homeOf(r) && strings.HasSuffix(place.File, h.file) })
-	}
+// findBlock returns the block that holds a rule, and Present, or else what is wrong.
+func (p *publisher) findBlock(r rules.Rule, f file, scope string) (document, placedBlock, State) {
 	d, err := parseDocument(f)
 	b, found := d.find(scope)
 	switch {
 	case err != nil, found && p.edited(b.block):
-		return Edited
+		return d, b, Edited
 	case !slices.ContainsFunc(b.ids, func(id string) bool { return slices.Contains(r.Members, id) }):
-		return Missing
-	case moved, !sameScope(scope, r.Scope), !b.holds("- "+sentence(r)+"\n") && !b.holds(decisionLabel+sentence(r)+"\n"):
+		return d, b, Missing
+	}
+	return d, b, Present
+}
+
+func (p *publisher) verifyBlock(r rules.Rule, place *Place, f file) State {
+	scope := cmp.Or(place.Scope, rules.Personal)
+	d, b, state := p.findBlock(r, f, scope)
+	if state != Present {
+		return state
+	}
+	belongs := sameScope(scope, r.Scope)
+	if place.Kind == Context {
+		belongs = p.describeHome(r, place, f) && (belongs || r.About != "")
+	} else {
+		place.Readers = p.readers(d, scope, p.expand(place.link))
+	}
+	if !belongs || !b.holdsRule(r) {
 		return Outdated
 	}
+	return Present
+}
+
+// describeHome notes how a context repo gives out a rule's file, and reports whether the rule belongs in it.
+func (p *publisher) describeHome(r rules.Rule, place *Place, f file) bool {
+	repo, err := openContextRepo(p.expand(place.Path), p.lastTier(place.Path))
+	if err != nil {
+		return false
+	}
+	name := strings.TrimPrefix(place.File, place.Path+"/")
+	label, _ := repo.manifest.Label(name, f.text) // a bad label is private, and fails the test below
+	place.Tier, place.About, place.Readers = label.Tier, label.About, p.pointerReaders(repo.dir)
+	loads := func(entry string) bool { return contextrepo.Loads(entry, name) }
+	for _, task := range repo.manifest.Tasks() {
+		if slices.ContainsFunc(task.Entries, loads) && !slices.ContainsFunc(repo.manifest.Always(), loads) {
+			place.Tasks = append(place.Tasks, task.Name)
+		}
+	}
+	h, err := repo.place(r)
+	return err == nil && h.file == name && !isForCore(r) && (h.subject != "" || repo.manifest.Lists(name))
+}
+
+// verifySkill checks each copy of a skill.
+func (p *publisher) verifySkill(r rules.Rule, place *Place) State {
+	name := path.Base(path.Dir(place.File))
+	for _, folder := range p.skillFolders(p.expand(place.Path)) {
+		f, _ := readFile(filepath.Join(folder, name, skillFile)) // what cannot be read has lost the rule
+		d, b, state := p.findBlock(r, f, place.Scope)
+		if state != Present {
+			return state
+		}
+		now := approved{Rule: r}
+		now.ID = b.ids[0]
+		if !b.says(newBlock(r.Scope, stepsHeading, []approved{now}, skillSteps)) || !sameYAML(d.text[:b.start], skillHeader(now)) {
+			return Outdated
+		}
+	}
+	place.Readers = allAgentsRead()
 	return Present
 }

@@ -3,9 +3,11 @@ package publish
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -18,6 +20,7 @@ const (
 	Instructions Kind = "instructions"
 	Context      Kind = "context"
 	Memory       Kind = "memory"
+	Skill        Kind = "skill"
 )
 
 // Plan is what publishing to one place would do. Its JSON is that of `sluice publish`.
@@ -25,13 +28,19 @@ type Plan struct {
 	Kind Kind `json:"kind"`
 	// Path is the file or folder, with links resolved.
 	Path string `json:"path"`
-	// Scope is set for Instructions.
+	// Scope is set for Instructions and Skill.
 	Scope string `json:"scope,omitempty"`
+	// Tier is set for Context, if the rules that have no tier were given one.
+	Tier contextrepo.Tier `json:"tier,omitempty"`
 	// Rules are those that the place holds afterwards.
 	Rules    []RuleFile `json:"rules"`
 	Changes  []Change   `json:"changes"`
 	Skipped  []Skipped  `json:"skipped"`
 	Warnings []string   `json:"warnings"`
+	// Readers says which agents will get the rules. Memory records have none.
+	Readers []Reader `json:"readers"`
+	// NotRefreshed says why a place, one of several, was left alone.
+	NotRefreshed string `json:"not_refreshed,omitempty"`
 
 	// Suggestions are the lines for core/, which only the person writes.
 	Suggestions []Suggestion `json:"suggestions"`
@@ -42,10 +51,35 @@ type Plan struct {
 
 	// held is Rules as the store records them.
 	held []store.PublishedRule
+	// link is the symbolic link that an instructions file was named by.
+	link string
+	// visited lists the files beside which a killed run may have left temporary ones.
+	visited []string
+	// ownFolders are removed if the plan leaves them empty.
+	ownFolders []string
+	refusal    error
 }
 
+// abandoned returns a plan for the same place that does nothing, because of err.
+func (p *Plan) abandoned(err error) *Plan {
+	empty := newPlan(p.Kind, p.Path)
+	empty.Scope, empty.NotRefreshed, empty.refusal = p.Scope, err.Error(), err
+	return empty
+}
+
+// NeedsPerson reports whether the place was refused, or lacks a rule for a cause that a person should mend.
+func (p *Plan) NeedsPerson() bool {
+	return p.refusal != nil || slices.ContainsFunc(p.Skipped, func(s Skipped) bool { return s.NeedsPerson })
+}
+
+// Refusal is the error behind NotRefreshed, or nil if the place is only gone.
+func (p *Plan) Refusal() error { return p.refusal }
+
 func newPlan(kind Kind, path string) *Plan {
-	return &Plan{Kind: kind, Path: path, Rules: []RuleFile{}, Changes: []Change{}, Skipped: []Skipped{}, Warnings: []string{}, Suggestions: []Suggestion{}}
+	return &Plan{
+		Kind: kind, Path: path, Rules: []RuleFile{}, Changes: []Change{}, Skipped: []Skipped{},
+		Warnings: []string{}, Readers: []Reader{}, Suggestions: []Suggestion{},
+	}
 }
 
 // RuleFile is a rule and the path of its file.
@@ -100,25 +134,35 @@ type Change struct {
 	Action Action `json:"action"`
 	Diff   string `json:"diff"`
 
-	before file
-	after  string
+	before, after file
 }
 
 // write plans that f holds text.
 func (p *Plan) write(f file, text string) {
-	switch {
+	switch p.visited = append(p.visited, f.path); {
 	case !f.exists:
-		p.Changes = append(p.Changes, Change{f.path, Create, "", f, text})
+		p.Changes = append(p.Changes, Change{f.path, Create, "", f, f.holding(text)})
 	case f.text != text:
-		p.Changes = append(p.Changes, Change{f.path, Update, "", f, text})
+		p.Changes = append(p.Changes, Change{f.path, Update, "", f, f.holding(text)})
 	}
 }
 
 // remove plans that f is gone.
 func (p *Plan) remove(f file) {
 	if f.exists {
-		p.Changes = append(p.Changes, Change{f.path, Delete, "", f, ""})
+		p.visited = append(p.visited, f.path)
+		p.Changes = append(p.Changes, Change{f.path, Delete, "", f, absentFile(f.path)})
 	}
+}
+
+// after returns f as the plan leaves it.
+func (p *Plan) after(f file) file {
+	for _, c := range p.Changes {
+		if c.File == f.path {
+			return c.after
+		}
+	}
+	return f
 }
 
 // show returns a masked copy of a plan, with its diffs. Both sides of a diff are
@@ -129,7 +173,7 @@ func (p *publisher) show(plan *Plan, label func(string) string) (*Plan, error) {
 		return nil, err
 	}
 	for i, c := range shown.Changes {
-		before, after, from, to := c.before.text, c.after, label(c.File), label(c.File)
+		before, after, from, to := c.before.text, c.after.text, label(c.File), label(c.File)
 		if err := p.ws.Scanner.Mask(&before, &after); err != nil {
 			return nil, err
 		}

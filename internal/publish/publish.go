@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/workspace"
@@ -24,6 +26,7 @@ var (
 	ErrDamaged      = errors.New("damaged markers")
 	ErrConflict     = errors.New("the block is part of a merge conflict")
 	ErrNoScope      = errors.New("cannot tell whose rules belong there")
+	ErrTextLink     = errors.New("is how git checked out a symbolic link")
 	ErrOtherStore   = errors.New("that this store never decided on")
 	ErrRecordEdited = errors.New("is named like one of sluice's records, but sluice did not write these bytes")
 )
@@ -34,6 +37,11 @@ type publisher struct {
 	ws *workspace.Workspace
 	// force replaces a block that was edited by hand or written from another store.
 	force bool
+	// refreshing is set if the run covers every place that was published to.
+	refreshing bool
+	getenv     func(string) string
+	// plans are those made so far in this run, and not yet applied.
+	plans []*Plan
 }
 
 // approved is a rule that may be published, with the decision that worded it.
@@ -51,18 +59,22 @@ func sentence(r rules.Rule) string {
 }
 
 // choose is the only way from the store to a target. It returns the approved
-// rules whose scope is wanted, in the order of their first decisions, which new
+// rules that are wanted, in the order of their first decisions, which new
 // evidence does not change. Those that are held back are added to plan.Skipped.
-func (p *publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approved, error) {
+func (p *publisher) choose(plan *Plan, wanted func(*rules.Rule) bool) ([]approved, error) {
 	var chosen []approved
 	for _, r := range p.Rules() {
-		if !wanted(r.Scope) {
+		if !wanted(&r) {
 			continue
 		}
 		if r.Status == rules.Disputed {
 			plan.skip(r.ID, needsPerson, "it is disputed: approve or reject it again")
 		}
 		if r.Status != rules.Approved {
+			continue
+		}
+		if reason := misfit(&r, plan.Kind); reason != "" {
+			plan.skip(r.ID, byDesign, reason)
 			continue
 		}
 		// Quotes are never published, and scanning them would be most of the work.
@@ -74,7 +86,7 @@ func (p *publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approv
 		}
 		// A rule's id changes with its earliest evidence. The one in its approval does not.
 		view.ID, view.Evidence = r.Approval().Observations[0], r.Evidence
-		if clean, err := p.scan(plan, view.ID, r.Text, r.Scope); err != nil {
+		if clean, err := p.scan(plan, view.ID, r.Text, r.Scope, r.Body, r.About); err != nil {
 			return nil, err
 		} else if clean {
 			chosen = append(chosen, approved{view, *view.Approval()})
@@ -86,11 +98,30 @@ func (p *publisher) choose(plan *Plan, wanted func(scope string) bool) ([]approv
 	return chosen, nil
 }
 
+// misfit says why an approved rule does not belong in a kind of target, if it does not.
+func misfit(r *rules.Rule, kind Kind) string {
+	tier, _ := contextrepo.ParseTier(r.Tier) // an unknown tier is private
+	switch {
+	case r.Kind == rules.Workflow && kind != Skill:
+		return "it is a workflow, for `sluice publish skill`"
+	case kind == Context:
+		return ""
+	case r.About != "" && kind != Skill:
+		return "it is about one subject, and only a context repo keeps subjects apart"
+	case r.Tier != "" && tier == contextrepo.Private && r.Scope != rules.Personal:
+		return "its tier is private, and a repository's files are shared"
+	}
+	return ""
+}
+
 // scan holds a rule back if masking would change what it says. The store's secret
 // rules may have grown since the rule was approved.
 func (p *publisher) scan(plan *Plan, id string, fields ...string) (clean bool, err error) {
-	for i, field := range fields {
-		fields[i] = plain.OneLine(field)
+	// Joining a field's lines can make or break a match, and either form may be written.
+	for _, field := range fields {
+		if line := plain.OneLine(field); line != field {
+			fields = append(fields, line)
+		}
 	}
 	_, findings, err := p.ws.Scanner.Redact(fields...)
 	if len(findings) > 0 {
@@ -115,7 +146,7 @@ func (p *publisher) wordings(id string) []approved {
 	var all []approved
 	for _, d := range r.History {
 		if d.Action == rules.Approve {
-			r.ID, r.Text, r.Body, r.Expires = id, d.Text, d.Body, d.Expires
+			r.ID, r.Text, r.Body, r.Expires, r.About = id, d.Text, d.Body, d.Expires, d.About
 			all = append(all, approved{r, d})
 		}
 	}
@@ -132,5 +163,9 @@ func (p *publisher) decided(id string) bool {
 	return ok && len(r.History) > 0
 }
 
-// sameScope ignores case, as the hosts of repositories do.
-func sameScope(a, b string) bool { return strings.EqualFold(a, b) }
+// sameScope ignores case, and the ways in which one repository can be spelt.
+func sameScope(a, b string) bool {
+	a, aRoutes := strings.CutPrefix(a, routesPrefix)
+	b, bRoutes := strings.CutPrefix(b, routesPrefix)
+	return aRoutes == bRoutes && anchor.SameRepository(a, b)
+}

@@ -91,12 +91,13 @@ func (w *world) publisher() *publisher {
 	if w.check(err); len(snapshot.Problems) > 0 {
 		w.Fatal(snapshot.Problems)
 	}
-	return &publisher{Snapshot: snapshot, ws: w.ws}
+	return &publisher{Snapshot: snapshot, ws: w.ws, getenv: noVariables}
 }
 
 func (w *world) target(kind Kind) Target {
 	return map[Kind]Target{
 		Context:      {Kind: kind, Path: w.path("ctx")},
+		Skill:        {Kind: kind, Path: w.path("api"), Scope: "acme/api"},
 		Memory:       {Kind: kind, Path: w.path("records")},
 		Instructions: {Kind: kind, Path: w.path("AGENTS.md"), Scope: "acme/api"},
 	}[kind]
@@ -108,11 +109,17 @@ func (w *world) plan(kind Kind) (*Plan, error) {
 
 func (w *world) publish(kind Kind) *Plan { return w.publishTo(w.target(kind)) }
 
+func noVariables(string) string { return "" }
+
+func writing(report func([]*Plan) error) Options {
+	return Options{Write: true, Getenv: noVariables, Label: filepath.Base, Report: report}
+}
+
 // publishTo does what --write does, and requires that a second time would change nothing.
 func (w *world) publishTo(target Target) (plan *Plan) {
 	w.Helper()
 	w.tick()
-	w.check(Run(w.Context(), w.ws, target, Options{Write: true, Label: filepath.Base, Report: func(p *Plan) error { plan = p; return nil }}))
+	w.check(Run(w.Context(), w.ws, writing(func(plans []*Plan) error { plan = plans[0]; return nil }), target))
 	again, err := w.publisher().plan(w.Context(), target)
 	w.check(err)
 	if _, isNew, _ := w.publisher().publication(again); isNew || len(again.Commands) > 0 {
@@ -183,7 +190,7 @@ func TestOnlyApprovedRulesArePublished(t *testing.T) {
 			p.Rules()[i].Status = status
 		}
 		file, errFile := p.instructions(w.path("AGENTS.md"), "acme/api")
-		repo, errRepo := p.contextRepo(w.path("ctx"))
+		repo, errRepo := p.context(w.path("ctx"), "")
 		records, errRecords := p.memory(w.path("records"))
 		w.check(errors.Join(errFile, errRepo, errRecords))
 		for _, plan := range []*Plan{file, repo, records} {
@@ -263,4 +270,20 @@ func TestApplyChangesAllOrNothing(t *testing.T) {
 		}
 		w.wantFiles(before)
 	}
+}
+
+func TestTemporaryFilesStayOutOfTheWorkTree(t *testing.T) {
+	w := newWorld(t)
+	w.approve("Use pnpm.", "acme/api", rules.Instructions)
+	w.write(".git/HEAD", "")
+	plan, err := w.plan(Instructions)
+	w.check(err)
+	// A run is killed after staging, and an older release left a file too.
+	temp, err := plan.Changes[0].stage(plan.folderMode())
+	if w.check(err); filepath.Dir(temp) != w.path(".git") {
+		t.Errorf("staged as %s", temp)
+	}
+	w.write(tempPrefix+"OLD", "")
+	w.publish(Instructions)
+	w.wantFiles(map[string]string{".git/HEAD": "", "AGENTS.md": w.read("AGENTS.md")})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
@@ -28,9 +29,6 @@ const (
 var (
 	recordName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^sluice-([a-z0-9]{1,64})-[0-9a-f]{12}\.md$`)
-	})
-	recordRepository = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$`)
 	})
 	// badBranch is what `git check-ref-format --branch` refuses.
 	badBranch = sync.OnceValue(func() *regexp.Regexp {
@@ -87,7 +85,7 @@ func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 	switch length := utf8.RuneCountInString(sentence(r.Rule)); {
 	case r.Scope == rules.Personal:
 		reason = "it is personal, and a record belongs to one repository"
-	case !recordRepository().MatchString(r.Scope):
+	case !anchor.PlainRepository(r.Scope):
 		reason = "a record's repository is a plain owner/name, which " + r.Scope + " is not"
 	case !recordName().MatchString(anyName):
 		reason = "its id cannot be part of a record's"

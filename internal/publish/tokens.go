@@ -60,7 +60,7 @@ func (p *Plan) tokens(entries []string) int {
 
 func (p *Plan) size(path string) int {
 	if i := slices.IndexFunc(p.Changes, func(c Change) bool { return c.File == path }); i >= 0 {
-		return len(p.Changes[i].after)
+		return len(p.Changes[i].after.text)
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		return int(info.Size())

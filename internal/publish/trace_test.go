@@ -13,12 +13,12 @@ func (w *world) trace(id string) *Trace {
 	p := w.publisher()
 	r, err := p.Rules().Find(id)
 	w.check(err)
-	trace, err := TraceRule(w.ws, p.Snapshot, r)
+	trace, err := TraceRule(w.ws, p.Snapshot, r, TraceOptions{Getenv: noVariables})
 	w.check(err)
 	return trace
 }
 
-func TestSaidAgainCountsOnlyWhileTheRuleHeld(t *testing.T) {
+func TestSaidAgainCountsSinceTheApproval(t *testing.T) {
 	w := newWorld(t)
 	const text = "Always use pnpm."
 	say := func() { w.say("acme/api", "main", text) }
@@ -30,13 +30,12 @@ func TestSaidAgainCountsOnlyWhileTheRuleHeld(t *testing.T) {
 	w.retire(id)
 	w.decide(id, rules.Decision{Action: rules.Undo})
 	say()
-	w.retire(id)
-	w.publish(Instructions)
-	say()
-	w.decide(id, approval(text, "acme/api", rules.Instructions))
-	say()
-	if trace := w.trace(id); len(trace.Evidence) != 7 || trace.SaidAgain != (SaidAgain{AfterApproval: 4, AfterPublication: 2}) {
+	if trace := w.trace(id); len(trace.Evidence) != 5 || trace.SaidAgain != (SaidAgain{AfterApproval: 3, AfterPublication: 2}) {
 		t.Errorf("%d observations, said again %+v", len(trace.Evidence), trace.SaidAgain)
+	}
+	w.decide(id, approval("Use pnpm for every install.", "acme/api", rules.Instructions))
+	if again := w.trace(id).SaidAgain; again != (SaidAgain{}) {
+		t.Errorf("a new wording starts at %+v", again)
 	}
 }
 
@@ -80,4 +79,24 @@ func TestTraceChecksTheFiles(t *testing.T) {
 	if file := w.trace(id).Published[2].File; file != "~/ctx/process/quality-bar.md" {
 		t.Errorf("the file is %s", file)
 	}
+}
+
+func TestOutdatedFiles(t *testing.T) {
+	w := newWorld(t)
+	want := func(files ...OutdatedFile) {
+		t.Helper()
+		if got, err := OutdatedFiles(w.Context(), w.ws, w.publisher().Snapshot, noVariables); err != nil || !slices.Equal(got, files) {
+			t.Errorf("got %v and %v, want %v", got, err, files)
+		}
+	}
+	id := w.approve("Use pnpm.", "acme/api", rules.Instructions)
+	want()
+	w.publish(Instructions)
+	want()
+	w.retire(id)
+	want(OutdatedFile{Path: w.path("AGENTS.md")})
+	w.write("AGENTS.md", strings.Replace(w.read("AGENTS.md"), "pnpm", "yarn", 1))
+	want(OutdatedFile{w.path("AGENTS.md"), w.path("AGENTS.md") + ":1: the block for acme/api was edited by hand"})
+	w.check(os.Remove(w.path("AGENTS.md")))
+	want()
 }

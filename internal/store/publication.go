@@ -17,11 +17,15 @@ const publicationSchema = "sluice/publication-v1"
 type Publication struct {
 	// ID is the name of the publication's file, less the extension.
 	ID string `yaml:"-"`
-	// Kind is instructions, context or memory.
+	// Kind is instructions, context, memory or skill.
 	Kind string `yaml:"kind"`
 	// Path is the file or folder, slash-separated, with the user's home written as ~.
 	Path string `yaml:"path"`
-	// Scope tells apart the blocks of one instructions file.
+	// Link is the symbolic link to Path that an instructions file was named by, if any.
+	Link string `yaml:"link,omitempty"`
+	// Tier is what a context repo gives the rules that have none of their own.
+	Tier string `yaml:"tier,omitempty"`
+	// Scope tells apart the blocks of one instructions file, and the skills of one folder.
 	Scope string          `yaml:"scope,omitempty"`
 	At    time.Time       `yaml:"at"`
 	Rules []PublishedRule `yaml:"rules"`
