@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -12,14 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
 	"github.com/sluice/sluice/redact"
 )
 
 type initOptions struct {
-	source, ref string
-	json        bool
+	source, ref    string
+	observe, model string
+	json           bool
 }
 
 func (a *app) initCommand() *cobra.Command {
@@ -31,7 +32,8 @@ func (a *app) initCommand() *cobra.Command {
 		Long: `Init makes DIR, or else the usual store, a git repository with a README, rules
 that keep raw logs out, and a GitHub Actions workflow. It overwrites nothing,
 commits nothing and makes no network call. It prints the next steps, with the
-weekly job for this system's scheduler.
+weekly job for this system's scheduler. That job mines the agents that sluice.yaml
+lists, or else those that have logs on this machine.
 
 The workflow builds sluice from --source, at the commit of this build or at --ref.`,
 		Example: `  sluice init --source https://git.example.com/tools/sluice.git
@@ -42,6 +44,8 @@ The workflow builds sluice from --source, at the commit of this build or at --re
 	}
 	cmd.Flags().StringVar(&opts.source, "source", "", "the git `URL` from which the workflow clones sluice")
 	cmd.Flags().StringVar(&opts.ref, "ref", "", "the `commit` or tag that the workflow builds (default this build's own)")
+	cmd.Flags().StringVar(&opts.observe, "observe", "", "have the weekly job send new turns to this `agent` or URL, as observe --with does")
+	cmd.Flags().StringVar(&opts.model, "model", "", "the model's `name`, for --observe")
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
 	return cmd
 }
@@ -60,15 +64,6 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	if err != nil {
 		return err
 	}
-	binary, err := initBinary()
-	switch {
-	case err != nil:
-		return err
-	case oneLine(s.Dir+binary) != s.Dir+binary:
-		return errors.New("a scheduler cannot take a path with a control character")
-	case a.safe(s.Dir) != s.Dir:
-		return errors.New("the folder's name holds a credential")
-	}
 	if usual != s {
 		a.home = s.Dir
 	}
@@ -80,17 +75,26 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	if err != nil {
 		return err
 	}
+	job, mined, err := a.weeklyJob(ws, opts)
+	if err != nil {
+		return err
+	}
 	done, err := syncrepo.Init(ctx, ws, src)
 	if err != nil {
 		return exitError{exitAttention, withHint(err, "mend that and run the command again; it keeps what is there")}
 	}
 
-	result := initResult{s.Dir, done, src, syncrepo.Weekly(runtime.GOOS, binary, s.Dir)}
+	job.Log = done.Log
+	result := initResult{s.Dir, done, src, job.Weekly(runtime.GOOS)}
+	if other := a.otherStore(s); done.NewRepository && other != "" {
+		a.warnf("this store is new, and %s already holds sessions or decisions", a.path(other))
+		a.hintf("to share that one instead, run `sluice init %s`", shellWord(other))
+	}
 	a.initWarn(result, opts)
 	if opts.json {
 		return printJSON(a.stdout, result)
 	}
-	a.initPrint(s, result)
+	a.initPrint(s, result, mined)
 	return nil
 }
 
@@ -111,19 +115,28 @@ func (a *app) initStore(args []string) (store.Store, error) {
 	return s, err
 }
 
-// initBinary prefers the path on PATH, which may be a link that outlives an upgrade.
-func initBinary() (string, error) {
-	binary, err := os.Executable()
-	if err != nil {
-		return "", err
+// otherStore returns the usual store, with or without SLUICE_HOME, if it is in use and s is not.
+func (a *app) otherStore(s store.Store) string {
+	inUse := func(s store.Store) bool {
+		return slices.ContainsFunc(store.Dirs(), func(dir string) bool { return hasEntries(s.Path(dir)) })
 	}
-	if onPath, err := exec.LookPath("sluice"); err == nil {
-		running, _ := os.Stat(binary)
-		if found, err := os.Stat(onPath); err == nil && os.SameFile(running, found) {
-			return onPath, nil
+	for _, ignored := range []string{"", "SLUICE_HOME"} {
+		usual := app{getenv: func(name string) string {
+			if name == ignored {
+				return ""
+			}
+			return a.getenv(name)
+		}}
+		if other, err := usual.store(); err == nil && inUse(other) && !inUse(s) {
+			return other.Dir
 		}
 	}
-	return binary, nil
+	return ""
+}
+
+func hasEntries(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0
 }
 
 func (a *app) initSource(ctx context.Context, scanner *redact.Scanner, opts initOptions) (syncrepo.WorkflowSource, error) {
@@ -171,7 +184,7 @@ func (a *app) initWarn(r initResult, opts initOptions) {
 	}
 }
 
-func (a *app) initPrint(s store.Store, r initResult) {
+func (a *app) initPrint(s store.Store, r initResult, mined []*agent.Agent) {
 	if r.NewRepository {
 		a.printf("made %s a git repository\n", s.Dir)
 	} else {
@@ -203,5 +216,15 @@ func (a *app) initPrint(s store.Store, r initResult) {
 	step("Mine this machine's logs and share them", indent+a.command("propose", "--write", "--redact"), indent+a.command("sync"))
 	// Not indented, since an XML declaration must start its file.
 	step("To do that every Monday, "+r.Schedule.How, r.Schedule.Text)
+	a.printf("\nIts errors go to %s.\n", r.Log)
+	if len(mined) == 0 {
+		a.printf("No agent has logs here yet, and it fails until one does.\n")
+	}
+	for _, row := range mined {
+		a.printf("It mines and shares %s's logs.\n", row.Title)
+		if days := row.Logs.KeptDays; days > 0 {
+			a.printf("%s deletes its logs after %d days, so a longer pause loses sessions.\n", row.Title, days)
+		}
+	}
 	step("On each other machine", indent+"git clone URL DIR", indent+"sluice sync --home DIR", indent+"sluice init DIR")
 }

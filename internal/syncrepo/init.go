@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -20,6 +21,8 @@ type Initialized struct {
 	// IgnoresLogs is false if a kept .gitignore lets raw logs through.
 	IgnoresLogs bool `json:"ignores_logs"`
 	HasRemote   bool `json:"has_remote"`
+	// Log is where the weekly job is to write its errors: in git's folder, which is never shared.
+	Log string `json:"log"`
 }
 
 // RequireGit reports a machine that has no git.
@@ -70,5 +73,7 @@ func (e editor) init(ctx context.Context, src WorkflowSource) (Initialized, erro
 	}
 	done.IgnoresLogs = g.do(ctx, "check-ignore", "--quiet", "--no-index", "logs/events.jsonl") == nil
 	done.HasRemote = g.query(ctx, "remote") != ""
-	return done, ctx.Err()
+	gitDir, err := g.run(ctx, "rev-parse", "--absolute-git-dir")
+	done.Log = filepath.Join(gitDir, "sluice-weekly.log")
+	return done, err
 }

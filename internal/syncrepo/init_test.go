@@ -116,27 +116,32 @@ func TestPathsStayTextInTheSchedule(t *testing.T) {
 	}
 	m := newFolder(t)
 	const name = `it's 100% "$HOME" & \more/sluice`
-	m.write(name, "#!/bin/sh\nprintf '%s\\n' \"$@\"\nexit 1\n")
+	m.write(name, "#!/bin/sh\necho report\nprintf '%s\\n' \"$CODEX_HOME\" \"$@\" >&2\n[ $1 = sync ]\n")
 	rapid.Check(t, func(t *rapid.T) {
-		home := awkward.Draw(t, "home")
+		home, codex := awkward.Draw(t, "home"), awkward.Draw(t, "codex")
+		job := Job{Binary: m.Path(name), Home: home, Log: m.Path(name + ".log"), Env: []string{"CODEX_HOME=" + codex}}
 		var plist struct {
 			Arguments []string `xml:"dict>array>string"`
 		}
-		if err := xml.Unmarshal([]byte(Weekly("darwin", m.Path(name), home).Text), &plist); err != nil {
+		if err := xml.Unmarshal([]byte(job.Weekly("darwin").Text), &plist); err != nil {
 			t.Fatal(err)
 		}
-		for _, job := range [][]string{plist.Arguments, {"sh", "-c", asCron(t, Weekly("linux", m.Path(name), home).Text)}} {
-			out, _ := exec.Command(job[0], job[1:]...).Output()
-			if want := "propose\n--write\n--redact\n--home\n" + home + "\nsync\n--home\n" + home + "\n"; string(out) != want {
-				t.Fatalf("%q printed %q", job, out)
+		want := strings.Join([]string{codex, "propose", "--write", "--redact", "--home", home, "--require-logs", codex, "sync", "--home", home, ""}, "\n")
+		for _, command := range [][]string{plist.Arguments, {"sh", "-c", asCron(t, job.Weekly("linux").Text)}} {
+			m.write(name+".log", "")
+			out, err := exec.Command(command[0], command[1:]...).Output()
+			if _, log, _ := strings.Cut(m.read(name+".log"), "\n"); err == nil || len(out) > 0 || log != want {
+				t.Fatalf("%q printed %q, logged %q and ended with %v", command, out, log, err)
 			}
 		}
 	})
 }
 
 func TestScheduleOnWindows(t *testing.T) {
-	got := Weekly("windows", `C:\O'Neil & $co\sluice.exe`, `D:\`).Text
-	if want := `(New-ScheduledTaskAction -Execute '"C:\O''Neil & $co\sluice.exe"' -Argument 'sync --home "D:\\"')`; !strings.HasSuffix(got, want) {
-		t.Errorf("got %s", got)
+	got := Job{Binary: `C:\O'Neil & $co\sluice.exe`, Home: `D:\`, Log: `D:\log`, Env: []string{`CODEX_HOME=E:\a b`}}.Weekly("windows").Text
+	for _, want := range []string{`"$env:CODEX_HOME=''E:\a b''; `, `& ''C:\O''''Neil & $co\sluice.exe'' ''sync'' ''--home'' ''D:\'' >$null 2>>$log;`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s lacks %s", got, want)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package syncrepo
 import (
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,45 +16,104 @@ type Schedule struct {
 	Text string `json:"text"`
 }
 
-// Weekly spells the job for a GOOS. The paths must be absolute and on one line,
-// since a scheduler has neither the user's PATH nor their SLUICE_HOME. The sync
-// runs even if mining needs a person.
-func Weekly(goos, binary, home string) Schedule {
+// Job is what the weekly job does. Paths are absolute, and nothing holds a line
+// end, since a scheduler has none of the user's environment.
+type Job struct {
+	Binary, Home string
+	// Log collects the job's errors.
+	Log string
+	// Agents are those whose logs it mines. Without any, propose chooses.
+	Agents []string
+	// Observe holds the flags that name a model, if the job is to ask one.
+	Observe []string
+	// Env holds the variables that it sets, as NAME=value.
+	Env []string
+}
+
+// commands returns the arguments of each run of sluice. One that needs a person does not stop the next.
+func (j Job) commands() [][]string {
+	propose := []string{"propose", "--write", "--redact", "--home", j.Home, "--require-logs"}
+	if len(j.Agents) > 0 {
+		propose = append(propose, "--agent", strings.Join(j.Agents, ","))
+	}
+	commands := [][]string{propose}
+	if len(j.Observe) > 0 {
+		// The limit bounds what an unattended run can spend.
+		commands = append(commands, slices.Concat([]string{"observe"}, j.Observe, []string{"--merge", "--limit", "20", "--write", "--home", j.Home}))
+	}
+	return append(commands, []string{"sync", "--home", j.Home})
+}
+
+// Weekly spells the job for a GOOS.
+func (j Job) Weekly(goos string) Schedule {
 	switch goos {
 	case "darwin":
 		return Schedule{
 			"launchd", "save this as ~/Library/LaunchAgents/sluice.weekly.plist, and run `launchctl load` on that file",
-			fmt.Sprintf(launchAgent, xmlText(binary), xmlText(home)),
+			fmt.Sprintf(launchAgent, xmlText(j.shellScript(strings.NewReplacer(`'`, `'\''`)))),
 		}
 	case "windows":
-		// Task Scheduler runs the two actions in turn, with no shell to quote for.
-		action := func(arguments string) string {
-			// A backslash before the closing quote would escape it.
-			home := home + home[len(strings.TrimRight(home, `\`)):]
-			return fmt.Sprintf("(New-ScheduledTaskAction -Execute %s -Argument %s)",
-				powerShellWord(`"`+binary+`"`), powerShellWord(arguments+` --home "`+home+`"`))
-		}
 		return Schedule{
 			"task-scheduler", "run this in PowerShell",
 			"Register-ScheduledTask -TaskName sluice -Trigger (New-ScheduledTaskTrigger -Weekly -DaysOfWeek Monday -At 9:17)" +
 				" -Settings (New-ScheduledTaskSettingsSet -StartWhenAvailable -AllowStartIfOnBatteries)" +
-				" -Action " + action("propose --write --redact") + "," + action("sync"),
+				" -Action (New-ScheduledTaskAction -Execute powershell.exe -Argument " +
+				powerShellWord(`-NoProfile -WindowStyle Hidden -Command "`+j.powerShellScript()+`"`) + ")",
 		}
 	}
-	return Schedule{
-		"cron", "add this line with `crontab -e`",
-		fmt.Sprintf("17 9 * * 1 %[1]s propose --write --redact --home %[2]s; %[1]s sync --home %[2]s", cronWord(binary), cronWord(home)),
-	}
+	// Cron ends the command at a bare %, and crons differ on a backslash before a
+	// backslash, so empty quotes follow each.
+	script := j.shellScript(strings.NewReplacer(`'`, `'\''`, `%`, `'\%'`, `\`, `\''`))
+	return Schedule{"cron", "add this line with `crontab -e`", "17 9 * * 1 " + script}
 }
 
-// The paths are arguments of the script, so the shell never parses them.
+// shellScript spells the job for sh, with escape applied between single quotes.
+// Reports are dropped, since they quote sessions. Only a failure prints, which cron mails.
+func (j Job) shellScript(escape *strings.Replacer) string {
+	quote := func(word string) string {
+		if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-,") == "" {
+			return word
+		}
+		return "'" + escape.Replace(word) + "'"
+	}
+	var script strings.Builder
+	for _, variable := range j.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		fmt.Fprintf(&script, "export %s=%s; ", name, quote(value))
+	}
+	fmt.Fprintf(&script, "s=0; log=%s; { date >&2; ", quote(j.Log))
+	for _, args := range j.commands() {
+		fmt.Fprintf(&script, "%s || s=1; ", joinWords(quote, j.Binary, args))
+	}
+	return script.String() + `} >/dev/null 2>>"$log" || s=1; [ $s = 0 ] || echo "sluice needs attention: see $log" >&2; exit $s`
+}
+
+func (j Job) powerShellScript() string {
+	var script strings.Builder
+	for _, variable := range j.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		fmt.Fprintf(&script, "$env:%s=%s; ", name, powerShellWord(value))
+	}
+	fmt.Fprintf(&script, "$s=0; $log=%s; Get-Date >>$log; ", powerShellWord(j.Log))
+	for _, args := range j.commands() {
+		fmt.Fprintf(&script, "& %s >$null 2>>$log; if ($LASTEXITCODE -ne 0) { $s=1 }; ", joinWords(powerShellWord, j.Binary, args))
+	}
+	return script.String() + "exit $s"
+}
+
+func joinWords(quote func(string) string, program string, args []string) string {
+	line := quote(program)
+	for _, arg := range args {
+		line += " " + quote(arg)
+	}
+	return line
+}
+
 const launchAgent = `<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0"><dict>
   <key>Label</key><string>sluice.weekly</string>
   <key>ProgramArguments</key><array>
     <string>/bin/sh</string><string>-c</string>
-    <string>"$0" propose --write --redact --home "$1"; "$0" sync --home "$1"</string>
-    <string>%s</string>
     <string>%s</string>
   </array>
   <key>StartCalendarInterval</key><dict>
@@ -65,15 +125,6 @@ func xmlText(text string) string {
 	var out strings.Builder
 	_ = xml.EscapeText(&out, []byte(text)) // a Builder never fails
 	return out.String()
-}
-
-// cronWord quotes for cron and then for sh. Cron ends the command at a bare %,
-// and crons differ on a backslash before a backslash, so empty quotes follow each.
-func cronWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-") == "" {
-		return word
-	}
-	return "'" + strings.NewReplacer(`'`, `'\''`, `%`, `'\%'`, `\`, `\''`).Replace(word) + "'"
 }
 
 // powerShellWord doubles every character that PowerShell takes for a single quote.
