@@ -56,6 +56,13 @@ func encodedTexts(text string) iter.Seq2[span, string] {
 	}
 }
 
+// isBareLogin reports whether decoded text is name:password. GraphQL's ids, such as User:42, have that form too.
+func isBareLogin(decoded string) bool {
+	name, secret, _ := strings.Cut(strings.TrimSpace(decoded), ":")
+	return lowers.at(name, 0) && mailboxBytes.all(strings.Replace(name, "@", "", 1)) && len(secret) <= maxExamined &&
+		!strings.Contains(secret, ":") && !otherKinds.has(name) && (isStrongPassword(secret) || isOpaqueToken(secret))
+}
+
 // decodePayload decodes the hex or base64 at an offset, if it starts as text does.
 func decodePayload(text string, start int) (span, string) {
 	if payloadBytes.skip(text, start, minEncoded) < start+minEncoded {

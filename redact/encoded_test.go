@@ -9,6 +9,14 @@ import (
 	"testing"
 )
 
+func TestBareLoginInBase64(t *testing.T) {
+	for decoded, want := range map[string]int{"ci:<alnum:20>": 1, "User:<alnum:20>": 0, "cursor:<alnum:20>": 0, "order:<hex:32>": 0} {
+		if _, findings := mustRedact(t, new(Scanner), "echo "+base64.StdEncoding.EncodeToString([]byte(fill(decoded)))); len(findings) != want {
+			t.Errorf("%s: %v", decoded, findings)
+		}
+	}
+}
+
 func TestEncodedCredentials(t *testing.T) {
 	b64 := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 	for name, encode := range map[string]func(string) string{

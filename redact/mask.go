@@ -63,7 +63,7 @@ func (s *Scanner) blankMasks(text string) (string, []span) {
 		start := done + i
 		done = start + len(maskOpen)
 		name, _, closed := strings.Cut(text[done:min(len(text), done+maxRuleName+1)], maskClose)
-		if closed && (builtin().names[name] || s.user.rules[name] != nil) {
+		if closed && (builtin().names[name] != nil || s.user.rules[name] != nil) {
 			masks = append(masks, span{start, done + len(name) + len(maskClose)})
 		}
 	}

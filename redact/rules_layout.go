@@ -126,7 +126,7 @@ var paymentRules = []*rule{
 		reason:   "Twelve short words with no grammar, after a name for a wallet's key.",
 		keywords: []string{"mnemonic", "seed", "phrase", "wallet", "recovery words"},
 		read:     readLabelledPhrase,
-		secret:   []string{`MNEMONIC="orbit velvet canyon mapel <>tiger lunar ozone peper ribbon walnut glove harbor"`},
+		secret:   []string{`MNEMONIC="orbit velvet canyon mapel <>tiger lunar ozone peper ribbon walnut glove harbor"`, "seed: orbit velvet canyon maple <>tiger lunar ozone glove orbit velvet canyon harbor"},
 		benign:   []string{"the seed phrase screen should never show any words until the user has confirmed that they are alone"},
 	},
 }

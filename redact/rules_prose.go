@@ -42,7 +42,7 @@ var proseRules = []*rule{
 			"here is my API key:\n\n```\n<alnum:32>\n```", "and the secret half <b64:40>", "the token's <hex:40>", "the key for maps <hex:32>",
 			"machine example.com login ci password <alnum:16>", "ENV API_TOKEN <alnum:30>", "requirepass <alnum:20>",
 			"CREATE USER app WITH PASSWORD '<password:14>';", "数据库密码是<password:12>。", "das Passwort ist <password:12>",
-			"sunucu şifresi <password:12>",
+			"the secret, hex encoded: <hex:64>", "sunucu şifresi <password:12>",
 		},
 		benign: []string{
 			"the password is wrong, can you add a reset link?", "the password is required when auth is enabled",

@@ -9,20 +9,20 @@ import (
 // ruleSet is every built-in rule, in order of rank.
 type ruleSet struct {
 	rules []*rule
-	names map[string]bool
+	names map[string]*rule
 	index *keywordIndex
 }
 
 // builtin is built on the first scan. It compiles no pattern.
 var builtin = sync.OnceValue(func() *ruleSet {
-	set := &ruleSet{names: map[string]bool{}}
+	set := &ruleSet{names: map[string]*rule{}}
 	set.rules = slices.Insert(ownRules(), len(firstRules), gitleaksRules()...)
 	for i, r := range set.rules {
 		r.rank = i
-		set.names[r.name] = true
+		set.names[r.name] = r
 	}
 	for _, r := range personalRules {
-		set.names[r.name] = true
+		set.names[r.name] = r
 	}
 	set.index = newKeywordIndex(set.rules)
 	return set
@@ -62,6 +62,9 @@ func (s *Scanner) scanNested(text string, depth int) []find {
 		return p.finds
 	}
 	for encoded, decoded := range encodedTexts(text) {
+		if isBareLogin(decoded) {
+			p.finds = append(p.finds, find{encoded, builtin().names["basic-auth"]})
+		}
 		decoded, masks := s.blankMasks(decoded)
 		if inner := merge(outside(masks, s.user.apply(decoded, s.scanNested(decoded, depth-1), nil))); len(inner) > 0 {
 			p.finds = append(p.finds, find{encoded, inner[0].rule})

@@ -82,7 +82,7 @@ func (u *userRules) addRule(cfg *config.Config, spec ruleSpec) error {
 		return fmt.Errorf("id must be 1 to %d letters, digits, spaces, dots, dashes or underscores", maxRuleName)
 	case u.rules[spec.ID] != nil:
 		return errors.New("id is used twice")
-	case spec.Regex == "" && spec.Path == "" && !builtin().names[spec.ID]:
+	case spec.Regex == "" && spec.Path == "" && builtin().names[spec.ID] == nil:
 		return errors.New("regex is missing")
 	}
 	compiled, err := spec.compile()
@@ -114,7 +114,7 @@ func (u *userRules) addAllowlist(spec allowlistSpec) error {
 		u.allowlists[""] = append(u.allowlists[""], allowlist)
 	}
 	for _, name := range spec.TargetRules {
-		if u.rules[name] == nil && !builtin().names[name] {
+		if u.rules[name] == nil && builtin().names[name] == nil {
 			return fmt.Errorf("there is no rule %q", name)
 		}
 		u.allowlists[name] = append(u.allowlists[name], allowlist)

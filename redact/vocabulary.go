@@ -67,7 +67,7 @@ var (
 
 	// continuations follow a label and keep it the sentence's subject.
 	continuations = wordsOf(`for of on in at from with i we you they he she that which value should will would has must
-		got changed set again too also then below de del do da du pour para für von voor`)
+		hex base64 encoded got changed set again too also then below de del do da du pour para für von voor`)
 
 	// otherSubjects turn a sentence from the credential to something else.
 	otherSubjects = wordsOf(`commit commits sha hash hashes hashed digest checksum fingerprint id ids uuid branch file

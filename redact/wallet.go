@@ -19,7 +19,7 @@ var phraseGapBytes = setOf(digitChars + " \t\r\n.,):-|\"'")
 
 // phraseFrom returns the run of accepted words that starts at an offset, if it is long enough for a wallet's.
 // The phrases that tutorials print repeat their words, and the word list itself is sorted.
-func phraseFrom(text string, start int, accept func(word string) bool) span {
+func phraseFrom(text string, start, minDistinct int, accept func(word string) bool) span {
 	var buffer [4 * minPhraseWords]string
 	list := buffer[:0]
 	end := start
@@ -32,7 +32,7 @@ func phraseFrom(text string, start int, accept func(word string) bool) span {
 			break
 		}
 	}
-	if len(list) < minPhraseWords || distinct(list) < len(list)*5/6 || slices.IsSorted(list) {
+	if len(list) < minPhraseWords || distinct(list) < minDistinct || slices.IsSorted(list) {
 		return span{}
 	}
 	return span{start, end}
@@ -94,7 +94,7 @@ func readPhrase(text string, probe span) span {
 		}
 		start = previous.start
 	}
-	return phraseFrom(text, start, isWalletWord)
+	return phraseFrom(text, start, minPhraseWords-2, isWalletWord)
 }
 
 // readLabelledPhrase finds a phrase after its name, even if it is misspelt or from another word list.
@@ -103,7 +103,7 @@ func readLabelledPhrase(text string, keyword span) span {
 		if !letters[text[at]] || letters[text[at-1]] {
 			continue
 		}
-		found := phraseFrom(text, at, func(word string) bool {
+		found := phraseFrom(text, at, minPhraseWords/2, func(word string) bool {
 			return len(word) >= 3 && len(word) <= 10 && lowers.all(word) && (isWalletWord(word) || !sentenceWords[word] && !continuations[word])
 		})
 		listed := 0
