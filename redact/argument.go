@@ -97,39 +97,43 @@ func readHereText(text string, operator span) (values []span) {
 	if powerShell := text[operator.start] == '@'; powerShell != (word.len() == 0) || powerShell && operator.end != line.end {
 		return nil
 	}
-	command := text[line.start:operator.start] + text[min(word.end, line.end):line.end]
-	c := cueOfName(command)
-	certain := readsPassword().MatchString(command)
-	if !certain && c == noCue {
+	words := hereWords(text, word, line, isString)
+	if len(words) == 0 {
 		return nil
 	}
-	add := func(v span) {
+	command := text[line.start:operator.start] + text[min(word.end, line.end):line.end]
+	c, certain := cueOfName(command), readsPassword().MatchString(command)
+	for _, v := range words {
 		if user, _, paired := strings.Cut(v.of(text), ":"); paired && nameBytes.all(user) && strings.Contains(command, "chpasswd") {
 			v.start += len(user) + 1
 		}
 		s := v.of(text)
-		if s == "" || strings.Contains(strings.TrimRight(s, "="), "=") && !isStrongPassword(s) || isPublic(s) {
-			return
+		if s == "" || !certain && c == noCue || strings.Contains(strings.TrimRight(s, "="), "=") && !isStrongPassword(s) || isPublic(s) {
+			continue
 		}
-		if certain && (isPassword(s) || isString && isOptionValue(s) && !strings.HasPrefix(s, "$")) || isOpaqueToken(s) || c >= tokenCue && (c.accepts(s) || isStrongPassword(s)) {
+		if certain && (isPassword(s) || isString && isOptionValue(s) && s[0] != '$') || isOpaqueToken(s) || c >= tokenCue && (c.accepts(s) || isStrongPassword(s)) {
 			values = append(values, v)
 		}
 	}
+	return values
+}
+
+// hereWords returns the lines of a here-string, or the first lines of a here-document while each is one word.
+func hereWords(text string, word value, line span, isString bool) (words []span) {
 	if isString {
 		at := word.start
 		for part := range strings.SplitSeq(word.whole(text).of(text), `\n`) {
-			add(span{at, at + len(part)})
+			words = append(words, span{at, at + len(part)})
 			at += len(part) + len(`\n`)
 		}
-		return values
+		return words
 	}
-	count := 0
 	for row := range linesAfter(text, line.end) {
 		row = trim(text, row, " \t\r>")
-		if count++; count > 8 || row.len() > 0 && row.of(text) == word.of(text) || strings.ContainsAny(row.of(text), " ") {
+		if len(words) == 8 || row.len() > 0 && row.of(text) == word.of(text) || strings.Contains(row.of(text), " ") {
 			break
 		}
-		add(row)
+		words = append(words, row)
 	}
-	return values
+	return words
 }

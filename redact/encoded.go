@@ -23,13 +23,24 @@ var (
 	toStandard   = strings.NewReplacer("-", "+", "_", "/", "\n", "", "\r", "", " ", "")
 )
 
+var encodedBit = func() (bits [256]byte) {
+	for c, in := range encodedBytes {
+		if in {
+			bits[c] = 1
+		}
+	}
+	return bits
+}()
+
 // encodedTexts yields each stretch of text that is base64, hex, or has percent
 // or \u escapes, with what it decodes to. It covers the encodings of gitleaks'
 // decoder, which is too slow to run on all text.
 func encodedTexts(text string) iter.Seq2[span, string] {
 	return func(yield func(span, string) bool) {
 		for at := minEncoded - 1; at < len(text); at += minEncoded {
-			if !encodedBytes[text[at]] {
+			// Half of a word that is long enough lies on one side of this byte. Branches cost more here than look-ups.
+			isIn := func(by int) byte { return encodedBit[text[min(at+by, len(text)-1)]] }
+			if isIn(0)&(isIn(-1)&isIn(-2)&isIn(-3)&isIn(-5)&isIn(-7)&isIn(-9)|isIn(1)&isIn(2)&isIn(3)&isIn(5)&isIn(7)&isIn(9)) == 0 {
 				continue
 			}
 			word := span{encodedBytes.skipBack(text, at, minEncoded), encodedBytes.skip(text, at, len(text))}

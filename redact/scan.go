@@ -46,7 +46,7 @@ func (s *Scanner) scanNested(text string, depth int) []find {
 	if text == "" {
 		return nil
 	}
-	p := pass{text: text, windows: make([]find, 0, 16)}
+	p := pass{text: text}
 	builtin().index.each(text, p.visit)
 	for _, r := range paymentRules {
 		for at := r.stride; r.stride > 0 && at <= len(text); at += r.stride {
@@ -91,17 +91,18 @@ func (p *pass) visit(r *rule, hit span) {
 		}
 		return
 	}
-	w := p.window(r)
 	if r.read != nil {
-		if hit.end <= w.end {
+		// A keyword inside the rule's last value is not read again.
+		if i := p.windowIndex(r); i >= 0 && hit.end <= p.windows[i].end {
 			return
 		}
 		if value := r.read(p.text, hit); value.len() > 0 {
 			p.finds = append(p.finds, find{value, r})
-			w.span = value
+			p.window(r).span = value
 		}
 		return
 	}
+	w := p.window(r)
 	start := max(0, hit.start-r.before)
 	if start > w.end {
 		if start = wordBytes.skipBack(p.text, start, min(maxWord, start-w.end)); start > w.end {
@@ -114,11 +115,13 @@ func (p *pass) visit(r *rule, hit span) {
 	w.end = wordBytes.skip(p.text, from, reach+maxWord-from)
 }
 
+func (p *pass) windowIndex(r *rule) int {
+	return slices.IndexFunc(p.windows, func(w find) bool { return w.rule == r })
+}
+
 func (p *pass) window(r *rule) *find {
-	for i := range p.windows {
-		if p.windows[i].rule == r {
-			return &p.windows[i]
-		}
+	if i := p.windowIndex(r); i >= 0 {
+		return &p.windows[i]
 	}
 	p.windows = append(p.windows, find{rule: r})
 	return &p.windows[len(p.windows)-1]

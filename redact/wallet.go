@@ -3,7 +3,6 @@ package redact
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cosmos/go-bip39"
 )
@@ -47,31 +46,36 @@ func isWalletWord(word string) bool {
 }
 
 func mayBeWalletWord(word string) bool {
-	return len(word) >= 3 && len(word) <= 8 && walletWordFilter()[wordHash(word)]
+	return len(word) >= 3 && len(word) <= 8 && walletWordFilter[wordHash(word)]
 }
 
 // walletWordFilter spares most ordinary words the look-up in the list.
-var walletWordFilter = sync.OnceValue(func() *[1 << 15]bool {
+var walletWordFilter = func() *[1 << 15]bool {
 	var filter [1 << 15]bool
 	for _, word := range bip39.WordList {
 		filter[wordHash(word)] = true
 	}
 	return &filter
-})
+}()
 
 func wordHash(word string) int {
 	return int(word[0]&31)<<10 | int(word[1]&31)<<5 | int((word[2]+word[len(word)-1]*3)&31)
 }
 
-// amongWalletWords is a quick test for three words in a row that may be listed, on one side of an offset.
+// amongWalletWords is a quick test for twelve words around an offset that may all be listed.
 func amongWalletWords(text string, probe span) bool {
 	at := phraseGapBytes.skip(text, probe.start, 24)
 	word := span{letters.skipBack(text, at, 9), letters.skip(text, at, 9)}
-	if !mayBeWalletWord(word.of(text)) {
-		return false
+	count := 0
+	for next := word; count < minPhraseWords && mayBeWalletWord(next.of(text)); next = wordAfter(text, next) {
+		count++
 	}
-	return mayBeWalletWord(wordAfter(text, word).of(text)) && mayBeWalletWord(wordAfter(text, wordAfter(text, word)).of(text)) ||
-		mayBeWalletWord(wordBefore(text, word).of(text)) && mayBeWalletWord(wordBefore(text, wordBefore(text, word)).of(text))
+	for next := word; 0 < count && count < minPhraseWords; count++ {
+		if next = wordBefore(text, next); !mayBeWalletWord(next.of(text)) {
+			break
+		}
+	}
+	return count == minPhraseWords
 }
 
 func wordAfter(text string, word span) span {
