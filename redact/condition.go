@@ -11,25 +11,21 @@ import (
 // quicker than the pattern.
 type condition func(text string) bool
 
-func always(string) bool { return true }
-
 // conditionOf derives a condition from the literals and the long runs of one
 // class that a match must contain.
 func conditionOf(pattern string) condition {
 	re, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
-		return always
+		panic(err) // Only built-in patterns come here.
 	}
 	return required(re)
 }
 
 func required(re *syntax.Regexp) condition {
-	switch {
+	switch literal := string(re.Rune); {
 	case re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase == 0:
-		literal := string(re.Rune)
 		return func(text string) bool { return strings.Contains(text, literal) }
 	case re.Op == syntax.OpLiteral:
-		literal := string(re.Rune)
 		return func(text string) bool { return indexFold(text, literal) >= 0 }
 	case re.Op == syntax.OpRepeat && re.Min > 1 && re.Sub[0].Op == syntax.OpCharClass:
 		class, n := bytesOf(re.Sub[0].Rune), re.Min
@@ -49,7 +45,7 @@ func required(re *syntax.Regexp) condition {
 			return slices.ContainsFunc(choices, func(holds condition) bool { return holds(text) })
 		}
 	}
-	return always
+	return func(string) bool { return true }
 }
 
 func requiredOfEach(subs []*syntax.Regexp) []condition {

@@ -97,50 +97,21 @@ func (x *keywordIndex) link() {
 
 // each calls visit for every keyword in text, in the order in which they end.
 func (x *keywordIndex) each(text string, visit func(r *rule, hit span)) {
-	var buffer [512]uint16
-	var state uint16
-	for start := 0; start < len(text); start += len(buffer) {
-		states := buffer[:min(len(buffer), len(text)-start)]
-		x.run(text[start:start+len(states)], state, states)
-		state = states[len(states)-1]
-		for i := nextEnd(states, 0); i < len(states); i = nextEnd(states, i+1) {
-			for _, k := range x.ends[states[i]-endsHere] {
-				visit(k.rule, span{start + i + 1 - k.len, start + i + 1})
-			}
+	for end, state := x.advance(text, 0, 0); state != 0; end, state = x.advance(text, end, state) {
+		for _, k := range x.ends[state] {
+			visit(k.rule, span{end - k.len, end})
 		}
 	}
 }
 
-// nextEnd returns the first index from i at which a keyword ends, or len(states).
-func nextEnd(states []uint16, i int) int {
-	for ; i+4 <= len(states) && states[i]|states[i+1]|states[i+2]|states[i+3] < endsHere; i += 4 {
-	}
-	for ; i < len(states) && states[i] < endsHere; i++ {
-	}
-	return i
-}
-
-// run is the hot loop. It writes the state after each byte of text to states.
-// Each look-up waits for the one before, so four quarters are read side by side.
-func (x *keywordIndex) run(text string, state uint16, states []uint16) {
+// advance is the hot loop. It reads to the end of the next keyword and returns
+// that offset and state, or state 0 at the end of the text.
+func (x *keywordIndex) advance(text string, from int, state uint16) (int, uint16) {
 	next, class := x.next, &x.class
-	step := func(state uint16, c byte) uint16 { return next[state%endsHere][class[c]%maxClasses] }
-	n := len(text) / 4
-	a, b, c, d := state, uint16(0), uint16(0), uint16(0)
-	for i := range n {
-		a, b, c, d = step(a, text[i]), step(b, text[n+i]), step(c, text[2*n+i]), step(d, text[3*n+i])
-		states[i], states[n+i], states[2*n+i], states[3*n+i] = a, b, c, d
-	}
-	// A quarter that began without its true state is corrected until the two agree.
-	for quarter := 1; quarter < 4 && n > 0; quarter++ {
-		for i := quarter * n; i < 4*n && states[i] != step(states[i-1], text[i]); i++ {
-			states[i] = step(states[i-1], text[i])
+	for i := from; i < len(text); i++ {
+		if state = next[state][class[text[i]]%maxClasses]; state >= endsHere {
+			return i + 1, state - endsHere
 		}
 	}
-	for i := 4 * n; i < len(text); i++ {
-		if i > 0 {
-			state = states[i-1]
-		}
-		states[i] = step(state, text[i])
-	}
+	return len(text), 0
 }

@@ -46,7 +46,7 @@ func readNamedValue(text string, keyword span) span {
 func recordAround(text string, field span) (before, after string) {
 	start, end := field.start, field.end
 	for depth := 0; start > max(0, field.start-maxRow); start-- {
-		if depth += nesting(text[start-1]); depth > 0 {
+		if depth += nesting[text[start-1]]; depth > 0 {
 			// In HCL a block's name stands before its brace.
 			if line, _ := lineOf(text, span{start, start}, maxName); hasAnyPrefix(line.of(text), "variable ", "output ") {
 				start = line.start
@@ -58,7 +58,7 @@ func recordAround(text string, field span) (before, after string) {
 		}
 	}
 	for depth := 0; end < min(len(text), field.end+maxRow) && !startsRecord(text[end:]); end++ {
-		if depth += nesting(text[end]); depth < 0 {
+		if depth += nesting[text[end]]; depth < 0 {
 			break
 		}
 	}
@@ -73,15 +73,7 @@ func recordAround(text string, field span) (before, after string) {
 	return before, after
 }
 
-func nesting(c byte) int {
-	switch c {
-	case '{':
-		return 1
-	case '}':
-		return -1
-	}
-	return 0
-}
+var nesting = [256]int{'{': 1, '}': -1}
 
 func startsRecord(s string) bool {
 	return s[0] == '\n' && hasAnyPrefix(s[blanks.skip(s, 1, 32):], "\n", "- ") || strings.HasPrefix(s, "/>")
