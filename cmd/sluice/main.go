@@ -120,7 +120,7 @@ Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 	)
 	cobra.EnableCommandSorting = false // the order below is the order of use
 	root.AddCommand(
-		a.proposeCommand(), a.observeCommand(), a.rulesCommand(), a.fromSessionCommand(),
+		a.proposeCommand(), a.observeCommand(), a.rulesCommand(), a.recallCommand(), a.fromSessionCommand(),
 		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.mergeCommand(), a.detachCommand(),
 		a.publishCommand(), a.traceCommand(),
 		a.initCommand(), a.checkCommand(), a.syncCommand(), a.forgetCommand(),

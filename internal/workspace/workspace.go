@@ -130,6 +130,10 @@ func (tx *Tx) Decide(planned *Snapshot, decisions []rules.Decision) error {
 	return tx.RecordAll(decisions)
 }
 
+// KeepCaches makes Close save the caches though nothing was updated, for a verb
+// that keeps a cache of its own anyway.
+func (w *Workspace) KeepCaches() { w.updated = w.Exists() }
+
 // Close brings the caches up to date, if the store was updated. An error costs
 // the next command only time.
 func (w *Workspace) Close() error {
