@@ -45,6 +45,8 @@ type Scanner struct {
 	flat bool
 	// abbreviated says that a full stop here would end "e.g.", not a sentence.
 	abbreviated bool
+	// inverted says that the sentence opened with "¿".
+	inverted bool
 }
 
 // NewScanner returns a Scanner at the start of text.
@@ -69,6 +71,8 @@ func (s *Scanner) Next() (Token, bool) {
 		case r == '\n' || strings.ContainsRune(sentenceMarks, r):
 			t.Kind = s.stop(t.Start)
 			t.Text = s.text[t.Start:s.pos]
+		case r == '¿':
+			s.inverted = true
 		case strings.ContainsRune(pauseMarks, r):
 			t.Kind, t.Text = Pause, s.text[t.Start:s.pos]
 		default:
@@ -83,21 +87,29 @@ func (s *Scanner) Next() (Token, bool) {
 }
 
 const (
-	questionMarks = "?"
-	sentenceMarks = ".!" + questionMarks
-	pauseMarks    = ",;:()-–—"
+	questionMarks = "?？؟⁇⁈⁉‽\u037e՞፧❓❔"
+	sentenceMarks = ".!。！" + questionMarks
+	pauseMarks    = ",;:()-–—、，；：،"
 )
 
 // stop reads a run of sentence marks. It returns 0 if they end an abbreviation.
 func (s *Scanner) stop(start int) Kind {
 	s.pos = len(s.text) - len(strings.TrimLeft(s.text[s.pos:], sentenceMarks))
 	switch {
-	case strings.ContainsAny(s.text[start:s.pos], questionMarks):
+	case s.inverted || strings.ContainsAny(s.text[start:s.pos], questionMarks):
+		s.inverted = false
 		return Question
 	case s.abbreviated:
 		return 0
 	}
 	return Stop
+}
+
+// EndsQuestion reports whether a word ends with a Chinese, Japanese or Korean
+// particle that makes a question with no question mark.
+func EndsQuestion(word string) bool {
+	last, _ := utf8.DecodeLastRuneInString(word)
+	return strings.ContainsRune("吗嗎呢么麼か까", last) || strings.HasSuffix(word, "나요")
 }
 
 // IsWordRune reports whether r is a letter, a combining mark or an ASCII digit.

@@ -26,11 +26,6 @@ var taskCues = []cue{
 		test:   func(c *clause) bool { return c.introduces },
 	},
 	{
-		name: "asked", points: -3, example: "we use tabs?",
-		reason: "The person is asking.",
-		test:   func(c *clause) bool { return c.asked && c.lead&politeWord == 0 },
-	},
-	{
 		name: "narrated", points: -3, words: pastForm, test: isNarrated, example: "don't use what we had",
 		reason: "The past tense ties it to an event.",
 	},

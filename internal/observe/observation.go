@@ -1,5 +1,6 @@
-// Package observe finds the few signals worth keeping in one session: rules
-// that the person stated, and the order in which commands ran. It is pure.
+// Package observe finds what is worth keeping in one session: rules that the
+// person stated, and the order in which commands ran. It also splits a turn into
+// the clauses in which package rules looks for repetition. It is pure.
 package observe
 
 import (
@@ -13,12 +14,12 @@ import (
 
 // Version names this observer in what it makes. Raise it with any change to
 // what Observe returns, so that cached logs are read again.
-const Version = "1"
+const Version = "2"
 
-// Kind says what sort of signal an observation is.
+// Kind says what sort of thing was observed.
 type Kind string
 
-// The kinds of observation. All but Habit were said by the person.
+// The kinds of observation. All but the last two were said by the person.
 const (
 	Preference Kind = "preference"
 	Constraint Kind = "constraint"
@@ -26,9 +27,11 @@ const (
 	Correction Kind = "correction"
 	Retraction Kind = "retraction"
 	Habit      Kind = "habit"
+	// Procedure is a reused prompt or a chain of habits. It is derived, and never stored.
+	Procedure Kind = "procedure"
 )
 
-// Observation is one signal, as the store keeps it.
+// Observation is one statement or order of commands, as the store keeps it.
 type Observation struct {
 	// ID is the same in every copy of the turn, on every machine.
 	ID        string `yaml:"id"`
@@ -44,7 +47,7 @@ type Observation struct {
 	Quote    string `yaml:"quote"`
 	Observer string `yaml:"observer"`
 
-	// Cue names the signal that made the quote look like a rule.
+	// Cue names what made the quote look like a rule.
 	Cue string `yaml:"cue,omitempty"`
 	// Weak marks a quote that could as well be a one-off instruction. It counts
 	// only when another session says the same.
@@ -69,7 +72,7 @@ type Observation struct {
 	DocsOnly bool `yaml:"docs_only,omitempty"`
 }
 
-// Observe returns the session's signals: what was stated, then what was seen.
+// Observe returns the session's observations: what was stated, then what was seen.
 func Observe(s Session) []Observation {
 	return append(stated(s), habits(s)...)
 }

@@ -1,8 +1,10 @@
 package observe
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -36,9 +38,46 @@ func isOutput(line string) bool {
 		return !strings.HasPrefix(line, "[redacted:") && !hasPrefixFold(line, "[image")
 	}
 	return oneOf(first, "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL", "FAIL", "FAILED") ||
-		strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || strings.Contains(line, ": error:") ||
+		strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || isCompilerMessage(line) ||
 		strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");") || strings.Count(line, "\t") >= tableTabs ||
 		hasPosition(first) || isDiagnostic(first) || isDiagnostic(last) && strings.HasSuffix(line, ":"+last)
+}
+
+// compilerMessage matches a severity beside a position or a code, and a linter's
+// rule at the end of a line. A person's "we get a warning: fix it" has neither.
+var compilerMessage = sync.OnceValue(func() *regexp.Regexp {
+	const severity = `(?i:fatal error|error|warning|note)`
+	return regexp.MustCompile(`\S: ` + severity + `( [A-Za-z]+\d+)?:|\b` + severity + `(\[[\w:-]+\]| [A-Z]+\d{3,}):|` +
+		`^(Line )?\d+(:\d+)?:? +` + severity + `\b|^= (help|note):|\w\.\w{1,5}(:\d+:\d+|\(\d+,\d+\))(:| -) |` +
+		`\S  +@?[a-z-]+[/-][a-z/-]+$|(eslint|ts|biome|Pylance|Ruff)\([\w@/-]+\)$|\[(-W|\+\d+ location)[\w=-]*\]$`)
+})
+
+func isCompilerMessage(line string) bool {
+	return (strings.ContainsAny(line, ":)]") || strings.Contains(line, "  ")) && compilerMessage().MatchString(line)
+}
+
+// startsPrompt recognises the first line of a prompt for some other model, as
+// in "You are a support agent". Its orders are the product's, to the end of the turn.
+func startsPrompt(line string) bool {
+	line = strings.TrimLeft(line, `"'*#“ `)
+	if hasPrefixFold(line, "system:") || hasPrefixFold(line, "system prompt:") {
+		return true
+	}
+	for _, opening := range [...]string{"You are a ", "You are an ", "You're a ", "You're an ", "Act as a ", "Act as an "} {
+		if strings.HasPrefix(line, opening) {
+			return true
+		}
+	}
+	// "You are Ada, the shop's assistant."
+	name, ok := strings.CutPrefix(line, "You are ")
+	first, _, _ := strings.Cut(name, " ")
+	return ok && len(first) > 1 && unicode.IsUpper(rune(first[0])) && unicode.IsLower(rune(first[1]))
+}
+
+// announcesPrompt recognises "change the bot's system prompt to:".
+func announcesPrompt(line string) bool {
+	const reach = 60
+	return strings.HasSuffix(line, ":") && strings.Contains(strings.ToLower(line[max(0, len(line)-reach):]), "prompt")
 }
 
 // isDiagnostic recognises a compiler's or a linter's code, such as "TS2322".

@@ -10,10 +10,23 @@ import (
 // proseLine is a line that the person wrote in their own voice.
 type proseLine struct {
 	// text is without its indentation and bullet.
-	text   string
+	text string
+	// start is the offset of text in the turn.
+	start  int
 	bullet bool
 	// opens marks the first line of a paragraph.
 	opens bool
+}
+
+// Prose yields, in order, the lines of a turn that the person wrote, as parts of it.
+func Prose(turn string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range prose(turn) {
+			if !yield(line.text) {
+				return
+			}
+		}
+	}
 }
 
 // prose yields a turn's lines, less everything that was pasted or quoted.
@@ -24,15 +37,23 @@ func prose(turn string) iter.Seq[proseLine] {
 			pasted  bool   // the paragraph has shown itself to be pasted
 			awaited bool   // the last line announced a paste
 			opens   = true
+			end     int
 		)
 		for raw := range strings.Lines(beforeDocument(turn)) {
 			text := strings.TrimSpace(raw)
-			switch {
-			case closer != "":
-				if closes(text, closer) {
+			end += len(raw)
+			if closer != "" {
+				after, closed := cutCloser(text, closer)
+				if closed {
 					closer, awaited, pasted = "", false, false
 				}
-				continue
+				if text = after; text == "" {
+					continue
+				}
+			}
+			switch {
+			case startsPrompt(text):
+				return
 			case text == "":
 				pasted, opens = awaited, true
 				continue
@@ -43,9 +64,13 @@ func prose(turn string) iter.Seq[proseLine] {
 			text, closer = cutBlock(text)
 			line := proseLine{opens: opens}
 			line.text, line.bullet = cutBullet(text)
+			line.start = end - len(raw) + strings.Index(raw, text) + strings.Index(text, line.text)
 			indented := !line.bullet && !strings.HasPrefix(turn, raw) && (raw[0] == '\t' || strings.HasPrefix(raw, "    "))
 			pasted = pasted || isOutput(line.text)
 			if own := !pasted && !indented || hasPrefixFold(text, "remember:"); own && line.text != "" && !yield(line) {
+				return
+			}
+			if closer == "" && announcesPrompt(text) && !opensBlock(turn[end:]) {
 				return
 			}
 			awaited, opens = announcesPaste(text), false
@@ -90,10 +115,11 @@ func cutBlock(line string) (before, closer string) {
 			return line[:i], line[i : len(line)-len(after)]
 		}
 	}
-	if name, ok := strings.CutPrefix(line, "<"); ok {
-		if end := strings.IndexAny(name, " >"); end > 0 && english.IsWordRune(rune(name[0])) && strings.HasSuffix(name, ">") {
-			if closer = "</" + name[:end] + ">"; !strings.Contains(name, closer) && !strings.HasSuffix(name, "/>") {
-				return "", closer
+	tag := max(0, strings.Index(line, "<pasted_content"))
+	if name, ok := strings.CutPrefix(line[tag:], "<"); ok {
+		if end := strings.IndexAny(name, " >"); end > 0 && english.IsWordRune(rune(name[0])) && (tag > 0 || strings.HasSuffix(name, ">")) {
+			if closer = "</" + name[:end]; !strings.Contains(name, closer) && !strings.HasSuffix(name, "/>") {
+				return line[:tag], closer
 			}
 		}
 	}
@@ -108,14 +134,30 @@ func cutBlock(line string) (before, closer string) {
 	return line, ""
 }
 
-func closes(line, closer string) bool {
+// opensBlock reports whether text starts with a fence, a tag or a quotation, which will mark its own end.
+func opensBlock(text string) bool {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	before, closer := cutBlock(strings.TrimSpace(line))
+	return before == "" && closer != ""
+}
+
+// cutCloser reports whether the line ends the open block, and returns what follows a closing tag.
+func cutCloser(line, closer string) (after string, closed bool) {
 	switch closer[0] {
 	case '"':
-		return strings.Contains(line, closer) && (len(closer) > 1 || strings.Count(line, closer)%2 == 1)
+		return "", strings.Contains(line, closer) && (len(closer) > 1 || strings.Count(line, closer)%2 == 1)
 	case '`', '~':
-		return strings.HasSuffix(line, closer) || strings.HasPrefix(line, closer+" ")
+		return "", strings.HasSuffix(line, closer) || strings.HasPrefix(line, closer+" ")
+	case '<':
+		// A closing tag may repeat the attributes of the opening one.
+		_, rest, _ := strings.Cut(line, closer)
+		if rest == "" || rest[0] != '>' && rest[0] != ' ' {
+			return "", false
+		}
+		_, after, _ = strings.Cut(rest, ">")
+		return strings.TrimSpace(after), true
 	}
-	return strings.Contains(line, closer)
+	return "", strings.Contains(line, closer)
 }
 
 func cutBullet(line string) (text string, found bool) {

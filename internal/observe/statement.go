@@ -13,6 +13,9 @@ const (
 	shortTurn, longTurn = 120, 400
 )
 
+// DeclaredCue is the Cue of a rule that the person introduced with "Remember:" or the like.
+const DeclaredCue = "declared"
+
 // statementReader finds the rules in turns, reusing its memory from one to the next.
 type statementReader struct {
 	now   time.Time
@@ -101,7 +104,7 @@ func (r *statementReader) readDeclared(z *sentenceReader, s sentence, leadIn int
 		quote = quote[:max(0, strings.LastIndexByte(quote[:maxQuote], ' '))]
 	}
 	if !carriesMask(s.tokens[leadIn:]) {
-		r.add(Observation{Kind: kind, Quote: quote, Cue: "declared"}, in)
+		r.add(Observation{Kind: kind, Quote: quote, Cue: DeclaredCue}, in)
 	}
 }
 
@@ -123,18 +126,18 @@ func (r *statementReader) readSentence(z *sentenceReader, s sentence, in setting
 	}
 	r.clauses = clauses(r.clauses[:0], s.tokens, in)
 	if n := len(r.clauses); n > 0 {
-		r.clauses[n-1].asked = s.question && !in.recorded
+		r.clauses[n-1].asked = asksAtEnd(s) && !in.recorded
 	}
 	for i := 0; i < len(r.clauses); i++ {
 		c := &r.clauses[i]
-		v := judge(c, s.tokens[:c.from])
+		v := scoreClause(c, s.tokens[:c.from])
 		if v.points < weakPoints {
 			continue
 		}
 		first := i
 		for i+1 < len(r.clauses) && finishes(&r.clauses[i+1], &r.clauses[i]) {
 			i++
-			if other := judge(&r.clauses[i], s.tokens[:r.clauses[i].from]); other.points > v.points {
+			if other := scoreClause(&r.clauses[i], s.tokens[:r.clauses[i].from]); other.points > v.points {
 				v = other
 			}
 		}

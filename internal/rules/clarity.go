@@ -1,37 +1,48 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
 	"github.com/sluice/sluice/internal/observe"
 )
 
-// clearest returns the observation that reads best as a rule, the earliest of
-// equals, and the best clarity of any. It must name the rule's own last day, or none.
-func clearest(evidence []observe.Observation, expires string) (best *observe.Observation, most float64) {
-	// Words that a person comes back to are the ones they would recognize.
-	const favourite = 1.5
-	seen, top := map[string]*observe.Observation{}, 0.0
-	for i := range evidence {
-		o := &evidence[i]
-		if o.Expires != expires {
+// clearest returns the member that reads best as the rule, the earliest of equals.
+// It must name the rule's own last day, or none.
+func (g *group) clearest(expires string) (best *member) {
+	const (
+		// Words that a person comes back to are the ones they would recognize.
+		favourite = 1.5
+		// usualFit is that of a member which is in none of the rule's clusters.
+		usualFit = 0.5
+	)
+	type rated struct {
+		first   *member
+		clarity float64
+	}
+	seen, top := map[string]rated{}, -1.0
+	for _, o := range g.members {
+		if len(o.copies) == 0 || o.Expires != expires {
 			continue
 		}
-		c := clarity(o)
-		most = max(most, c)
-		if len(evidence) > 2 {
-			wording := strings.ToLower(strings.TrimRight(o.Quote, ".!"))
-			if first := seen[wording]; first != nil {
-				o, c = first, c*favourite
+		wording := strings.ToLower(strings.TrimRight(o.Quote, ".!"))
+		known, repeated := seen[wording]
+		if !repeated || known.first.Weak && !o.Weak {
+			known = rated{o, clarity(o.Observation)}
+			if len(g.clusters) > 0 {
+				known.clarity *= cmp.Or(g.clusters[0].fit[o], usualFit)
 			}
-			seen[wording] = o
+			seen[wording] = known
 		}
-		if c > top {
-			best, top = o, c
+		if repeated && len(g.members) > 2 {
+			known.clarity *= favourite
+		}
+		if known.clarity > top {
+			best, top = known.first, known.clarity
 		}
 	}
-	return best, most
+	return best
 }
 
 // clarity says how well a quote would serve an agent that never saw the
@@ -65,6 +76,8 @@ func clarity(o *observe.Observation) float64 {
 		{personal, 0.9},
 		{points, 0.8},
 		{o.Weak, 0.6},
+		{o.Cue == reminderCue, 0},
+		{o.Cue == observe.DeclaredCue, 1.3},
 		{o.Kind == observe.Retraction, 0.6},
 		{words < 3, 0.8},
 		{strings.Contains(o.Quote, "!!") || !strings.ContainsFunc(o.Quote, unicode.IsLower), 0.8},

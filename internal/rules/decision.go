@@ -74,6 +74,9 @@ func (d *Decision) Cited() []string {
 	return d.Observations
 }
 
+// amends reports whether the decision changes what a rule holds, rather than its status.
+func (d *Decision) amends() bool { return d.Action == Merge || d.Action == Detach }
+
 // Adds reports whether the person added the rule by hand with this decision.
 func (d *Decision) Adds() bool {
 	return d.Origin != nil && len(d.Members) == 0 && len(d.Observations) > 0

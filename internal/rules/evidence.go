@@ -3,9 +3,9 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 )
 
@@ -60,24 +60,22 @@ func evidence(members []*member) []observe.Observation {
 }
 
 func countSessions(observations []observe.Observation) int {
-	if len(observations) < 2 {
-		return len(observations)
-	}
-	ids := make([]string, len(observations))
+	seen := map[string]bool{}
 	for i := range observations {
-		ids[i] = observations[i].SessionID
+		seen[observations[i].SessionID] = true
 	}
-	slices.Sort(ids)
-	return len(slices.Compact(ids))
+	// A rule that was added from a checkout has evidence from no session.
+	delete(seen, "")
+	return len(seen)
 }
 
-// repositories names each one once, sorted, as it was first spelled. Hosts ignore
-// case, so two clones of one repository may differ in it.
+// repositories names each one once, sorted, as it was first spelled. Two clones of
+// one repository may spell its name differently.
 func repositories(observations []observe.Observation) []string {
 	var names []string
 	for i := range observations {
 		name := observations[i].Anchor.Repository
-		if !slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+		if !slices.Contains(names, name) && !slices.ContainsFunc(names, func(known string) bool { return anchor.SameRepository(known, name) }) {
 			names = append(names, name)
 		}
 	}

@@ -1,20 +1,30 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
-// group is the makings of one rule.
+// group is the members and decisions of one rule.
 type group struct {
-	// members are oldest first.
 	members []*member
+	// cited are the ids that its decisions hold together, the latest decision's first.
+	cited []string
 	// decisions are places in the ledger, in order.
 	decisions         []int
 	history, standing []Decision
 	// wordings are the first few distinct ways in which the rule was said.
 	wordings  []*wording
 	opposites []*group
+	// clusters are those that it holds, best first.
+	clusters []*cluster
+	// echoes marks a rule that is much like a cluster which another rule holds.
+	echoes   bool
+	habit    *minedHabit
+	workflow *workflow
 	// into is the group that absorbed this one.
 	into *group
-	// rule is nil until the group is judged, and if it yields none.
+	// rule is nil until the group is described, and if it yields none.
 	rule *Rule
 }
 
@@ -25,108 +35,94 @@ func (g *group) root() *group {
 	return g
 }
 
-// absorb moves the decisions of other into g. Members follow by root.
-func (g *group) absorb(other *group, l *ledger) {
-	if other == g {
-		return
-	}
-	other.into = g
-	g.record(l, other.decisions...)
+func (g *group) isStated() bool { return g.order() == Order{} && !g.isWorkflow() }
+
+func (g *group) has(from source) bool {
+	return slices.ContainsFunc(g.members, func(m *member) bool { return m.source == from })
 }
 
-func (g *group) record(l *ledger, places ...int) {
-	g.decisions = append(g.decisions, places...)
-	slices.Sort(g.decisions)
-	g.decisions = slices.Compact(g.decisions)
-	g.history, g.standing = nil, nil
-	for _, i := range g.decisions {
-		g.history = append(g.history, l.decisions[i])
-		if l.standing[i] {
-			g.standing = append(g.standing, l.decisions[i])
-		}
+// openAt reports whether what was said at t can join the rule. What is said after
+// an approval's last day is a new rule, which would never be seen inside the expired one.
+func (g *group) openAt(t time.Time) bool { return !ended(lastApproval(g.standing), t) }
+
+func ended(approval *Decision, t time.Time) bool {
+	return approval != nil && approval.Expires != "" && isAfter(t, approval.Expires)
+}
+
+func (g *group) opposes(other *group) bool {
+	return slices.ContainsFunc(g.opposites, func(o *group) bool { return o.root() == other })
+}
+
+func (g *group) oppose(other *group) {
+	if g != other && !g.opposes(other) {
+		g.opposites = append(g.opposites, other)
+		other.opposites = append(other.opposites, g)
 	}
 }
 
-// decidedGroups makes one group of the observations that decisions cite
-// together, and gives each its members.
-func decidedGroups(l *ledger, members []member, byID map[string]*member) []*group {
-	var groups []*group
-	cited := map[string]*group{}
-	homes := make([][]*group, len(l.decisions))
-	for i, d := range l.decisions {
-		if d.Action == Undo {
-			// One undo can take back an approval and the supersession that came
-			// with it. It belongs to both rules and must not join them.
-			for _, earlier := range l.replaced(d) {
-				homes[i] = append(homes[i], homes[earlier]...)
-			}
-		} else if len(d.Observations) > 0 {
-			g := &group{}
-			groups, homes[i] = append(groups, g), []*group{g}
-			for _, id := range d.Cited() {
-				if other := cited[id]; other != nil {
-					g.absorb(other.root(), l)
-				}
-				cited[id] = g
-			}
+// approval returns the approval that words the rule: the one in force or, for a
+// rule that was since taken back, the last one that was not undone.
+func (g *group) approval() *Decision {
+	if a := lastApproval(g.standing); a != nil || len(g.standing) == 0 {
+		return a
+	}
+	replaced := map[string]bool{}
+	for _, d := range g.standing {
+		replaced[d.ID] = true
+	}
+	for i, d := range slices.Backward(g.history) {
+		if !replaced[d.ID] || d.Action == Undo {
+			continue
 		}
-		for _, g := range homes[i] {
-			g.root().record(l, i)
+		if d.Action == Approve {
+			return &g.history[i]
+		}
+		for _, id := range d.Replaces {
+			replaced[id] = true
 		}
 	}
-	for id, g := range cited {
-		if m := byID[id]; m != nil {
-			m.group = g.root()
-		}
-	}
-	collect(members)
-	return slices.DeleteFunc(groups, func(g *group) bool { return g.into != nil })
-}
-
-// collect fills each group's list of members from the members' own pointers.
-func collect(members []member) {
-	for i := range members {
-		if m := &members[i]; m.group != nil {
-			m.group = m.group.root()
-			m.group.members = m.group.members[:0]
-		}
-	}
-	for i := range members {
-		if m := &members[i]; m.group != nil {
-			m.group.members = append(m.group.members, m)
-		}
-	}
+	return nil
 }
 
 // ids lists the members, and the cited observations that are gone. The first is
 // the earliest, which a decision remembers even after its session is forgotten.
 func (g *group) ids() []string {
-	ids := make([]string, 0, len(g.members))
-	for _, m := range g.members {
-		ids = append(ids, m.ID)
+	ids := make([]string, len(g.members))
+	for i, m := range g.members {
+		ids[i] = m.ID
 	}
-	if len(g.history) == 0 {
+	if len(g.cited) == 0 {
 		return ids
 	}
-	known := make(map[string]bool, len(ids))
-	for _, id := range ids {
+	known := setOf(ids)
+	for i, id := range g.cited {
+		switch {
+		case known[id]:
+		case i == 0:
+			ids = slices.Insert(ids, 0, id)
+		default:
+			ids = append(ids, id)
+		}
 		known[id] = true
 	}
-	named := false
-	for _, d := range slices.Backward(g.history) {
-		if d.Action == Undo {
-			continue
-		}
-		for _, id := range d.Cited() {
-			switch {
-			case known[id]:
-			case named:
-				ids = append(ids, id)
-			default:
-				ids = slices.Insert(ids, 0, id)
-			}
-			known[id], named = true, true
+	return ids
+}
+
+// derived lists those of the ids that no observations file holds, and that no
+// earlier decision has already given an Origin.
+func (g *group) derived(ids []string) []string {
+	if !g.has(fromTurn) && !g.has(fromModel) && !slices.ContainsFunc(g.history, func(d Decision) bool { return len(d.Members) > 0 }) {
+		return nil
+	}
+	stored := map[string]bool{}
+	for _, m := range g.members {
+		stored[m.ID] = m.source == fromCues || m.source == fromPerson
+	}
+	for i := range g.history {
+		for _, id := range g.history[i].Observations {
+			// The last release does not read amendments.
+			stored[id] = stored[id] || !g.history[i].amends()
 		}
 	}
-	return ids
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return stored[id] })
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -38,98 +37,91 @@ func (g *group) order() Order {
 	return Order{}
 }
 
-func (g *group) isHabit() bool { return g.order() != Order{} }
-
-// mergeHabits returns one group for each order, decided ones included.
-func mergeHabits(l *ledger, decided []*group, members []member) []*group {
-	var groups []*group
-	byOrder := map[Order]*group{}
-	for _, g := range decided {
-		if !g.isHabit() {
-			continue
-		}
-		key := g.order()
-		switch twin := byOrder[key]; {
-		case twin == nil:
-			byOrder[key] = g
-		case mayFuse(g, twin, true, true):
-			twin.absorb(g, l)
-			continue
-		}
-		groups = append(groups, g)
-	}
-	for i := range members {
-		if m := &members[i]; m.group == nil && m.Kind == observe.Habit {
-			key := Order{m.First, m.Then}
-			if byOrder[key] == nil {
-				byOrder[key] = &group{}
-				groups = append(groups, byOrder[key])
-			}
-			m.group = byOrder[key]
-		}
-	}
-	return groups
+// minedHabit is all the observations of one order, weighed against its reverse.
+type minedHabit struct {
+	order     Order
+	members   []*member
+	condition condition
+	// against is the evidence for the reverse order.
+	against []observe.Observation
+	rule    *Rule
 }
 
-// judgeHabits gives each order its rule, weighing it against its reverse.
-func judgeHabits(in Input, groups []*group) {
-	seen := make([][]observe.Observation, len(groups))
-	byOrder := map[Order]int{}
+func (h *minedHabit) recurs() bool { return h.rule.Needs != never && !h.condition.docsOnly }
+
+// sessions returns those that kept the order, of the ones given or, for nil, of all.
+func (h *minedHabit) sessions(of map[string]bool) map[string]bool {
+	kept := map[string]bool{}
+	for i := range h.rule.Evidence {
+		if id := h.rule.Evidence[i].SessionID; of == nil || of[id] {
+			kept[id] = true
+		}
+	}
+	return kept
+}
+
+// mineHabits returns a habit for each order, in the order in which they were first seen.
+func mineHabits(members []*member) []*minedHabit {
+	var habits []*minedHabit
+	byOrder := map[Order]*minedHabit{}
+	for _, m := range members {
+		key := Order{m.First, m.Then}
+		h := byOrder[key]
+		if h == nil {
+			h = &minedHabit{order: key}
+			habits, byOrder[key] = append(habits, h), h
+		}
+		h.members = append(h.members, m)
+	}
+	seen, counted := map[Order][]observe.Observation{}, map[Order]census{}
 	taken := map[observe.Step]census{}
-	for i, g := range slices.Backward(groups) {
-		key := g.order()
-		seen[i], byOrder[key] = evidence(g.members), i
-		taken[key.First] = taken[key.First].add(seen[i])
-		taken[key.Then] = taken[key.Then].add(seen[i])
-	}
-	conditions := make([]condition, len(groups))
-	for i, g := range groups {
-		key := g.order()
-		var against []observe.Observation
-		reverse, reversed := byOrder[Order{key.Then, key.First}]
-		if reversed {
-			against = seen[reverse]
-		}
-		c, t := findCondition(census{}.add(seen[i]), census{}.add(against), taken[key.Then])
-		r := habitRule(key, c, seen[i], against)
-		r.Score = t.strength()
-		if key.telling() || c.docsOnly {
-			r.Score *= 2
-		}
-		if !t.holds() || !key.First.Leads(key.Then) {
-			r.Needs = never
-		}
-		g.judge(in, r)
-		conditions[i] = c
-		if reversed && reverse < i && c.docsOnly == conditions[reverse].docsOnly {
-			g.oppose(groups[reverse])
+	for _, h := range habits {
+		seen[h.order] = evidence(h.members)
+		counted[h.order] = census{}.add(seen[h.order])
+		for _, step := range [...]observe.Step{h.order.First, h.order.Then} {
+			taken[step] = taken[step].add(seen[h.order])
 		}
 	}
-	thinHabits(groups)
+	for _, h := range habits {
+		reverse := Order{h.order.Then, h.order.First}
+		var t tally
+		h.condition, t = findCondition(counted[h.order], counted[reverse], taken[h.order.Then])
+		h.against = seen[reverse]
+		h.rule = h.describe(seen[h.order])
+		if h.rule.Score = t.strength(); h.order.telling() || h.condition.docsOnly {
+			h.rule.Score *= 2
+		}
+		if !t.holds() || !h.order.First.Leads(h.order.Then) {
+			h.rule.Needs = never
+		}
+	}
+	return habits
 }
 
-func habitRule(key Order, c condition, with, against []observe.Observation) *Rule {
-	r := &Rule{Kind: Habit, Habit: key, Evidence: c.filter(with), Counterexamples: against, Needs: habitSessions}
+// describe words the habit from the evidence for it.
+func (h *minedHabit) describe(seen []observe.Observation) *Rule {
+	c := h.condition
+	r := newRule(Habit, c.filter(seen))
+	r.Habit, r.Counterexamples, r.Needs = h.order, h.against, habitSessions
 	if len(r.Evidence) == 0 {
-		r.Why = evidenceGone
 		return r
 	}
-	first, then := key.First.Phrases(), key.Then.Phrases()
-	sessions, contrary := countSessions(r.Evidence), countSessions(c.filter(against))
-	r.Text = strings.ToUpper(first.Do[:1]) + first.Do[1:] + " before " + then.Doing + "."
-	where := plural(sessions, "session")
+	first, then := h.order.First.Phrases(), h.order.Then.Phrases()
+	contrary := countSessions(c.filter(h.against))
+	r.Text = capitalize(first.Do) + " before " + then.Doing + "."
+	where := plural(r.Sessions, "session")
 	if c.docsOnly {
 		r.Text = "In docs-only changes, " + first.Do + " before " + then.Doing + "."
-		where = plural(sessions, "docs-only session")
+		where = plural(r.Sessions, "docs-only session")
 	}
 	if c.repository != "" {
 		where += " in " + c.repository
 	}
-	where += across(r.Evidence)
+	where += r.across()
 	if contrary > 0 {
 		where += fmt.Sprintf("; %d went the other way", contrary)
 	}
-	if others := countSessions(against) - contrary; others > 0 {
+	if others := countSessions(h.against) - contrary; others > 0 {
 		where += "; " + plural(others, "other session") + " had the reverse order"
 	}
 	r.Text = oneLine(r.Text)
@@ -137,33 +129,84 @@ func habitRule(key Order, c condition, with, against []observe.Observation) *Rul
 	return r
 }
 
-// thinHabits keeps habits from crowding out what was said, and each other. One
-// routine of five steps has ten orders, so each habit ranks well below the one
-// before, and one that adds little to a stronger one is not proposed.
-func thinHabits(groups []*group) {
-	live := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.rule == nil || !g.rule.showable() })
-	slices.SortFunc(live, func(a, b *group) int {
-		return cmp.Or(cmp.Compare(b.rule.Score, a.rule.Score), cmp.Compare(a.rule.ID, b.rule.ID))
-	})
-	stronger := map[observe.Step][]*group{}
-	place := 0.0
-	for _, g := range live {
-		key, r := g.order(), g.rule
-		if slices.ContainsFunc(stronger[key.First], g.echoes) || slices.ContainsFunc(stronger[key.Then], g.echoes) {
-			r.Needs = never
+// placeHabits makes one group for each order, decided ones included, and opposes it to its reverse.
+func (r *replay) placeHabits() {
+	byOrder := map[Order]*group{}
+	mined := map[Order]*minedHabit{}
+	for _, h := range r.habits {
+		mined[h.order] = h
+	}
+	for _, g := range r.groups {
+		key := g.order()
+		if key == (Order{}) || g.into != nil {
 			continue
 		}
-		stronger[key.First], stronger[key.Then] = append(stronger[key.First], g), append(stronger[key.Then], g)
-		if !r.decided() {
-			place++
-			r.Score *= 1.5 / place
+		switch twin := byOrder[key]; {
+		case twin == nil:
+			byOrder[key] = g
+		case mayFuse(g, twin, true, true):
+			r.absorb(twin, g)
+		}
+		g.habit = mined[key]
+	}
+	for _, h := range r.habits {
+		g := byOrder[h.order]
+		if g == nil {
+			g = r.newGroup()
+			byOrder[h.order] = g
+		}
+		g.habit, g.members = h, slices.Grow(g.members, len(h.members))
+		for _, m := range h.members {
+			if r.homes[m] == nil {
+				g.members = append(g.members, m)
+			}
+		}
+		if reverse := byOrder[Order{h.order.Then, h.order.First}]; reverse != nil && (reverse.habit == nil || reverse.habit.condition.docsOnly == h.condition.docsOnly) {
+			g.oppose(reverse)
 		}
 	}
 }
 
-// echoes says whether the habit adds little to a stronger one of its scope: it
+// habitRule returns the mined rule, worded again if decisions have changed its members.
+func (g *group) habitRule() *Rule {
+	h := g.habit
+	if h == nil {
+		return &Rule{Kind: Habit, Habit: g.order()}
+	}
+	r := *h.rule
+	if !slices.Equal(g.members, h.members) {
+		r = *h.describe(evidence(g.members))
+		r.Score, r.Needs = h.rule.Score, h.rule.Needs
+	}
+	return &r
+}
+
+// thinHabits withholds each habit that adds little to a stronger one, since one
+// routine of five steps has ten orders.
+func thinHabits(groups []*group) {
+	var live []*group
+	for _, g := range groups {
+		if g.rule.Kind == Habit && g.rule.showable() {
+			live = append(live, g)
+		}
+	}
+	slices.SortFunc(live, func(a, b *group) int {
+		return cmp.Or(cmp.Compare(b.rule.Score, a.rule.Score), cmp.Compare(a.rule.ID, b.rule.ID))
+	})
+	stronger := map[observe.Step][]*group{}
+	for _, g := range live {
+		key := g.order()
+		if slices.ContainsFunc(stronger[key.First], g.addsLittleTo) || slices.ContainsFunc(stronger[key.Then], g.addsLittleTo) {
+			g.rule.Needs = never
+			continue
+		}
+		stronger[key.First], stronger[key.Then] = append(stronger[key.First], g), append(stronger[key.Then], g)
+	}
+}
+
+// addsLittleTo says whether the habit adds little to a stronger one of its scope: it
 // puts the same check before another gate, or is a second chance order around one step.
-func (g *group) echoes(stronger *group) bool {
+func (g *group) addsLittleTo(stronger *group) bool {
 	a, b := g.order(), stronger.order()
 	switch {
 	case g.rule.Scope != stronger.rule.Scope && stronger.rule.Scope != Personal:

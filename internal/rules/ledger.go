@@ -10,6 +10,10 @@ type ledger struct {
 	decisions []Decision
 	byID      map[string]int
 	standing  []bool
+	// undone marks the decisions that an undo cancels.
+	undone []bool
+	// amendments are the places of the merges and detachments.
+	amendments []int
 }
 
 func readLedger(decisions []Decision) ledger {
@@ -23,7 +27,9 @@ func readLedger(decisions []Decision) ledger {
 	}
 	l.decisions = l.causalOrder()
 	for i, d := range l.decisions {
-		l.byID[d.ID] = i
+		if l.byID[d.ID] = i; d.amends() {
+			l.amendments = append(l.amendments, i)
+		}
 	}
 	l.settle()
 	return l
@@ -67,9 +73,10 @@ func (l *ledger) causalOrder() []Decision {
 func (l *ledger) settle() {
 	l.standing = make([]bool, len(l.decisions))
 	undone := make([]bool, len(l.decisions))
+	l.undone = undone
 	replaced := make([]bool, len(l.decisions))
 	for i, d := range slices.Backward(l.decisions) {
-		l.standing[i] = d.Action != Undo && !undone[i] && !replaced[i]
+		l.standing[i] = d.Action != Undo && !d.amends() && !undone[i] && !replaced[i]
 		for _, earlier := range l.replaced(d) {
 			switch {
 			case undone[i] && !replaced[i]:
@@ -84,8 +91,8 @@ func (l *ledger) settle() {
 	}
 }
 
-// verdict returns the status that standing decisions give a rule.
-func verdict(standing []Decision) Status {
+// statusOf returns the status that standing decisions give a rule.
+func statusOf(standing []Decision) Status {
 	has := func(a Action) bool {
 		return slices.ContainsFunc(standing, func(d Decision) bool { return d.Action == a })
 	}
@@ -112,4 +119,35 @@ func lastApproval(decisions []Decision) *Decision {
 		}
 	}
 	return nil
+}
+
+// members returns the observations that decision i holds together as one rule:
+// those it cites and merges, less those that another decision has since parted from them.
+func (l *ledger) members(i int) []string {
+	d := &l.decisions[i]
+	ids := d.Cited()
+	if d.Action == Merge && !l.undone[i] {
+		ids = slices.Concat(ids, d.Merged)
+	}
+	for _, j := range l.amendments {
+		var parted []string
+		switch a := &l.decisions[j]; {
+		case a.Action == Detach && !l.undone[j] && i <= j:
+			parted = a.Detached
+		case a.Action == Merge && l.undone[j] && l.undone[i] && i > j:
+			parted = a.Merged
+		default:
+			continue
+		}
+		isParted := setOf(parted)
+		if rest := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return isParted[id] }); sharesAny(rest, l.decisions[j].Cited()) {
+			ids = rest
+		}
+	}
+	return ids
+}
+
+func sharesAny(a, b []string) bool {
+	set := setOf(b)
+	return slices.ContainsFunc(a, func(id string) bool { return set[id] })
 }

@@ -3,67 +3,114 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sluice/sluice/internal/observe"
 )
 
-// member is one observation id, with every copy of it that the input holds.
+// member is one observation id, with every copy of it that the input holds. It
+// does not change once made, so every replay of the ledger shares it.
 type member struct {
 	// Observation is the copy that stands for the rest.
 	*observe.Observation
 	// copies are the current ones, one for each session. A retracted member has none.
 	copies []*observe.Observation
-	// added marks the stand-in for a turn from which a person added a rule.
-	added bool
-	group *group
+	source source
+	// turn is nil if the turn is not stored.
+	turn *Turn
+	// overlaps are the other members that quote some of the same words of the turn.
+	overlaps []*member
+}
+
+// source says where a member came from.
+type source uint8
+
+const (
+	fromCues   source = iota // an observations file
+	fromModel                // a model's answer
+	fromTurn                 // a clause of a stored turn, or a chain of habits
+	fromPerson               // the decision that added a rule
+)
+
+func newMember(o *observe.Observation, from source, turn *Turn) *member {
+	return &member{Observation: o, copies: []*observe.Observation{o}, source: from, turn: turn}
+}
+
+// isStrong reports whether the member is a rule even if it was said only once.
+func (m *member) isStrong() bool { return !m.Weak && m.source != fromTurn }
+
+func compareMembers(a, b *member) int {
+	if c := a.Time.Compare(b.Time); c != 0 {
+		return c
+	}
+	return cmp.Compare(a.ID, b.ID)
 }
 
 // gather returns the input's members, oldest first, and an index by id.
-func gather(in Input, decisions []Decision) ([]member, map[string]*member) {
-	type source struct {
+func gather(in *Input) ([]*member, map[string]*member) {
+	type entry struct {
 		*observe.Observation
-		current, added bool
+		nanos   int64
+		current bool
+		source  source
 	}
-	sources := make([]source, 0, len(in.Observations)+len(in.Retracted))
-	for i := range in.Observations {
-		sources = append(sources, source{Observation: &in.Observations[i], current: true})
-	}
-	for i := range in.Retracted {
-		sources = append(sources, source{Observation: &in.Retracted[i]})
-	}
-	for _, d := range decisions {
-		if d.Adds() {
-			sources = append(sources, source{Observation: d.standIn(), current: true, added: true})
+	entries := make([]entry, 0, len(in.Observations)+len(in.Findings)+len(in.Retracted))
+	add := func(list []observe.Observation, current bool, from source) {
+		for i := range list {
+			entries = append(entries, entry{&list[i], list[i].Time.UnixNano(), current, from})
 		}
 	}
-	slices.SortFunc(sources, func(a, b source) int {
-		if c := a.Time.Compare(b.Time); c != 0 {
+	add(in.Observations, true, fromCues)
+	add(in.Findings, true, fromModel)
+	add(in.Retracted, false, fromCues)
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.nanos != b.nanos {
+			return cmp.Compare(a.nanos, b.nanos)
+		}
+		if c := cmp.Compare(a.ID, b.ID); c != 0 {
 			return c
 		}
-		return cmp.Or(cmp.Compare(a.ID, b.ID), trueFirst(a.current, b.current), compareCopies(a.Observation, b.Observation))
+		return cmp.Or(trueFirst(a.current, b.current), cmp.Compare(a.source, b.source), compareCopies(a.Observation, b.Observation))
 	})
 
-	members := make([]member, 0, len(sources))
-	byID := make(map[string]*member, len(sources))
-	for _, s := range sources {
-		m := byID[s.ID]
+	memory := make([]member, len(entries))
+	members, byID := make([]*member, 0, len(entries)), make(map[string]*member, len(entries))
+	for i, e := range entries {
+		m := byID[e.ID]
 		if m == nil {
-			members = append(members, member{Observation: s.Observation})
-			m = &members[len(members)-1]
-			byID[s.ID] = m
+			m = &memory[i]
+			m.Observation, m.source = e.Observation, e.source
+			members, byID[e.ID] = append(members, m), m
 		}
-		m.added = m.added || s.added
-		inSession := func(o *observe.Observation) bool { return o.SessionID == s.SessionID }
-		if s.current && !slices.ContainsFunc(m.copies, inSession) {
-			m.copies = append(m.copies, s.Observation)
+		inSession := func(o *observe.Observation) bool { return o.SessionID == e.SessionID }
+		if e.current && !slices.ContainsFunc(m.copies, inSession) {
+			m.copies = append(m.copies, e.Observation)
 			m.Observation = m.copies[0]
 		}
 	}
 	return members, byID
 }
 
-// standIn is the observation that a decision with an Origin cites.
-func (d Decision) standIn() *observe.Observation {
+// quotes reports whether the member's quote shares some bytes of its turn with the span.
+func (m *member) quotes(start, end int) bool {
+	at := strings.Index(m.turn.Text, m.Quote)
+	return at >= 0 && at < end && start < at+len(m.Quote)
+}
+
+// sharesWords reports whether two members of one turn quote some of the same words.
+func (m *member) sharesWords(other *member) bool {
+	if strings.Contains(m.Quote, other.Quote) || strings.Contains(other.Quote, m.Quote) {
+		return true
+	}
+	if m.turn == nil {
+		return false
+	}
+	at := strings.Index(m.turn.Text, other.Quote)
+	return at >= 0 && m.quotes(at, at+len(other.Quote))
+}
+
+// standIn is the observation that a decision which adds a rule cites.
+func (d *Decision) standIn() *observe.Observation {
 	return &observe.Observation{
 		ID: d.Observations[0], Kind: observe.Preference, Quote: d.Text,
 		SessionID: d.Origin.SessionID, Agent: d.Origin.Agent, Verified: d.Origin.Verified,
@@ -81,6 +128,7 @@ func compareCopies(a, b *observe.Observation) int {
 		cmp.Compare(a.Anchor.Repository, b.Anchor.Repository), cmp.Compare(a.Anchor.Branch, b.Anchor.Branch),
 		cmp.Compare(a.Anchor.Head, b.Anchor.Head), cmp.Compare(a.Anchor.Source, b.Anchor.Source),
 		cmp.Compare(a.Quote, b.Quote), cmp.Compare(a.Expires, b.Expires), trueFirst(b.DocsOnly, a.DocsOnly),
+		trueFirst(b.Weak, a.Weak), cmp.Compare(a.Key, b.Key), cmp.Compare(b.Draft, a.Draft),
 	)
 }
 

@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -84,7 +85,7 @@ type Rule struct {
 	Expires string
 	// About and Tier are the approval's, and empty without one.
 	About, Tier string
-	// Sessions counts the distinct sessions in Evidence.
+	// Sessions counts the distinct sessions in Evidence. A rule that was added from a checkout may have none.
 	Sessions     int
 	Repositories []string
 	// Why says in a sentence why the rule was proposed.
@@ -104,9 +105,12 @@ type Rule struct {
 	// Needs is the least number of sessions that would make thin evidence a
 	// rule, whatever the caller of Listed asks for. It is zero for a plain statement.
 	Needs int
-	// Score orders rules of one status, highest first.
+	// Score orders rules of one status and kind, highest first.
 	Score float64
 }
+
+// Wording is what an approval records unless the person edits it.
+func (r *Rule) Wording() string { return cmp.Or(r.Draft, r.Text) }
 
 // Approval returns the approval in force that words the rule, or nil.
 func (r *Rule) Approval() *Decision { return lastApproval(r.Standing) }
@@ -142,23 +146,12 @@ func (r *Rule) SaidAgain() []observe.Observation {
 	if approval == nil || r.Kind != Stated {
 		return nil
 	}
+	cited := setOf(approval.Cited())
 	var again []observe.Observation
 	for i := range r.Evidence {
-		if o := &r.Evidence[i]; o.Time.After(approval.At) && !slices.Contains(approval.Cited(), o.ID) {
+		if o := &r.Evidence[i]; o.Time.After(approval.At) && !cited[o.ID] {
 			again = append(again, *o)
 		}
 	}
 	return again
-}
-
-// Input is everything that rules depend on.
-type Input struct {
-	// Observations are the current signals of every session. They may repeat.
-	Observations []observe.Observation
-	// Retracted are signals that a later reading replaced. They are no evidence,
-	// but keep an id or a decision attached to its rule.
-	Retracted []observe.Observation
-	Decisions []Decision
-	// Today is the local date, as YYYY-MM-DD.
-	Today string
 }

@@ -16,40 +16,6 @@ var (
 	ErrAmbiguous = errors.New("more than one rule has an id that starts with")
 )
 
-// Listed returns the rules that reach minSessions or were decided, and how many
-// more stated rules were said in fewer sessions than that. A rule that conflicts
-// with a listed one is listed too, since a change of mind is often said only once.
-func (s Set) Listed(minSessions int) (listed Set, fewer int) {
-	shown := map[string]bool{}
-	for i := range s {
-		if r := &s[i]; r.decided() || r.showable() && r.Sessions >= minSessions {
-			shown[r.ID] = true
-			for _, id := range r.Conflicts {
-				shown[id] = true
-			}
-		}
-	}
-	for i := range s {
-		switch r := &s[i]; {
-		case shown[r.ID]:
-			listed = append(listed, *r)
-			if hidden := func(id string) bool { return !shown[id] }; slices.ContainsFunc(r.Conflicts, hidden) {
-				listed[len(listed)-1].Conflicts = slices.DeleteFunc(slices.Clone(r.Conflicts), hidden)
-			}
-		case r.Kind == Stated && r.Needs == 0 && r.showable():
-			fewer++
-		}
-	}
-	return listed, fewer
-}
-
-func (r *Rule) decided() bool { return len(r.Standing) > 0 }
-
-// showable says whether any call of Listed could return the rule.
-func (r *Rule) showable() bool {
-	return r.decided() || r.Status != Expired && r.Sessions >= r.Needs
-}
-
 // Find returns the rule that has a member whose id starts with prefix.
 func (s Set) Find(prefix string) (Rule, error) {
 	prefix = strings.TrimSpace(prefix)

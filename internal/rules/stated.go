@@ -1,11 +1,9 @@
 package rules
 
 import (
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -17,37 +15,82 @@ const (
 	danglingSessions = 3
 )
 
-const evidenceGone = "You decided this; the sessions it came from are gone."
-
 // statedRule returns what the group's own evidence says of it.
 func (g *group) statedRule() *Rule {
-	r := &Rule{Kind: Stated, Evidence: evidence(g.members)}
+	r := newRule(Stated, evidence(g.members))
 	if len(r.Evidence) == 0 {
-		r.Why = evidenceGone
 		return r
 	}
 	r.Expires = expiry(r.Evidence)
-	best, quality := clearest(r.Evidence, r.Expires)
-	r.Text = oneLine(best.Quote)
-	sessions := countSessions(r.Evidence)
-	// Repetition counts for most, but a one-off that was typed often should not
-	// outrank a plain rule that was said half as many times.
-	r.Score = float64(sessions) * quality
-	if !slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return !o.Weak }) {
+	best := g.clearest(r.Expires)
+	r.Text = tidy(best.Quote)
+	if g.has(fromModel) {
+		r.Key, r.Draft = commonest(g.members, func(o *member) string { return o.Key }), oneLine(commonest(g.members, draftOf))
+	}
+	r.Score = g.score(r)
+	if !slices.ContainsFunc(g.members, func(o *member) bool { return len(o.copies) > 0 && (o.isStrong() || o.source == fromModel) }) {
 		r.Needs = weakSessions
 	}
-	if dangles(r.Text) {
+	if dangles(r.Text) && r.Draft == "" {
 		r.Needs = danglingSessions
 	}
-	r.Why = "You said this in " + plural(sessions, "session") + across(r.Evidence) + "."
-	if best.Kind == observe.Retraction {
-		r.Why = "You took something back in " + plural(sessions, "session") + across(r.Evidence) + "."
-	}
-	if len(g.members) == 1 && g.members[0].added {
+	where := plural(r.Sessions, "session") + r.across() + "."
+	switch {
+	case len(r.Evidence) == 1 && g.has(fromPerson):
 		r.Why = "You added this."
+	case best.Kind == observe.Retraction:
+		r.Why = "You took something back in " + where
+	default:
+		r.Why = "You said this in " + where
 	}
 	return r
 }
+
+// score weighs the evidence for a stated rule. One plain statement scores about 1.
+func (g *group) score(r *Rule) float64 {
+	var (
+		clearest, repeated  float64
+		strong, sure, found bool
+		passedOver          = true
+	)
+	for _, o := range g.members {
+		switch {
+		case len(o.copies) == 0:
+			continue
+		case o.source == fromModel:
+			found, sure = true, sure || !o.Weak
+		case o.source != fromTurn:
+			clearest, strong = max(clearest, clarity(o.Observation)), strong || !o.Weak
+		}
+		passedOver = passedOver && o.turn != nil && o.turn.Examined && o.Cue != observe.DeclaredCue
+	}
+	for _, c := range g.clusters {
+		repeated = max(repeated, c.score)
+	}
+	if strong {
+		repeated *= P["strong"]
+	}
+	score := max(repeated, P["cue"]*clearest*math.Pow(float64(max(1, r.Sessions)), P["growth"]))
+	switch {
+	case sure:
+		return max(score, modelWeight*float64(r.Sessions))
+	case found:
+		return max(score, modelWeight*float64(r.Sessions)*unsureFactor)
+	case passedOver:
+		return score * passedOverFactor
+	case g.echoes && len(g.clusters) == 0 && r.Sessions == 1:
+		return score * P["demote"]
+	}
+	return score
+}
+
+const (
+	// modelWeight is what each session counts for in a rule that a model found.
+	modelWeight = 2
+	// unsureFactor applies if the model was never sure, and passedOverFactor if it
+	// read every turn of a rule's evidence and did not find the rule.
+	unsureFactor, passedOverFactor = 0.4, 0.15
+)
 
 // expiry returns the last day that was named, unless the rule was also said
 // without a limit: plainly at any time, or in any way after that day.
@@ -66,27 +109,3 @@ func expiry(evidence []observe.Observation) string {
 
 // isAfter goes by the time's own zone, so that every machine agrees.
 func isAfter(t time.Time, day string) bool { return t.Format(time.DateOnly) > day }
-
-func across(evidence []observe.Observation) string {
-	if len(evidence) > 1 {
-		if n := len(repositories(evidence)); n > 1 {
-			return " across " + strconv.Itoa(n) + " repositories"
-		}
-	}
-	return ""
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// oneLine joins lines, and leaves the spacing of a single line as it was typed.
-func oneLine(text string) string {
-	if !strings.ContainsFunc(text, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }) {
-		return strings.TrimSpace(text)
-	}
-	return strings.Join(strings.Fields(text), " ")
-}

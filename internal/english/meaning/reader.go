@@ -38,6 +38,10 @@ func NewReader() *Reader {
 	return r
 }
 
+// StopCorrecting keeps the typos that the Reader has learnt, and has it correct
+// no more. From then on the order of reading changes nothing.
+func (r *Reader) StopCorrecting() { r.corrects = false }
+
 // NewLiteralReader returns a Reader that corrects no typos in content words, so
 // that what it makes of a text does not depend on what it has read before.
 func NewLiteralReader() *Reader {

@@ -17,10 +17,10 @@ const (
 
 // word is one meaning. Inflections, synonyms and typos share it.
 type word struct {
-	id     Term
-	role   role
+	id   Term
+	role role
 	// stem names a content word in the same way in every Reader.
-	stem string
+	stem   string
 	weight int
 	// known says that the lexicon lists the word and its synonyms.
 	known    bool
@@ -70,7 +70,7 @@ func (r *Reader) tokens(into []token, text string, quoted bool) []token {
 			}
 		case t.Text == "(" && !strings.HasPrefix(rest, "no") && !strings.HasPrefix(rest, "never") && strings.Contains(rest, ")"):
 			asideEnd = t.End + strings.IndexByte(rest, ')') + 1
-		case t.Kind == english.Pause && strings.Contains(",():", t.Text):
+		case t.Kind == english.Pause && !strings.Contains(";；-–—", t.Text):
 			into = append(into, token{word: r.comma})
 		default:
 			into = append(into, token{word: r.stop})

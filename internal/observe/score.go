@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// verdict is a clause's points, and the name of the cue that gives it the most
+// score is a clause's points, and the name of the cue that gives it the most
 // reach or, failing that, of its mood.
-type verdict struct {
+type score struct {
 	points int
 	cue    string
 }
 
 // weigh adds up the cues that hold, and names the first.
-func weigh(c *clause, cues []cue) (v verdict) {
+func weigh(c *clause, cues []cue) (v score) {
 	for i := range cues {
 		if q := &cues[i]; q.holds(c) {
 			v.points, v.cue = v.points+q.points, cmp.Or(v.cue, q.name)
@@ -22,9 +22,9 @@ func weigh(c *clause, cues []cue) (v verdict) {
 	return v
 }
 
-// judge weighs a clause, given the tokens before it in the sentence. The points
+// scoreClause weighs a clause, given the tokens before it in the sentence. The points
 // of one that falls short of weakPoints are not exact.
-func judge(c *clause, before tokens) (v verdict) {
+func scoreClause(c *clause, before tokens) (v score) {
 	if !couldBeRule(c, before) {
 		return v
 	}
@@ -46,7 +46,7 @@ func judge(c *clause, before tokens) (v verdict) {
 // words that say nothing by themselves, such as "never do that".
 func couldBeRule(c *clause, before tokens) bool {
 	switch {
-	case c.mood == nil && !isMarkedFact(c), len(c.tokens) < 2:
+	case c.mood == nil && !isMarkedFact(c), len(c.tokens) < 2, c.asked:
 		return false
 	case c.recorded:
 		// The request to write a rule down is not the rule.
@@ -110,8 +110,8 @@ func kindOf(c *clause) Kind {
 // "could you always sign commits?" does.
 func isQuestion(s sentence) bool {
 	i := s.skip(0, fillerWord|pauseForm)
-	first, polite := s.at(i), s.tokens[:i].classes()&politeWord != 0
-	if polite {
+	first := s.at(i)
+	if isPolite(s) {
 		return first.text != "stop" && (first.text != "not" || s.at(i-1).text == "can we") && !first.is(alwaysWord|forbidWord) && s.classes()&(standingWord|recurringWord) == 0
 	}
 	return first.is(askingWord|modalWord) || s.question && (first.is(auxiliaryWord|occasionWord) || first.text == "do")

@@ -1,0 +1,226 @@
+package observe
+
+import (
+	"hash/fnv"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/sluice/sluice/internal/english"
+)
+
+// Analysis is what the search for repetition needs to know of a turn. It
+// depends on the text alone and holds none of it, so it can be cached.
+type Analysis struct {
+	// Clauses are those of the person's own prose, in order.
+	Clauses []Clause
+	// Prose is a hash of that prose. Turns that wrap different pastes in the same words share it.
+	Prose uint64
+	// Template is the Template of an observation of the turn.
+	Template string
+	// Procedure is set for a long turn that gives several orders. It is a hash
+	// that leaves out spacing and numbers.
+	Procedure uint64
+}
+
+// Role says what a clause does.
+type Role uint8
+
+// The roles of a clause.
+const (
+	// Asks is a question.
+	Asks Role = iota
+	// Remarks is a statement, a fragment, or a request that cannot be a rule.
+	Remarks
+	// Reminds points out an omission, as "you forgot the changelog" does. It can
+	// support a rule, but not word one.
+	Reminds
+	// Instructs tells the agent to do something, or not to.
+	Instructs
+)
+
+// Clause is a stretch of a turn with one main verb.
+type Clause struct {
+	// Start and End are byte offsets in the turn.
+	Start, End int
+	Role       Role
+	// Points says how much an instruction sounds like a rule. Ten would make it one by itself.
+	Points int
+	// Practice numbers, from one, the common practice that an instruction asks for.
+	Practice int
+	// Against says that it bans that practice.
+	Against  bool
+	Keywords []Keyword
+}
+
+const (
+	// maxClauses bounds a turn's analysis. Of a longer turn, the start and the end are kept.
+	maxClauses = 256
+	// maxInstruction is the most tokens that an instruction can have.
+	maxInstruction = 40
+)
+
+var analyzers = sync.Pool{New: func() any { return newKeywordReader() }}
+
+// Analyze splits a turn into clauses, and finds the instructions among them. It
+// is safe for concurrent use.
+func Analyze(turn string) Analysis {
+	reader := analyzers.Get().(*keywordReader)
+	defer analyzers.Put(reader)
+	var (
+		a      Analysis
+		buffer [maxTokens]token
+		parsed []clause
+		hash   = fnv.New64a()
+	)
+	for line := range prose(turn) {
+		_, _ = hash.Write([]byte(line.text)) // A hash never fails.
+		z := newSentenceReader(line.text)
+		for s, ok := z.next(buffer[:]); ok; s, ok = z.next(buffer[:]) {
+			in := settingOf(s.tokens, time.Time{}, setting{size: len(turn)})
+			parsed = clauses(parsed[:0], s.tokens, in)
+			for i := range parsed {
+				c := &parsed[i]
+				c.asked = i == len(parsed)-1 && asksAtEnd(s)
+				c.introduces = i == len(parsed)-1 && s.at(len(s.tokens)-1).text == ":"
+				if len(a.Clauses) == maxClauses {
+					a.Clauses = slices.Delete(a.Clauses, maxClauses/2, 3*maxClauses/4)
+				}
+				if found := reader.clause(line, s, c); len(found.Keywords) > 0 {
+					a.Clauses = append(a.Clauses, found)
+				}
+			}
+		}
+	}
+	a.Prose, a.Template = hash.Sum64(), templateOf(turn)
+	if a.Template != "" && isProcedure(turn) {
+		hash.Reset()
+		_, _ = hash.Write([]byte(strings.Map(keepLetter, turn)))
+		a.Procedure = hash.Sum64()
+	}
+	return a
+}
+
+func keepLetter(r rune) rune {
+	if unicode.IsLetter(r) {
+		return r
+	}
+	return -1
+}
+
+// isProcedure reports whether orders open at least three, and half, of a turn's
+// sentences. Headings and lists count, since a reused prompt is often a document.
+func isProcedure(turn string) bool {
+	const fewest, longest = 3, 16 << 10
+	if len(turn) > longest {
+		return false
+	}
+	var buffer [maxTokens]token
+	orders, sentences := 0, 0
+	for line := range strings.Lines(turn) {
+		line, _ = cutBullet(strings.TrimSpace(line))
+		if startsPrompt(line) && sentences > 0 || announcesPrompt(line) {
+			return false
+		}
+		z := newSentenceReader(line)
+		for s, ok := z.next(buffer[:]); ok; s, ok = z.next(buffer[:]) {
+			sentences++
+			if !isOutput(line) && slices.ContainsFunc(clauses(nil, s.tokens, setting{}), func(c clause) bool { return c.mood != nil && c.head-c.main < 2 && !c.has(iWord) }) {
+				orders++
+			}
+		}
+	}
+	return orders >= fewest && 2*orders >= sentences
+}
+
+func (r *keywordReader) clause(line proseLine, s sentence, c *clause) Clause {
+	start := c.tokens[0].start
+	quote := balanced(line.text, start, c.tokens[len(c.tokens)-1].end)
+	found := Clause{Start: line.start + start, End: line.start + start + len(quote)}
+	if len(quote) > maxQuote {
+		return found
+	}
+	if omitted := omission(c); omitted > 0 && c.tokens[omitted].start < start+len(quote) {
+		found.Role, quote = Reminds, quote[c.tokens[omitted].start-start:]
+	} else {
+		found.Role = r.role(s, c)
+	}
+	found.Keywords = r.keywords(quote)
+	if found.Role < Reminds {
+		return found
+	}
+	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) {
+		found.Role = Remarks
+	}
+	if found.Role == Instructs && c.mood != nil {
+		found.Points = c.mood.points + weigh(c, reachCues).points + weigh(c, ruleCues).points + weigh(c, taskCues).points
+	}
+	return found
+}
+
+// role is the test for an instruction: a clause in a mood that can carry a
+// rule, or one that a polite opening or an object shows to start with a verb.
+func (r *keywordReader) role(s sentence, c *clause) Role {
+	first := c.at(c.main)
+	switch {
+	case c.asked || isQuestion(s) && !isPolite(s):
+		return Asks
+	case len(c.tokens) > maxInstruction, c.has(fleetingWord | maskForm), c.lasting, c.introduces:
+		return Remarks
+	case reportsSpeech(s.tokens[:c.from]) || reportsSpeech(c.tokens[:c.head]):
+		return Remarks
+	case c.mood == nil:
+		if canBeOrder(first) && !first.is(nameForm|codeForm|quotedForm) && (c.lead&politeWord != 0 || opensObject(c.at(c.main+1))) {
+			return Instructs
+		}
+		return Remarks
+	case c.mood.kind == Retraction, reportsFailure(c):
+		return Remarks
+	case r.errands[c.at(c.verb).text] && !isForbidden(c) && !c.has(alwaysWord|standingWord|recurringWord):
+		return Remarks
+	}
+	return Instructs
+}
+
+// reportsFailure recognises "build failed" and "lint is red", whose first word only looks like a verb.
+func reportsFailure(c *clause) bool {
+	next := c.at(c.verb + 1)
+	return c.isIn(orderMood) && c.verb == c.main && c.at(c.verb).is(processWord) &&
+		(strings.HasPrefix(next.text, "fail") || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
+}
+
+// omission returns the place of what the agent left undone in "you didn't X",
+// "you forgot to X" or "why didn't you X", or else 0.
+func omission(c *clause) int {
+	i := c.main
+	switch first, second := c.at(i), c.at(i+1); {
+	case first.is(youWord) && oneOf(second.text, "didn't", "haven't", "forgot", "missed"):
+		i += 2
+	case first.text == "why" && oneOf(second.text, "didn't", "haven't", "don't") && c.at(i+2).is(youWord):
+		i += 3
+	default:
+		return 0
+	}
+	if i >= len(c.tokens) {
+		return 0
+	}
+	return i
+}
+
+// isPolite reports whether a sentence opens as "could you" does, and so asks for an action.
+func isPolite(s sentence) bool {
+	return s.tokens[:s.skip(0, fillerWord|pauseForm)].classes()&politeWord != 0
+}
+
+// asksAtEnd reports whether a sentence's last clause is a question. A polite
+// request or a reminder is none, and nor is an order that ends with a tag such as "ok?".
+func asksAtEnd(s sentence) bool {
+	last := s.at(len(s.tokens) - 1).text
+	if english.EndsQuestion(last) {
+		return true
+	}
+	polite := slices.ContainsFunc(s.tokens, func(t token) bool { return t.is(politeWord | remindWord) })
+	return s.question && !polite && !oneOf(last, "ok", "okay", "please", "pls", "understood", "remember")
+}

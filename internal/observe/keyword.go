@@ -1,0 +1,116 @@
+package observe
+
+import (
+	_ "embed" // The word list.
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/internal/english"
+	"github.com/sluice/sluice/internal/english/meaning"
+)
+
+// Keyword is a content word of a clause, packed into one number: a hash of its
+// stem, two flags and its weight.
+type Keyword uint64
+
+const (
+	weightBits Keyword = 1<<3 - 1
+	againstBit Keyword = 1 << 3
+	routineBit Keyword = 1 << 4
+	flagBits           = weightBits | againstBit | routineBit
+
+	// TellingWeight is the weight of a word that says what an instruction is about.
+	TellingWeight = 4
+	// maxKeywords bounds the keywords of one clause.
+	maxKeywords = 14
+	// PairDistance is how many places apart two keywords can be and still make a phrase.
+	PairDistance = 3
+)
+
+// Word is the same for every form and synonym of a word.
+func (k Keyword) Word() uint64 { return uint64(k &^ flagBits) }
+
+// Weight is from 1, for a word such as "write" or a number, to TellingWeight.
+func (k Keyword) Weight() int { return int(k & weightBits) }
+
+// Against reports whether the clause bans or removes what the word names.
+func (k Keyword) Against() bool { return k&againstBit != 0 }
+
+// Specific reports whether the word is telling, and not one that any session has.
+func (k Keyword) Specific() bool { return k&routineBit == 0 && k.Weight() == TellingWeight }
+
+// Keywords returns the keywords of a rule's text. It is safe for concurrent use.
+func Keywords(text string) []Keyword {
+	reader := analyzers.Get().(*keywordReader)
+	defer analyzers.Put(reader)
+	return reader.keywords(text)
+}
+
+func isChore(keywords []Keyword) bool { return !slices.ContainsFunc(keywords, Keyword.Specific) }
+
+//go:embed words/requests.txt
+var requestTable string
+
+type keywordReader struct {
+	reader           *meaning.Reader
+	errands, routine map[string]bool
+	// practices numbers the rows of practices by the words of each wording, in
+	// either order. A wording of one word has it twice.
+	practices map[[2]uint64]int
+}
+
+func newKeywordReader() *keywordReader {
+	r := &keywordReader{meaning.NewLiteralReader(), map[string]bool{}, map[string]bool{}, map[[2]uint64]int{}}
+	practice := 0
+	for name, words := range english.Table(requestTable) {
+		if name == "practice" {
+			practice++
+			for wording := range strings.SplitSeq(words, ",") {
+				found := r.keywords(wording)
+				a, b := found[0].Word(), found[len(found)-1].Word()
+				r.practices[[2]uint64{a, b}], r.practices[[2]uint64{b, a}] = practice, practice
+			}
+			continue
+		}
+		for word := range strings.FieldsSeq(words) {
+			if name == "errand" {
+				r.errands[strings.ReplaceAll(word, "_", " ")] = true
+				continue
+			}
+			for _, k := range r.reader.Keywords(word) {
+				r.routine[k.Stem] = true
+			}
+		}
+	}
+	return r
+}
+
+func (r *keywordReader) keywords(text string) []Keyword {
+	found := r.reader.Keywords(text)
+	keywords := make([]Keyword, min(len(found), maxKeywords))
+	for i, k := range found[:len(keywords)] {
+		hash := fnv.New64a()
+		_, _ = hash.Write([]byte(k.Stem)) // A hash never fails.
+		keywords[i] = Keyword(hash.Sum64())<<5 | Keyword(min(k.Weight, TellingWeight))
+		if k.Against {
+			keywords[i] |= againstBit
+		}
+		if r.routine[k.Stem] {
+			keywords[i] |= routineBit
+		}
+	}
+	return keywords
+}
+
+// practice returns the number of the first common practice that the keywords name, or 0.
+func (r *keywordReader) practice(keywords []Keyword) (number int, against bool) {
+	for i, a := range keywords {
+		for _, b := range keywords[i:min(len(keywords), i+PairDistance)] {
+			if number = r.practices[[2]uint64{a.Word(), b.Word()}]; number > 0 {
+				return number, a.Against() || b.Against()
+			}
+		}
+	}
+	return 0, false
+}

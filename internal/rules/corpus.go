@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+// corpus is the clauses of all the person's turns. A text that was typed many
+// times is analysed and indexed once.
+type corpus struct {
+	// texts and clauses are in the order in which they were first said.
+	texts   []*text
+	clauses []clause
+	// terms numbers the keywords' words, and postings lists by term the clauses that hold it.
+	terms    map[uint64]int32
+	postings [][]*clause
+	// quoted holds by turn id the current members that quote the turn.
+	quoted map[string][]*member
+	stored map[string]*member
+
+	// derived, byClauseID and restated are caches.
+	derived    map[occurrence]*member
+	byClauseID map[string]occurrence
+	restated   map[string][]*member
+}
+
+// text is one distinct text, and the turns that have it.
+type text struct {
+	observe.Analysis
+	// turns are oldest first, and firsts the first of each session.
+	turns, firsts []*Turn
+	// boilerplate says that an earlier text has the same prose around a different
+	// paste, as the prompts that an editor writes do.
+	boilerplate bool
+}
+
+type clause struct {
+	*observe.Clause
+	text *text
+	// terms are the numbers of the Keywords.
+	terms []int32
+}
+
+func (c *clause) quote() string { return c.text.turns[0].Text[c.Start:c.End] }
+
+// occurrence is a clause in one of its text's turns.
+type occurrence struct {
+	*clause
+	turn *Turn
+}
+
+func (o occurrence) id() string { return observe.NewID(o.turn.ID, o.quote()) }
+
+func newCorpus(in *Input, statements []*member, stored map[string]*member) *corpus {
+	c := &corpus{
+		terms: map[uint64]int32{}, quoted: map[string][]*member{}, stored: stored,
+		derived: map[occurrence]*member{}, restated: map[string][]*member{},
+	}
+	for _, m := range statements {
+		if len(m.copies) > 0 {
+			c.quoted[m.TurnID] = append(c.quoted[m.TurnID], m)
+		}
+	}
+	c.addTurns(in)
+	for _, members := range c.quoted {
+		for _, a := range members {
+			a.overlaps = slices.DeleteFunc(slices.Clone(members), func(b *member) bool { return a == b || !a.sharesWords(b) })
+		}
+	}
+	c.indexClauses()
+	return c
+}
+
+func (c *corpus) addTurns(in *Input) {
+	type entry struct {
+		nanos int64
+		*Turn
+	}
+	turns := make([]entry, len(in.Turns))
+	for i := range in.Turns {
+		turns[i] = entry{in.Turns[i].Time.UnixNano(), &in.Turns[i]}
+	}
+	slices.SortFunc(turns, func(a, b entry) int {
+		if a.nanos != b.nanos {
+			return cmp.Compare(a.nanos, b.nanos)
+		}
+		return cmp.Or(cmp.Compare(a.ID, b.ID), trueFirst(a.Verified, b.Verified), cmp.Compare(a.SessionID, b.SessionID), cmp.Compare(a.Text, b.Text))
+	})
+	turns = slices.CompactFunc(turns, func(a, b entry) bool { return a.nanos == b.nanos && a.ID == b.ID && a.Text == b.Text })
+
+	analyze := in.Analyze
+	if analyze == nil {
+		analyze = observe.Analyze
+	}
+	byText, prose := map[string]*text{}, map[uint64]bool{}
+	for _, turn := range turns {
+		t := byText[turn.Text]
+		if t == nil {
+			t = &text{Analysis: analyze(turn.Text)}
+			t.boilerplate = len(t.Clauses) > 1 && prose[t.Prose]
+			c.texts, byText[turn.Text], prose[t.Prose] = append(c.texts, t), t, true
+		}
+		// Sessions seldom interleave further, and one that does is only weighed twice.
+		recent := t.firsts[max(0, len(t.firsts)-maxCopies):]
+		if t.turns = append(t.turns, turn.Turn); !slices.ContainsFunc(recent, func(first *Turn) bool { return first.SessionID == turn.SessionID }) {
+			t.firsts = append(t.firsts, turn.Turn)
+		}
+		for _, m := range c.quoted[turn.ID] {
+			if m.turn == nil || strings.Contains(turn.Text, m.Quote) {
+				m.turn = turn.Turn
+			}
+		}
+	}
+}
+
+func (c *corpus) indexClauses() {
+	clauses, keywords := 0, 0
+	for _, t := range c.texts {
+		for i := range t.Clauses {
+			clauses, keywords = clauses+1, keywords+len(t.Clauses[i].Keywords)
+		}
+	}
+	c.clauses = make([]clause, 0, clauses)
+	terms := make([]int32, 0, keywords)
+	for _, t := range c.texts {
+		for i := 0; i < len(t.Clauses) && !t.boilerplate; i++ {
+			c.clauses = append(c.clauses, clause{Clause: &t.Clauses[i], text: t})
+			added, start := &c.clauses[len(c.clauses)-1], len(terms)
+			for _, k := range added.Keywords {
+				term, known := c.terms[k.Word()]
+				if !known {
+					term = int32(len(c.terms))
+					c.terms[k.Word()], c.postings = term, append(c.postings, nil)
+				}
+				if terms = append(terms, term); added.Role != observe.Asks {
+					c.postings[term] = append(c.postings[term], added)
+				}
+			}
+			added.terms = terms[start:]
+		}
+	}
+}
+
+// said returns the turns in which a clause counts. A long text that was reused counts once.
+func (c *clause) said() []*Turn {
+	if c.text.Template != "" {
+		return c.text.turns[:1]
+	}
+	return c.text.turns
+}
+
+// members returns a member for each turn in which the clause counts. Where a
+// stored observation quotes the clause, that is the member.
+func (c *corpus) members(of *clause) []*member {
+	var members []*member
+	for _, turn := range of.said() {
+		quoted := c.quoted[turn.ID]
+		if i := slices.IndexFunc(quoted, func(m *member) bool { return m.turn == turn && m.quotes(of.Start, of.End) }); i >= 0 {
+			members = append(members, quoted[i])
+		} else if m := c.derive(occurrence{of, turn}); c.stored[m.ID] == nil {
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+// The cues of the observations that are derived from turns.
+const (
+	repeatedCue = "repeated"
+	reminderCue = "omission"
+)
+
+// derive returns the observation of a clause. Its id is the one that the same
+// quote of the same turn would have in an observations file.
+func (c *corpus) derive(o occurrence) *member {
+	m := c.derived[o]
+	if m == nil {
+		m = o.turn.member(o.id(), observe.Preference, o.quote())
+		m.Weak, m.Cue, m.Template = true, repeatedCue, o.text.Template
+		if o.Role == observe.Reminds {
+			m.Cue = reminderCue
+		}
+		c.derived[o] = m
+	}
+	return m
+}
+
+func (t *Turn) member(id string, kind observe.Kind, quote string) *member {
+	return newMember(&observe.Observation{
+		ID: id, Kind: kind, SessionID: t.SessionID, Agent: t.Agent, Verified: t.Verified,
+		TurnID: t.ID, Time: t.Time, Anchor: *t.Anchor, Quote: quote, Observer: observe.Version,
+	}, fromTurn, t)
+}
+
+// find returns the member with the id, or nil. It finds a clause that a decision
+// cites even when later turns have changed what the clause is grouped with.
+func (c *corpus) find(id string) *member {
+	if m := c.stored[id]; m != nil {
+		return m
+	}
+	if c.byClauseID == nil {
+		c.byClauseID = map[string]occurrence{}
+		for i := range c.clauses {
+			if of := &c.clauses[i]; of.Role >= observe.Reminds {
+				for _, turn := range of.said() {
+					c.byClauseID[occurrence{of, turn}.id()] = occurrence{of, turn}
+				}
+			}
+		}
+	}
+	if o, ok := c.byClauseID[id]; ok {
+		return c.derive(o)
+	}
+	return nil
+}

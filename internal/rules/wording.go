@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// padding matches the words before and after an instruction that add nothing to it.
+var padding = sync.OnceValues(func() (before, after *regexp.Regexp) {
+	const reminder = `((do ?n[o'’]?t|never) forget|remember|make sure|be sure) to`
+	return regexp.MustCompile(`(?i)^((and|also|but|so|then|oh|ok|okay|btw|please|pls|plz|kindly|(can|could|would) you|go ahead and|` +
+			`i (want|need|would like|['’]d like) you to|` + reminder + `)[,:]? +)+`),
+		regexp.MustCompile(`(?i)(,? +(please|pls|plz|thanks|thank you|as well|too|for me))+[.!]*$`)
+})
+
+// tidy words a quote as a rule: on one line, and without "and", "please" or "don't forget to".
+func tidy(quote string) string {
+	text := oneLine(quote)
+	before, after := padding()
+	tidied := text[len(before.FindString(text)):]
+	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszuloEZSULO", rune(end[len(end)-1])) {
+		tidied = after.ReplaceAllString(tidied, "")
+	}
+	// "Say please" and "never say thanks" need their last word.
+	if len(strings.Fields(tidied)) < 2 || strings.HasSuffix(tidied, "say") || strings.HasSuffix(tidied, "saying") {
+		return text
+	}
+	return tidied
+}
