@@ -45,17 +45,18 @@ const exampleKey = "same-for-the-same-rule"
 
 // checker turns what a model claims to have found in a batch into observations.
 type checker struct {
-	batch   batch
-	known   []knownRule
-	scanner *redact.Scanner
-	model   string
+	batch    batch
+	known    []knownRule
+	rejected rejectedQuotes
+	scanner  *redact.Scanner
+	model    string
 	// phrases lists, for each phrase in the prompt, the sessions that it is from.
 	phrases   map[string][]string
 	discarded *Discarded
 }
 
 func newChecker(r *run, req *request) checker {
-	c := checker{req.batch, req.known, r.ws.TurnScanner, r.Model, map[string][]string{}, &r.report.Discarded}
+	c := checker{req.batch, req.known, r.rejected, r.ws.TurnScanner, r.Model, map[string][]string{}, &r.report.Discarded}
 	index := func(text, session string) {
 		for _, phrase := range phrases(text) {
 			c.phrases[phrase] = append(c.phrases[phrase], session)
@@ -96,7 +97,12 @@ func (c checker) check(answer findAnswer) (map[*turn][]observe.Observation, erro
 			found[t] = append(found[t], o)
 		}
 	}
+	c.rejoin(found)
 	return found, nil
+}
+
+func (c checker) isKnown(key string) bool {
+	return slices.ContainsFunc(c.known, func(k knownRule) bool { return k.key == key })
 }
 
 // locate returns a finding with the person's exact words as its quote, and its
@@ -162,8 +168,8 @@ func keyOf(text string) string {
 // leave the text behind. A known rule has its wording where it was first found.
 func (c checker) draft(text, key string, t *turn) (string, error) {
 	text = strings.Join(strings.Fields(expansionUnescaper.Replace(text)), " ")
-	isKnown := func(k knownRule) bool { return k.key == key && k.worded }
-	if len(text) > maxDraft || slices.ContainsFunc(c.known, isKnown) || c.borrows(text, t) {
+	hasWording := func(k knownRule) bool { return k.key == key && k.worded }
+	if len(text) > maxDraft || slices.ContainsFunc(c.known, hasWording) || c.borrows(text, t) {
 		return "", nil
 	}
 	// Joining lines can complete a credential.

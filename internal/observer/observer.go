@@ -88,8 +88,9 @@ type run struct {
 	scope  scope
 	report Report
 
-	queue queue
-	known []knownRule
+	queue    queue
+	known    []knownRule
+	rejected rejectedQuotes
 	// batchSize is in bytes. It shrinks when a prompt overflows.
 	batchSize int
 	sessions  map[string]bool
@@ -103,7 +104,7 @@ func newRun(ws *workspace.Workspace, s *workspace.Snapshot, o Options) (*run, er
 		return nil, err
 	}
 	r := &run{
-		Options: o, ws: ws, scope: scope{o.Filter, ws.Settings.Exclude},
+		Options: o, ws: ws, scope: scope{o.Filter, ws.Settings.Exclude}, rejected: rejectedIn(s.Rules()),
 		batchSize: cmp.Or(o.BatchTokens, DefaultBatchTokens) * bytesPerToken, sessions: map[string]bool{},
 	}
 	err := r.chooseTurns(s)
