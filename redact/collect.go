@@ -35,15 +35,24 @@ func (s *Scanner) Collected() bool {
 // masks the values that have been collected, and is much quicker, because it
 // runs the rules only on fields that hold one.
 func (s *Scanner) RedactCollected(fields ...string) (masked []string, findings []Finding, err error) {
-	return s.redact(fields, func(docs []document) {
-		if s.collected == nil {
-			return
-		}
-		c := s.collected()
-		c.RLock()
-		defer c.RUnlock()
-		s.maskRepeats(docs, &c.values)
-	})
+	return s.redact(fields, s.maskCollected)
+}
+
+// WithCollected returns a scanner whose Redact and Mask also mask the values that s has collected.
+func (s *Scanner) WithCollected() *Scanner {
+	with := *s
+	with.masksCollected = true
+	return &with
+}
+
+func (s *Scanner) maskCollected(docs []document) {
+	if s.collected == nil {
+		return
+	}
+	c := s.collected()
+	c.RLock()
+	defer c.RUnlock()
+	s.maskRepeats(docs, &c.values)
 }
 
 func (s *Scanner) collect(found *repeats) {

@@ -32,7 +32,8 @@ func readUnderHeading(text string, keyword span) (values []span) {
 		}
 		name, v := listItem(text, row)
 		s := v.of(text)
-		if s == "" || cueOfName(name+" "+s) != noCue && (name != "" || !digits.any(s)) {
+		isCall := strings.Contains(s, "(") && strings.HasSuffix(strings.TrimRight(s, ":;"), ")")
+		if s == "" || isCall || cueOfName(name+" "+s) != noCue && (name != "" || !digits.any(s)) {
 			break // The list has ended, or the line has a label of its own.
 		}
 		describes := attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name)

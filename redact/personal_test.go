@@ -60,6 +60,9 @@ func TestCollectedValuesAreMaskedInOtherText(t *testing.T) {
 	if err != nil || len(findings) != 1 || findings[0] != want || masked[0] != "a sunflower" || masked[1] != "one\ntry [redacted:stated-credential] now" {
 		t.Errorf("got %q, %v, %v", masked, findings, err)
 	}
+	if _, findings := mustRedact(t, s.WithCollected(), "try "+value, fill("ghp_<alnum:36>")); len(findings) != 2 {
+		t.Errorf("WithCollected found %v", findings)
+	}
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s"} {
 		if strings.Contains(fmt.Sprintf(verb, s), value) {
 			t.Errorf("%s prints a value", verb)

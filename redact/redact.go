@@ -25,7 +25,8 @@ type Scanner struct {
 	personal *keywordIndex
 	ownName  string // of the user's home folder
 	// collected is a function so that neither fmt nor reflection can reach the values.
-	collected func() *collection
+	collected      func() *collection
+	masksCollected bool
 }
 
 // New returns a scanner with the built-in rules and those of userRules, a
@@ -67,6 +68,9 @@ const maxRounds = 16
 // each mask, in order. After an error nothing may be kept of the fields.
 func (s *Scanner) Redact(fields ...string) (masked []string, findings []Finding, err error) {
 	return s.redact(fields, func(docs []document) {
+		if s.masksCollected {
+			s.maskCollected(docs)
+		}
 		for i := range docs {
 			docs[i].changed = true
 		}
