@@ -21,21 +21,13 @@ var opener = sync.OnceValue(func() *regexp.Regexp {
 // import a file. The text is not scanned for credentials.
 func SafeLine(text string) string {
 	text = plain.OneLine(text)
-	// Copilot pairs backticks without regard to escapes, and would misplace the spans.
-	strayTick := "\\`"
-	if strings.Contains(text, "@") {
-		strayTick = "&#96;"
-	}
+	mentions := strings.Contains(text, "@")
 	var out strings.Builder
 	for i := 0; i < len(text); {
 		safe, n := escapeAt(text, i), 1
 		switch {
 		case text[i] == '`':
-			n = backticks(text[i:])
-			safe = strings.Repeat(strayTick, n)
-			if span := codeSpan(text[i:], n); keepsSpan(span) {
-				safe, n = splitAtMentions(span), len(span)
-			}
+			safe, n = quoteCode(text, i, mentions)
 		case text[i] == '@' && !inAddress(text[:i]):
 			safe, n = quoteMention(text, i)
 		}
@@ -50,10 +42,29 @@ func SafeLine(text string) string {
 	return line
 }
 
-// keepsSpan reports whether a code span can stay one.
-func keepsSpan(span string) bool {
-	ticks := backticks(span)
-	return span != "" && !hasComment(span) && (!strings.Contains(span, "@") || strings.Count(span, "`") == 2*ticks)
+// quoteCode returns what stands for the code span or stray backticks at text[i],
+// and how many bytes that covers.
+//
+// The agents' parsers differ from CommonMark and from each other, so a line that
+// mentions a path keeps only the spans that all of them pair alike: single
+// backticks, with none escaped. A new span starts at each @ that follows a space,
+// since in a list item Claude Code imports such a path even from inside one.
+func quoteCode(text string, i int, mentions bool) (string, int) {
+	ticks := backticks(text[i:])
+	span := codeSpan(text[i:], ticks)
+	usable := span != "" && !hasComment(span)
+	switch {
+	case !mentions && usable:
+		return span, len(span)
+	case !mentions:
+		return strings.Repeat("\\`", ticks), ticks
+	case usable && !inURL(text[:i]):
+		code := strings.TrimSpace(span[ticks : len(span)-ticks])
+		if code != "" && !strings.Contains(code, "`") && !strings.HasSuffix(code, `\`) && !strings.Contains(code, `\ @`) {
+			return "`" + strings.ReplaceAll(code, " @", "` `@") + "`", len(span)
+		}
+	}
+	return strings.Repeat("&#96;", ticks), ticks
 }
 
 // hasComment matters even in code, since tools that look for comments do not parse Markdown.
@@ -61,18 +72,17 @@ func hasComment(text string) bool {
 	return strings.Contains(text, "<!--") || strings.Contains(text, "-->")
 }
 
-// splitAtMentions starts a new code span at each @ that follows a space. In a
-// list item, Claude Code imports such a path even from inside a span.
-func splitAtMentions(span string) string {
-	if !strings.Contains(span, " @") {
-		return span
-	}
-	return "`" + strings.ReplaceAll(strings.Trim(span, "` "), " @", "` `@") + "`"
+func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+
+// inURL reports whether a backtick after this text could be taken as part of a bare URL.
+func inURL(before string) bool {
+	word := strings.ToLower(lastWord(before))
+	return strings.Contains(word, "://") || strings.Contains(word, "www.")
 }
 
 // inAddress reports whether an @ after this text is the one in user@host, which no agent imports.
 func inAddress(before string) bool {
-	word := before[strings.LastIndexByte(before, ' ')+1:]
+	word := lastWord(before)
 	last, _ := utf8.DecodeLastRuneInString(word)
 	return last < utf8.RuneSelf && isWord(last) && !strings.Contains(word, "@")
 }
@@ -82,11 +92,11 @@ func inAddress(before string) bool {
 // can be no span, the @ becomes an entity.
 func quoteMention(text string, i int) (string, int) {
 	word, _, _ := strings.Cut(text[i:], " ")
-	mention := strings.TrimRight(word, `.,;:!?)]}"'*_~`)
+	mention := strings.TrimRight(word, `.,;:!?)]}"'*_~\`)
 	switch {
 	case word == "@":
 		return word, 1
-	case strings.Contains(word, "`"), strings.HasSuffix(text[:i], "`"), hasComment(word):
+	case strings.Contains(word, "`"), strings.HasSuffix(text[:i], "`"), hasComment(word), inURL(text[:i]):
 		return "&#64;", 1
 	}
 	return "`" + mention + "`", len(mention)

@@ -10,7 +10,7 @@ import (
 func TestSafeLine(t *testing.T) {
 	for _, c := range []struct{ why, text, want string }{
 		{"plain text is untouched", "Use pnpm (never npm), **always**: a < b && c_d.", "Use pnpm (never npm), **always**: a < b && c_d."},
-		{"code spans are untouched", "Run `npm i x@2 <dir> C:\\x\\`, or `` a`b ``.", "Run `npm i x@2 <dir> C:\\x\\`, or `` a`b ``."},
+		{"code spans are untouched", "Run `npm i <dir> C:\\x\\`, or `` a`b ``.", "Run `npm i <dir> C:\\x\\`, or `` a`b ``."},
 		{"an address is no import", "Mail dev@example.com", "Mail dev@example.com"},
 		{"a Windows path reads as typed", `Use C:\tools`, `Use C:\tools`},
 		{"emphasis may open a line", "**Never** push", "**Never** push"},
@@ -21,6 +21,9 @@ func TestSafeLine(t *testing.T) {
 		{"an import beside a tick", "`a`@b @c`d`", "`a`&#64;b &#64;c`d`"},
 		{"an import after a stray tick", "a ` @b", "a &#96; `@b`"},
 		{"an import after an address", "a@b.c@d", "a@b.c`@d`"},
+		{"emphasis cannot close inside double ticks", "*a``@b*@c``", "*a`@b*@c`"},
+		{"an import after a span with a tick", "``a`b`` @c", "&#96;&#96;a&#96;b&#96;&#96; `@c`"},
+		{"an import after a URL with a tick", "www.a.b/`c d` @e", "www.a.b/&#96;c d&#96; `@e`"},
 		{"a lone @", "meet @ noon", "meet @ noon"},
 		{"a backslash cannot cancel an escape", `\@x \<b>`, "\\\\`@x` \\\\\\<b>"},
 		{"a marker", "<!-- sluice:end -->", "&lt;!-- sluice:end --&gt;"},
