@@ -10,18 +10,21 @@ import (
 )
 
 func TestTrimTurn(t *testing.T) {
-	for text, want := range map[string]string{
-		"see\n```go\n1\n2\n3\n4\n5\n```\nnever do that": "see\n```go\n1\n2\n3\n…\n```\nnever do that",
-		"see\n```\n1\n2\n3\n4\nnever do that":           "see\n```\n1\n2\n3\n4\nnever do that",
-		"```a```\n1\n2\n3\n4\nnever do that":            "```a```\n1\n2\n3\n4\nnever do that",
+	typed, trace := strings.Repeat("I would like this to be simpler. ", 30), strings.Repeat("main.go:12: undefined\n", 200)
+	for _, c := range []struct {
+		name, text string
+		most       int
+	}{
+		{"a code block", "it failed:\n```\n" + trace + "```\nnever do that\n\n" + trace, 800},
+		{"a block that is never closed", "it failed:\n```\n" + trace + "never do that", 400},
+		{"long prose", "it failed: " + strings.Repeat(typed, 10) + "never do that", maxTurn + 10},
 	} {
-		if got := trimTurn(text); got != want {
-			t.Errorf("%q: got %q", text, got)
+		if got := trimTurn(c.text); len(got) > c.most || !strings.HasPrefix(got, "it failed:") || !strings.Contains(got, "never do that") {
+			t.Errorf("%s: got %q", c.name, got)
 		}
 	}
-	got := trimTurn("it failed:\n" + strings.Repeat("at frame 12\n", 1000) + "never do that")
-	if len(got) > maxTurn+10 || !strings.HasPrefix(got, "it failed:") || !strings.HasSuffix(got, "never do that") {
-		t.Errorf("got %q", got)
+	if text := typed + "\n\n- and\n- " + typed + "\nthanks"; trimTurn(text) != text {
+		t.Errorf("prose became %q", trimTurn(text))
 	}
 }
 

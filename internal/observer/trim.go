@@ -4,49 +4,47 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sluice/sluice/internal/observe"
 )
 
-// What is sent of a turn and of the reply before it, in bytes.
+// The limits on what is sent, in bytes.
 const (
-	maxTurn  = 3000
+	// shortTurn is sent whole: little would be saved, and a paste is only ever a guess.
+	shortTurn = 600
+	maxTurn   = 3000
+	// maxPaste is enough to show what a paste is.
+	maxPaste = 300
 	maxAfter = 200
-	// maxFenced is the lines kept of a code block: enough to show what it is.
-	maxFenced = 3
 	// maxWord is longer than any path or URL that a rule would name.
 	maxWord = 200
 )
 
 const gap = "…"
 
-// trimTurn shortens code blocks, then keeps the two ends of a turn that is still
-// long, which is where people put their own words around a paste.
+// trimTurn shortens each paste in a turn, and then the turn if it is still long.
 func trimTurn(text string) string {
-	var kept strings.Builder
-	fenced := -1 // the lines read of the open code block
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		switch isFence := strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1; {
-		case isFence && fenced < 0:
-			// A block that is never closed may be followed by the person's words.
-			if strings.Count(text, "```")%2 == 0 {
-				fenced = 0
-			}
-		case fenced >= 0 && strings.Contains(line, "```"):
-			fenced = -1
-		case fenced >= 0:
-			if fenced++; fenced == maxFenced+1 {
-				line = gap + "\n"
-			} else if fenced > maxFenced {
-				continue
-			}
-		}
-		kept.WriteString(line)
-	}
-	text = strings.TrimSpace(kept.String())
-	if len(text) <= maxTurn {
+	if text = strings.TrimSpace(text); len(text) <= shortTurn {
 		return text
 	}
-	return head(text, maxTurn*2/3) + "\n" + gap + "\n" + tail(text, maxTurn/3)
+	var kept strings.Builder
+	rest := text
+	for line := range observe.Prose(text) {
+		if paste, after, ok := strings.Cut(rest, line); ok {
+			kept.WriteString(ends(paste, maxPaste) + line)
+			rest = after
+		}
+	}
+	return ends(kept.String()+ends(rest, maxPaste), maxTurn)
+}
+
+// ends keeps about n bytes of text from its two ends, which is where people put
+// their own words around a paste.
+func ends(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	return head(text, n*2/3) + "\n" + gap + "\n" + tail(text, n/3)
 }
 
 // trimReply keeps the end of a reply, on one line.
@@ -64,7 +62,7 @@ func head(text string, n int) string {
 		return text
 	}
 	if space := strings.LastIndexFunc(text[:n+1], unicode.IsSpace); space > 0 && n-space < maxWord {
-		return strings.TrimSpace(text[:space])
+		return strings.TrimRightFunc(text[:space], unicode.IsSpace)
 	}
 	for !utf8.RuneStart(text[n]) {
 		n--
@@ -82,7 +80,7 @@ func tail(text string, n int) string {
 	}
 	start := len(text) - n
 	if space := strings.IndexFunc(text[start:], unicode.IsSpace); space >= 0 && space < maxWord/2 {
-		return strings.TrimSpace(text[start+space:])
+		return strings.TrimLeftFunc(text[start+space:], unicode.IsSpace)
 	}
 	for !utf8.RuneStart(text[start]) {
 		start++
