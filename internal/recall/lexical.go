@@ -63,7 +63,7 @@ type mean struct{ sum, count float64 }
 
 func (m *mean) add(value float64) { m.sum, m.count = m.sum+value, m.count+1 }
 
-func (m *mean) ratio(value float64) float64 { return value * m.count / m.sum }
+func (m *mean) value() float64 { return m.sum / m.count }
 
 func newScorer(c *corpus) *scorer {
 	s := &scorer{corpus: c, documents: make([]float64, len(c.groupOf)), groups: make([]float64, len(c.groups)), groupLengths: make([]float64, len(c.groups))}
@@ -90,12 +90,12 @@ func (s *scorer) addTerm(uses []use) float64 {
 	rarity := inverseFrequency(len(byDocument), s.size)
 	for _, t := range byDocument {
 		e := s.entry(int(t.of))
-		s.documents[t.of] += rarity * saturate(t.count, s.meanLength(e).ratio(float64(e.length())))
+		s.documents[t.of] += rarity * saturate(t.count, float64(e.length())/s.meanLength(e).value())
 	}
 	byGroup := tally(uses, func(u use) int32 { return s.groupOf[u.document] })
 	groupRarity := inverseFrequency(len(byGroup), len(s.groups))
 	for _, t := range byGroup {
-		s.groups[t.of] += groupRarity * saturate(t.count, s.groupLength.ratio(s.groupLengths[t.of]))
+		s.groups[t.of] += groupRarity * saturate(t.count, s.groupLengths[t.of]/s.groupLength.value())
 	}
 	return rarity
 }

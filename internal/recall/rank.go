@@ -15,27 +15,36 @@ const (
 	replyWeight  = 0.8
 	// repeatWeight discounts each further hit in a session, so that a long one does not fill the list.
 	repeatWeight = 0.7
-	// similarityWeight is what a standard deviation of similarity adds to a lexical score.
-	similarityWeight = 0.2
+	// similarityWeight is what a standard deviation of similarity adds to a score.
+	similarityWeight = 0.15
+	// groupShare is the part of a turn's similarity that is its session's mean.
+	groupShare = 0.3
 )
 
 // fuse adds to the lexical scores how far each document's similarity stands out
-// from the rest. Unlike a cosine, that has the same scale with every model.
+// from the rest. Unlike a cosine, that has the same scale with every model. A
+// lexical score is squared, since to share a few of a query's words is often chance.
 func (c *corpus) fuse(scores, similarities []float64) {
-	var sum, squares float64
+	var all, squares mean
+	groups := make([]mean, len(c.groups))
 	for e := range c.entries() {
 		v := similarities[e.number]
-		sum, squares = sum+v, squares+v*v
-	}
-	average := sum / float64(c.size)
-	deviation := math.Sqrt(squares/float64(c.size) - average*average)
-	for e := range c.entries() {
-		const least = 1e-6
-		if deviation > least {
-			scores[e.number] += similarityWeight * max(0, similarities[e.number]-average) / deviation
-		} else { // there is nothing to stand out from
-			scores[e.number] += similarityWeight * max(0, similarities[e.number])
+		all.add(v)
+		squares.add(v * v)
+		if !e.reply() {
+			groups[c.groupOf[e.number]].add(v)
 		}
+	}
+	usual, deviation := all.value(), math.Sqrt(max(0, squares.value()-all.value()*all.value()))
+	if deviation < 1e-6 { // there is nothing to stand out from
+		usual, deviation = 0, 1
+	}
+	for e := range c.entries() {
+		v := similarities[e.number]
+		if group := groups[c.groupOf[e.number]]; group.count > 0 {
+			v += groupShare * (group.value() - v)
+		}
+		scores[e.number] = scores[e.number]*scores[e.number] + similarityWeight*max(0, v-usual)/deviation
 	}
 }
 

@@ -133,7 +133,7 @@ func (s *search) run(ctx context.Context) (err error) {
 		return err
 	}
 	sources = append(sources, s.recordSource(Rule, s.approvedRules()), s.recordSource(Memory, s.Memory))
-	c, terms := newCorpus(sources, s.Project, s.Since), queryTerms(s.Text)
+	c, terms := newCorpus(sources, s.Project, s.Since), queryTerms(subject(s.Text))
 	scores := c.lexicalScores(terms)
 	if s.Embedder != nil && c.size > 0 {
 		similarities, err := s.similarities(ctx, c)

@@ -1,19 +1,23 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/sluice/sluice/internal/english"
 )
 
 const (
-	// passageBytes is about the most text that one vector stands for. A sentence
-	// model blurs a longer one, and takes time in proportion.
-	passageBytes = 500
-	// maxPassages bounds the time for one text. A reply gets one, for its opening.
-	maxPassages = 16
+	// passageBytes is how much text one vector stands for, in whole sentences. In
+	// a longer passage, a sentence model loses what is mentioned only once.
+	passageBytes = 150
+	// longestSentence is where text with no sentence marks is cut.
+	longestSentence = 4 * passageBytes
+	// These bound the time for one text. Of a reply, only the opening is embedded.
+	maxPassages, maxReplyPassages = 64, 2
 	// embedBatch is how many texts are embedded, and then saved, at a time.
 	embedBatch = 64
 )
@@ -27,7 +31,8 @@ func (s *search) similarities(ctx context.Context, c *corpus) ([]float64, error)
 	if err := s.ws.TurnScanner.Mask(&text); err != nil {
 		return nil, err
 	}
-	query, err := s.Embedder.Embed(ctx, []string{text[:cutBefore(text, 2*passageBytes, passageBytes)]})
+	text = subject(text)
+	query, err := s.Embedder.Embed(ctx, []string{text[:cutBefore(text, 2*longestSentence, passageBytes)]})
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +112,7 @@ func (s *search) passagesOf(entries []entry) (keys []key, texts []string, err er
 	for i, e := range entries {
 		most := maxPassages
 		if e.reply() {
-			most = 1
+			most = maxReplyPassages
 		}
 		for _, passage := range splitPassages(hits[i].Text, most) {
 			keys, texts = append(keys, e.passages()), append(texts, passage)
@@ -116,16 +121,27 @@ func (s *search) passagesOf(entries []entry) (keys []key, texts []string, err er
 	return keys, texts, nil
 }
 
-// splitPassages returns the first passages of text, which are of about equal length.
+// splitPassages returns the first passages of text.
 func splitPassages(text string, most int) []string {
 	var passages []string
 	for text = strings.TrimSpace(text); text != "" && len(passages) < most; {
-		end := len(text)
-		if end > passageBytes {
-			size := end / int(math.Ceil(float64(end)/passageBytes))
-			end = cutBefore(text, size, size/4)
-		}
+		end := passageEnd(text)
 		passages, text = append(passages, strings.TrimSpace(text[:end])), strings.TrimSpace(text[end:])
 	}
 	return passages
+}
+
+// passageEnd returns the end of as many sentences as fit in a passage, and of one at least.
+func passageEnd(text string) int {
+	if len(text) <= passageBytes {
+		return len(text)
+	}
+	end, limit := 0, cutBefore(text, longestSentence, passageBytes)
+	scanner := english.NewFlatScanner(text[:limit])
+	for t, ok := scanner.Next(); ok && (end == 0 || t.End <= passageBytes); t, ok = scanner.Next() {
+		if endsSentence(t) {
+			end = t.End
+		}
+	}
+	return cmp.Or(end, limit)
 }
