@@ -35,7 +35,8 @@ type corpusGroup struct {
 	first, offset int
 }
 
-// newCorpus searches the documents of the project, or of none, that are not older than since.
+// newCorpus searches the documents that have a word, belong to the project or to
+// none, and are not older than since.
 func newCorpus(sources []source, project string, since time.Time) *corpus {
 	total, groups := 0, 0
 	for _, s := range sources {
@@ -53,7 +54,7 @@ func newCorpus(sources []source, project string, since time.Time) *corpus {
 			current := s.outdated == nil || !s.outdated[g]
 			for d := first - offset; d < first-offset+s.Groups[g].Size; d++ {
 				at := int32(notSearched)
-				if current && inProject[s.Repository[d]] && s.Times[d] >= since.Unix() {
+				if current && s.Lengths[d] > 0 && inProject[s.Repository[d]] && s.Times[d] >= since.Unix() {
 					at = int32(len(c.groups))
 					c.size++
 				}

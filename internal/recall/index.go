@@ -107,6 +107,8 @@ func (s *search) buildSegment(ctx context.Context, cache string, sessions []grou
 		}
 	}
 	built := b.build()
+	// The workspace's caches are then likely out of date too, which would slow every search.
+	s.ws.KeepCaches()
 	s.saved(workspace.SaveCache(s.ws, cache, s.forgotten, built))
 	return built, nil
 }

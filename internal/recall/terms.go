@@ -51,7 +51,7 @@ func (a *analyzer) analyze(text string) []term {
 	scanner := english.NewFlatScanner(text)
 	for t, ok := scanner.Next(); ok; t, ok = scanner.Next() {
 		switch span := (Span{t.Start, t.End}); {
-		case t.Kind == english.Word && isPlain(t.Text):
+		case t.Kind == english.Word && isPlain(t.Text) && !hasMixedCase(text[t.Start+1:t.End]):
 			a.add(t.Text, span)
 		case t.Kind == english.Word, t.Kind == english.Name, t.Kind == english.Number:
 			a.addCompound(text, span)
@@ -67,6 +67,10 @@ func isPlain(word string) bool {
 		}
 	}
 	return true
+}
+
+func hasMixedCase(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
 }
 
 func (a *analyzer) lookUp(word string) term {
