@@ -45,7 +45,7 @@ func readUnderHeading(text string, keyword span) (values []span) {
 }
 
 var listLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)?(\S+)[ \t\r|]*(?:[(#].*)?$`)
+	return regexp.MustCompile(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)?(\S+)[ \t\r|]*(?:[ \t][(#].*)?$`)
 })
 
 // listItem reads a line that holds one word, perhaps after a bullet and a name.

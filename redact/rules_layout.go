@@ -83,7 +83,7 @@ var layoutRules = []*rule{
 			"**Credentials**\n- staging: <password:14>\n- production: <password:14>", " api_key\n---------\n <hex:32>",
 			"# Secrets\n\nbilling <alnum:32>\nmaps <hex:32>", "API KEY\n<hex:32>",
 		},
-		benign: []string{"## Public keys\n\n- <b64:43>=", "secrets:\n  - tls-cert-2026", "## Token fixes\n- commit: <hex:40>", "passwd\npython311"},
+		benign: []string{"## Public keys\n\n- <b64:43>=", "secrets:\n  - tls-cert-2026", "## Token fixes\n- commit: <hex:40>", "passwd\npython311", "return ErrCredential\ncase !utf8.ValidString(a) || b:"},
 	},
 	{
 		name:     "recovery-code",
