@@ -38,6 +38,8 @@ func TestLoad(t *testing.T) {
 	}{
 		"fallback":             {Claude, map[string]string{"AGENTS.md": "a"}, nil, ".", "AGENTS.md 1"},
 		"shadowed fallback":    {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "c"}, nil, ".", "CLAUDE.md 1, AGENTS.md 0 shadowed"},
+		"empty file":           {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": ""}, nil, ".", "CLAUDE.md 0, AGENTS.md 1"},
+		"no imports":           {Copilot, map[string]string{"GEMINI.md": "@a.md", "a.md": "a"}, nil, ".", "GEMINI.md 5"},
 		"imported":             {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md"}, nil, ".", "CLAUDE.md 10, AGENTS.md 1"},
 		"import cycle":         {Claude, map[string]string{"d/a.md": "@../CLAUDE.md", "CLAUDE.md": "@d/a.md"}, nil, ".", "CLAUDE.md 7, d/a.md 13"},
 		"link to planned file": {Claude, map[string]string{"CLAUDE.md": "-> AGENTS.md"}, map[string]string{"AGENTS.md": "new"}, ".", "CLAUDE.md 3"},

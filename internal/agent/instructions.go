@@ -19,14 +19,16 @@ type Instructions struct {
 	Project []string
 	// FirstOnly says that in each folder the first Project file replaces the others.
 	FirstOnly bool
-	// Fallback is loaded only if none of those folders has a Project file.
-	Fallback string
+	// Fallbacks are loaded only if none of those folders has a Project file with text in it.
+	Fallbacks []string
 	// Rules are folders of files that can be limited to some paths.
 	Rules []RuleFolder
 	// MaxBytes is where the project's files, taken together, are cut. Zero means no limit.
 	MaxBytes int
-	// MaxImportDepth is how many @path imports in a row are followed.
+	// MaxImportDepth is how many @path imports in a row are followed, from any
+	// file but those of NoImports.
 	MaxImportDepth int
+	NoImports      []string
 	// LoadsSubfolders says that a subfolder's files are loaded when a file there is read.
 	LoadsSubfolders bool
 }
@@ -92,17 +94,17 @@ func (files InstructionFiles) Find(name string) (best InstructionFile, found boo
 func (a *Agent) Load(repo Repository, dir string) InstructionFiles {
 	l := loader{agent: a, repo: repo, budget: a.Instructions.MaxBytes}
 	folders := foldersDownTo(path.Clean(dir))
-	var shadowsFallback string
 	for _, folder := range folders {
-		first := l.loadFolder(folder)
-		if shadowsFallback == "" {
-			shadowsFallback = first
-		}
+		l.loadFolder(folder)
+	}
+	var shadowsFallback string
+	if i := slices.IndexFunc(l.files, func(f InstructionFile) bool { return f.Size > 0 }); i >= 0 {
+		shadowsFallback = l.files[i].Path
 	}
 	for _, folder := range folders {
 		for _, name := range projectFiles() {
 			switch file := path.Join(folder, name); {
-			case name != a.Instructions.Fallback:
+			case !slices.Contains(a.Instructions.Fallbacks, name):
 				l.skip(file, NotRead, "", fmt.Sprintf("%s does not read %s", a.Title, name))
 			case shadowsFallback == "":
 				l.load(file, "", 0)
@@ -119,7 +121,7 @@ func (a *Agent) Load(repo Repository, dir string) InstructionFiles {
 func projectFiles() []string {
 	var names []string
 	for _, a := range table {
-		names = append(names, a.Instructions.Project...)
+		names = slices.Concat(names, a.Instructions.Project, a.Instructions.Fallbacks)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -140,8 +142,9 @@ type loader struct {
 	budget int
 }
 
-// loadFolder loads a folder's Project files, and returns the first that exists.
-func (l *loader) loadFolder(folder string) (first string) {
+// loadFolder loads a folder's Project files.
+func (l *loader) loadFolder(folder string) {
+	var first string
 	for _, name := range l.agent.Instructions.Project {
 		switch file := path.Join(folder, name); {
 		case first != "" && l.agent.Instructions.FirstOnly:
@@ -150,7 +153,6 @@ func (l *loader) loadFolder(folder string) (first string) {
 			first = file
 		}
 	}
-	return first
 }
 
 func (l *loader) listed(name string) bool {
@@ -190,7 +192,7 @@ func (l *loader) load(name, importedBy string, depth int) bool {
 			l.agent.Title, l.agent.Instructions.MaxBytes>>10, f.Loaded, f.Size)
 	}
 	l.files = append(l.files, f)
-	if f.Cause == "" && depth < l.agent.Instructions.MaxImportDepth {
+	if f.Cause == "" && depth < l.agent.Instructions.MaxImportDepth && !slices.Contains(l.agent.Instructions.NoImports, path.Base(name)) {
 		for _, imported := range Imports(content) {
 			if !path.IsAbs(imported) && !strings.HasPrefix(imported, "~/") {
 				l.load(path.Join(path.Dir(target), imported), name, depth+1)

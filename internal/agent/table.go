@@ -16,7 +16,7 @@ var Copilot = &Agent{
 			{Folder: ".github/instructions", Suffix: ".instructions.md", GlobKey: "applyTo"},
 			{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"},
 		},
-		MaxImportDepth: 4, LoadsSubfolders: true,
+		MaxImportDepth: 8, NoImports: []string{"GEMINI.md"}, LoadsSubfolders: true,
 	},
 	Hooks: Hooks{
 		User: "hooks/*.json", Project: []string{".github/hooks/*.json", ".claude/settings.json"},
@@ -35,7 +35,7 @@ var Claude = &Agent{
 	Logs: Logs{Folders: []string{"projects"}, Producer: "claude-code", Headerless: true, KeptDays: 30},
 	Instructions: Instructions{
 		User: "CLAUDE.md", UserRules: "rules/*.md",
-		Project: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Fallback: "AGENTS.md",
+		Project: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Fallbacks: []string{"AGENTS.md", ".claude/AGENTS.md"},
 		Rules:          []RuleFolder{{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"}},
 		MaxImportDepth: 4, LoadsSubfolders: true,
 	},
