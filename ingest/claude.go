@@ -37,7 +37,7 @@ type claudeDecoder struct {
 
 func newClaudeDecoder(out *emitter) decoder { return &claudeDecoder{out: out} }
 
-func (d *claudeDecoder) chatter(head string) bool {
+func (d *claudeDecoder) skippable(head string) bool {
 	// Bookkeeping records have their type early on. A reply has it after the whole message.
 	switch typeOf(head[:min(len(head), 512)]) {
 	case "", "user", "assistant", "attachment", "queue-operation", "worktree-state":

@@ -85,7 +85,7 @@ func newCodexDecoder(out *emitter) decoder {
 	return d
 }
 
-func (d *codexDecoder) chatter(head string) bool {
+func (d *codexDecoder) skippable(head string) bool {
 	switch typeOf(head) {
 	case "compacted":
 		return true

@@ -42,7 +42,7 @@ type copilotRecord struct {
 	data, id, stamp, agentID gjson.Result
 }
 
-func (d *copilotDecoder) chatter(head string) bool {
+func (d *copilotDecoder) skippable(head string) bool {
 	switch typeOf(head) {
 	case "", "user.message", "assistant.message", "session.start", "session.resume", "session.context_changed",
 		"session.mode_changed", "tool.execution_start", "tool.user_requested", "human_response.recorded":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/bits"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -46,12 +47,19 @@ func whyMalformed(l line) string {
 	}
 }
 
-// openers are the keys with which a record of any format can begin.
-var openers = [...]string{
-	`{"type"`, `{"id"`, `{"data"`, `{"timestamp"`, `{"parentId"`, `{"agentId"`, `{"parentUuid"`, `{"ordinal"`, `{"payload"`,
-}
+// openers are the texts with which a record of any format can begin.
+var openers, longestOpener = listOpeners()
 
-const longestOpener = len(`{"parentUuid"`)
+func listOpeners() (list []string, longest int) {
+	for _, format := range logFormats {
+		for _, key := range format.firstKeys {
+			if opener := `{"` + key + `"`; !slices.Contains(list, opener) {
+				list, longest = append(list, opener), max(longest, len(opener))
+			}
+		}
+	}
+	return list, longest
+}
 
 // nextOpener returns the first index, from from on, at which a record could
 // begin, or -1. A quote inside a JSON string is escaped, so no text can pose as one.
@@ -86,7 +94,7 @@ func nextOpener(text string, from int) int {
 }
 
 func isOpener(text string) bool {
-	if len(text) < len(`{"id"`) {
+	if len(text) < len(`{"k"`) {
 		return false
 	}
 	for i := range openers {

@@ -55,7 +55,7 @@ func TestATornRecordCostsOnlyItself(t *testing.T) {
 }
 
 func TestNextOpenerAgreesWithAPlainSearch(t *testing.T) {
-	pieces := rapid.SampledFrom(append([]string{"{", `"`, `{"`, `z"`, "{#", "x", "é", `{\"type"`, "        "}, openers[:]...))
+	pieces := rapid.SampledFrom(append([]string{"{", `"`, `{"`, `z"`, "{#", "x", "é", `{\"type"`, "        "}, openers...))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(t, "pieces"), "")
 		from, want := rapid.IntRange(0, len(text)).Draw(t, "from"), -1
@@ -146,7 +146,7 @@ func TestARecordGluedAtTheBuffersEdgeIsRecovered(t *testing.T) {
 
 func TestToolOutputDoesNotGrowTheBuffer(t *testing.T) {
 	lines := newLineReader(io.MultiReader(strings.NewReader(toolOutput), io.LimitReader(filler{}, 20*firstBuffer)))
-	if l, ok := lines.next(func(string) bool { return true }); !ok || !l.shed || len(lines.buf) != firstBuffer {
-		t.Errorf("shed is %v and the buffer has %d bytes", l.shed, len(lines.buf))
+	if l, ok := lines.next(func(string) bool { return true }); !ok || !l.truncated || len(lines.buf) != firstBuffer {
+		t.Errorf("truncated is %v and the buffer has %d bytes", l.truncated, len(lines.buf))
 	}
 }

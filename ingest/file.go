@@ -52,7 +52,7 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 	r := NewReader(chunks)
 	r.unread = unread
 	if !f.Expected {
-		r.patience = 1
+		r.maxUnrecognized = 1
 	}
 	if strings.HasSuffix(f.Path, ".zst") {
 		decoder, err := zstd.NewReader(chunks, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/sluice/sluice/internal/agent"
 )
 
 func writeFiles(t *testing.T, files map[string]string) string {
@@ -84,5 +86,16 @@ func TestCompressedLogs(t *testing.T) {
 	// A frame header that asks for a window of 1 GiB, then an empty last block.
 	if _, _, err := readFile(t, "log.jsonl.zst", "\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00"); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestEveryAgentHasALogFormat(t *testing.T) {
+	var formats []string
+	for _, format := range logFormats {
+		formats = append(formats, string(format.name))
+	}
+	slices.Sort(formats)
+	if names := slices.Sorted(slices.Values(agent.Names())); !slices.Equal(formats, names) {
+		t.Errorf("logFormats has rows for %q, but the agents are %q", formats, names)
 	}
 }

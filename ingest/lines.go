@@ -30,8 +30,8 @@ type line struct {
 	text string
 	// ended is false for a last line with no line feed.
 	ended bool
-	// shed says that the line's start was passed over: as chatter, or else for its length.
-	shed, chatter bool
+	// truncated says that the line's start was passed over: as skippable, or else for its length.
+	truncated, skippable bool
 }
 
 func newLineReader(source io.Reader) *lineReader {
@@ -70,9 +70,9 @@ func (l *lineReader) fill() {
 	}
 }
 
-// next returns the next line. When one outgrows the buffer, isChatter is asked
+// next returns the next line. When one outgrows the buffer, isSkippable is asked
 // whether its start is worth keeping.
-func (l *lineReader) next(isChatter func(head string) bool) (line, bool) {
+func (l *lineReader) next(isSkippable func(head string) bool) (line, bool) {
 	var out line
 	for searched := 0; ; {
 		pending := l.buf[l.start:l.end]
@@ -86,7 +86,7 @@ func (l *lineReader) next(isChatter func(head string) bool) (line, bool) {
 			return out, len(pending) > 0
 		}
 		if len(pending) == len(l.buf) {
-			l.makeRoom(&out, isChatter)
+			l.makeRoom(&out, isSkippable)
 		}
 		if l.start > 0 {
 			l.start, l.end = 0, copy(l.buf, l.buf[l.start:l.end])
@@ -98,20 +98,20 @@ func (l *lineReader) next(isChatter func(head string) bool) (line, bool) {
 
 // makeRoom deals with a line that fills the buffer. It gives up only bytes that
 // cannot be part of a whole record glued to the end of a torn one.
-func (l *lineReader) makeRoom(out *line, isChatter func(head string) bool) {
+func (l *lineReader) makeRoom(out *line, isSkippable func(head string) bool) {
 	text := view(l.buf)
-	if !out.shed {
-		out.chatter = isChatter(text)
+	if !out.truncated {
+		out.skippable = isSkippable(text)
 	}
 	switch {
-	case out.chatter && nextOpener(text, 1) < 0:
-		out.shed, l.start = true, len(l.buf)-longestOpener-1
+	case out.skippable && nextOpener(text, 1) < 0:
+		out.truncated, l.start = true, len(l.buf)-longestOpener-1
 	case len(l.buf) < maxLine:
 		grown := make([]byte, len(l.buf)*4)
 		copy(grown, l.buf)
 		l.buf = grown
 	default:
-		out.shed, l.start = true, len(l.buf)/2
+		out.truncated, l.start = true, len(l.buf)/2
 	}
 }
 

@@ -6,13 +6,25 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/sluice/sluice/internal/agent"
 )
 
 // ErrUnknownFormat reports input that is neither a log nor a capture.
-var ErrUnknownFormat = errors.New("not a Copilot, Claude Code or Codex log, or a capture, in UTF-8 or in UTF-16 with a byte order mark")
+var ErrUnknownFormat = errors.New("not a " + agentTitles() + " log, or a capture, in UTF-8 or in UTF-16 with a byte order mark")
+
+func agentTitles() string {
+	var titles []string
+	for _, a := range agent.All() {
+		titles = append(titles, strings.TrimSuffix(a.Title, " CLI"))
+	}
+	last := len(titles) - 1
+	return strings.Join(titles[:last], ", ") + " or " + titles[last]
+}
 
 // SyntaxError is a fault that costs a whole file. It quotes nothing from it.
 type SyntaxError struct {
@@ -32,15 +44,15 @@ func (e *SyntaxError) Error() string {
 type Reader struct {
 	source io.Reader
 	unread *io.LimitedReader
-	// patience is how many lines may pass before one shows the format.
-	patience int
-	format   Format
-	err      error
+	// maxUnrecognized is how many lines may pass before one shows the format.
+	maxUnrecognized int
+	format          Format
+	err             error
 }
 
 // NewReader returns a reader of the log or capture in r.
 func NewReader(r io.Reader) *Reader {
-	return &Reader{source: r, unread: new(io.LimitedReader), patience: 1000}
+	return &Reader{source: r, unread: new(io.LimitedReader), maxUnrecognized: 1000}
 }
 
 // Format is the input's format, once an event has shown it.
@@ -58,7 +70,7 @@ func (r *Reader) Events() iter.Seq[Event] {
 		if opensCapture(lines.peek()) {
 			r.err = readCapture(lines.rest(), out)
 		} else {
-			r.err = readRecords(lines, out, r.patience)
+			r.err = readRecords(lines, out, r.maxUnrecognized)
 		}
 		r.format = out.format
 	}

@@ -12,9 +12,9 @@ import (
 // decoder turns the records of one JSON Lines log into events. A record's
 // strings point into the reader's buffer, so whatever is kept must be copied.
 type decoder interface {
-	// chatter reports whether a record that starts with head is sure to hold
+	// skippable reports whether a record that starts with head is sure to hold
 	// nothing of interest. The head has not been validated.
-	chatter(head string) bool
+	skippable(head string) bool
 	// decode emits the events of a well-formed record.
 	decode(record gjson.Result)
 	// finish emits whatever was held back.
@@ -30,12 +30,14 @@ type logFormat struct {
 	open func(*emitter) decoder
 	// reads selects what the decoder looks at. It is optional, and only for speed.
 	reads *filter
+	// firstKeys are the keys with which a record can begin. They find a whole record after a torn one.
+	firstKeys []string
 }
 
 var logFormats = []logFormat{
-	{Copilot, isCopilotRecord, newCopilotDecoder, copilotReads},
-	{Codex, isCodexRecord, newCodexDecoder, codexReads},
-	{Claude, isClaudeRecord, newClaudeDecoder, claudeReads},
+	{Copilot, isCopilotRecord, newCopilotDecoder, copilotReads, []string{"type", "id", "data", "timestamp", "parentId", "agentId"}},
+	{Codex, isCodexRecord, newCodexDecoder, codexReads, []string{"timestamp", "ordinal", "type", "payload", "id"}},
+	{Claude, isClaudeRecord, newClaudeDecoder, claudeReads, []string{"parentUuid", "type"}},
 }
 
 // maxTornHeader is enough of a header to hold who started the session.
@@ -49,21 +51,21 @@ type recordReader struct {
 	skimmer skimmer
 }
 
-func readRecords(lines *lineReader, out *emitter, patience int) error {
+func readRecords(lines *lineReader, out *emitter, maxUnrecognized int) error {
 	r := &recordReader{out: out}
-	isChatter, blank := r.isChatter, true
+	isSkippable, blank := r.isSkippable, true
 	for !out.stopped {
-		l, ok := lines.next(isChatter)
+		l, ok := lines.next(isSkippable)
 		if !ok {
 			break
 		}
 		out.line++
-		if l.text = trimLine(l.text); l.text == "" && !l.shed {
+		if l.text = trimLine(l.text); l.text == "" && !l.truncated {
 			continue
 		}
 		blank = false
 		r.read(l)
-		if patience--; r.decoder == nil && patience <= 0 {
+		if maxUnrecognized--; r.decoder == nil && maxUnrecognized <= 0 {
 			return ErrUnknownFormat
 		}
 	}
@@ -86,24 +88,24 @@ func trimLine(text string) string {
 	return strings.TrimPrefix(strings.TrimSpace(text), "\ufeff")
 }
 
-func (r *recordReader) isChatter(head string) bool {
-	return r.decoder != nil && r.decoder.chatter(head)
+func (r *recordReader) isSkippable(head string) bool {
+	return r.decoder != nil && r.decoder.skippable(head)
 }
 
 func (r *recordReader) read(l line) {
 	closed := strings.HasSuffix(l.text, "}")
 	switch {
-	case l.shed:
+	case l.truncated:
 		recovered := r.recover(l.text)
 		switch {
-		case !l.chatter:
+		case !l.skippable:
 			r.out.damage(fmt.Sprintf("longer than the limit of %d MiB for a line", maxLine>>20) + recoveredNote(recovered))
 		case recovered > 0 || !closed:
 			r.out.damage("the record is cut short" + recoveredNote(recovered))
 		default:
 			r.out.emit(Event{})
 		}
-	case closed && l.ended && l.text[0] == '{' && r.isChatter(l.text) && nextOpener(l.text, 1) < 0:
+	case closed && l.ended && l.text[0] == '{' && r.isSkippable(l.text) && nextOpener(l.text, 1) < 0:
 		r.out.emit(Event{})
 	default:
 		if record := r.skim(l.text); wellFormed(record) {

@@ -77,3 +77,17 @@ func TestImports(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestEveryRowHasWhatOtherPackagesRelyOn(t *testing.T) {
+	for _, a := range All() {
+		for field, missing := range map[string]bool{
+			"Title": a.Title == "", "HomeFolder": a.HomeFolder == "", "Logs.Folders": len(a.Logs.Folders) == 0,
+			"Logs.Producer": a.Logs.Producer == "", "Instructions.User": a.Instructions.User == "",
+			"Instructions.Project": len(a.Instructions.Project) == 0, "Headless": a.Headless == nil,
+		} {
+			if missing {
+				t.Errorf("the row for %s lacks %s", a.Name, field)
+			}
+		}
+	}
+}
