@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -13,10 +14,12 @@ import (
 // MaskPattern matches what the scanner leaves in place of a value.
 var MaskPattern = regexp.MustCompile(`\[redacted:[^\]\s]*\]`)
 
+// textKey says what a text is. It is the same in every copy of the text.
+type textKey struct{ field, turn, observation string }
+
 // editable is a parsed session file whose texts can be changed in place.
 type editable struct {
-	// keys say which turn or observation each text belongs to. They are the same in every copy of it.
-	keys  []string
+	keys  []textKey
 	texts []*string
 	// replaces shares its elements with the file's list of the files that it outdates.
 	replaces []string
@@ -24,7 +27,7 @@ type editable struct {
 	encode func(masks int) (File, error)
 }
 
-func (e *editable) add(key string, text *string) {
+func (e *editable) add(key textKey, text *string) {
 	if *text != "" {
 		e.keys, e.texts = append(e.keys, key), append(e.texts, text)
 	}
@@ -33,9 +36,9 @@ func (e *editable) add(key string, text *string) {
 func (e *editable) addObservations(list []observe.Observation) {
 	for i := range list {
 		o := &list[i]
-		e.add("quote "+o.ID, &o.Quote)
-		e.add("draft "+o.ID, &o.Draft)
-		e.add("key "+o.ID, &o.Key)
+		e.add(textKey{"quote", o.TurnID, o.ID}, &o.Quote)
+		e.add(textKey{"draft", o.TurnID, o.ID}, &o.Draft)
+		e.add(textKey{"key", o.TurnID, o.ID}, &o.Key)
 	}
 }
 
@@ -50,7 +53,7 @@ func (s Store) readEditable(name string) (e editable, ok bool) {
 		var c Candidate
 		c, err = CandidateKind.Parse(File{name, data})
 		for i := range c.Turns {
-			e.add("turn "+c.Turns[i].ID, &c.Turns[i].Text)
+			e.add(textKey{"turn", c.Turns[i].ID, ""}, &c.Turns[i].Text)
 		}
 		e.encode = func(masks int) (File, error) {
 			c.Redactions, c.Dropped = c.Redactions+masks, parseDropped(string(data))
@@ -60,7 +63,7 @@ func (s Store) readEditable(name string) (e editable, ok bool) {
 		var o Overflow
 		o, err = OverflowKind.Parse(File{name, data})
 		for i := range o.Turns {
-			e.add("overflow "+o.Turns[i].ID, &o.Turns[i].Text)
+			e.add(textKey{"overflow", o.Turns[i].ID, ""}, &o.Turns[i].Text)
 		}
 		e.encode = func(int) (File, error) { return o.Encode() }
 	case ObservationsDir:
@@ -90,10 +93,9 @@ func parseDropped(file string) map[string]int {
 	return dropped
 }
 
-// TextCopies returns the distinct texts that the named files hold for each turn
-// or observation. There are several where two machines stored it differently.
-func (s Store) TextCopies(names []string) [][]string {
-	copies := map[string][]string{}
+// textsByKey returns the distinct texts that the named files hold under each key.
+func (s Store) textsByKey(names []string) map[textKey][]string {
+	copies := map[textKey][]string{}
 	for _, name := range names {
 		if e, ok := s.readEditable(name); ok {
 			for i, key := range e.keys {
@@ -103,11 +105,34 @@ func (s Store) TextCopies(names []string) [][]string {
 			}
 		}
 	}
-	var all [][]string
-	for _, key := range slices.Sorted(maps.Keys(copies)) {
-		all = append(all, copies[key])
+	return copies
+}
+
+// TextCopies returns, in no order, the distinct texts that the named files hold for
+// each turn or observation. There are several where two machines stored it differently.
+func (s Store) TextCopies(names []string) [][]string {
+	return slices.Collect(maps.Values(s.textsByKey(names)))
+}
+
+// TextSources yields each text of the named files with each text that it should
+// equal or be a part of: its other copies and, for a quote, its turn.
+func (s Store) TextSources(names []string) iter.Seq2[string, string] {
+	return func(yield func(text, source string) bool) {
+		copies := s.textsByKey(names)
+		for key, texts := range copies {
+			sources := texts
+			if key.field == "quote" {
+				sources = slices.Concat(texts, copies[textKey{"turn", key.turn, ""}], copies[textKey{"overflow", key.turn, ""}])
+			}
+			for _, text := range texts {
+				for _, source := range sources {
+					if text != source && !yield(text, source) {
+						return
+					}
+				}
+			}
+		}
 	}
-	return all
 }
 
 // Remask passes the texts of each named file through mask, and replaces the files

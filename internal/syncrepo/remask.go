@@ -17,19 +17,14 @@ import (
 // and another hides. A machine that never saw a value's label stores it in clear,
 // and a record of the value itself would leak it.
 func (e editor) remask(snapshot *workspace.Snapshot, session string) (changed bool, err error) {
-	names, dirs := snapshot.SessionFiles(session), map[string]bool{}
-	for _, name := range names {
-		dirs[path.Dir(name)] = true
-	}
-	if len(dirs) == len(names) {
-		return false, nil // copies lie in one folder
+	names := snapshot.SessionFiles(session)
+	if !slices.ContainsFunc(names, func(name string) bool { return hasMask(e.ws.Store, name) }) {
+		return false, nil
 	}
 	masks := map[string]string{}
-	for _, copies := range e.ws.Store.TextCopies(names) {
-		for _, plain := range copies {
-			for _, masked := range copies {
-				maps.Copy(masks, maskedValues(plain, masked))
-			}
+	for text, source := range e.ws.Store.TextSources(names) {
+		for value, mask := range maskedValues(text, source) {
+			masks[value] = max(masks[value], mask) // the same in any order
 		}
 	}
 	if len(masks) == 0 {
@@ -58,28 +53,58 @@ func (e editor) remask(snapshot *workspace.Snapshot, session string) (changed bo
 	return len(removed) > 0, err
 }
 
-// maskedValues maps each value that plain shows and masked hides to its mask. It
-// stops where the texts part, since each may have been cut at another place.
+func hasMask(s store.Store, name string) bool {
+	c, _ := readFile(s, name)
+	return store.MaskPattern.Match(c.data)
+}
+
+// maskedValues maps each value that plain shows and masked hides to its mask. Plain
+// may be a part of the text, and each may have been cut at another place.
 func maskedValues(plain, masked string) map[string]string {
-	masks := map[string]string{}
-	between := store.MaskPattern.Split(masked, -1)
-	plain, ok := strings.CutPrefix(plain, between[0])
+	values := map[string]string{}
+	if strings.Contains(masked, plain) {
+		return values
+	}
+	// A part is placed by at least this much text beside a mask.
+	const context = 8
+	between, rest, placed := store.MaskPattern.Split(masked, -1), "", false
 	for i, mask := range store.MaskPattern.FindAllString(masked, -1) {
-		const context = 32
-		after := between[i+1]
-		end := strings.Index(plain, after[:min(len(after), context)])
-		if i+2 == len(between) && strings.HasSuffix(plain, after) {
-			end = len(plain) - len(after)
+		before, after := between[i], between[i+1]
+		start := min(len(plain), len(before))
+		for !strings.HasSuffix(before, plain[:start]) {
+			start--
 		}
-		if !ok || end <= 0 {
+		if !placed {
+			rest = plain[start:]
+		}
+		end := valueEnd(rest, after, i+2 == len(between))
+		placed = placed || i == 0 && start == len(before) && (end < len(rest) || after == "") || start+len(rest)-end >= context
+		if !placed {
+			continue
+		}
+		if value := rest[:end]; value != "" && !store.MaskPattern.MatchString(value) {
+			values[value] = mask
+		}
+		if rest, placed = strings.CutPrefix(rest[end:], after); !placed {
 			break
 		}
-		if value := plain[:end]; !store.MaskPattern.MatchString(value) {
-			masks[value] = mask
-		}
-		plain, ok = strings.CutPrefix(plain[end:], after)
 	}
-	return masks
+	return values
+}
+
+// valueEnd returns where, in text that starts with a value, the text after the value's mask begins.
+func valueEnd(text, after string, last bool) int {
+	if last && strings.HasSuffix(text, after) {
+		return len(text) - len(after)
+	}
+	const enough = 32
+	after = after[:min(len(after), enough)]
+	for end := 1; end < len(text) && after != ""; end++ {
+		if strings.HasPrefix(text[end:], after) || strings.HasPrefix(after, text[end:]) {
+			return end
+		}
+	}
+	return len(text)
 }
 
 // exposedSessions lists the sessions of which the commits delete a file that the
@@ -89,8 +114,7 @@ func exposedSessions(s store.Store, snapshot *workspace.Snapshot, out outgoing) 
 	for _, c := range out.changes {
 		id, own := store.SessionOf(c.name)
 		if own && c.deleted && slices.ContainsFunc(snapshot.SessionFiles(id), func(name string) bool {
-			sibling, _ := readFile(s, name)
-			return path.Dir(name) == path.Dir(c.name) && store.MaskPattern.Match(sibling.data)
+			return path.Dir(name) == path.Dir(c.name) && hasMask(s, name)
 		}) {
 			sessions = append(sessions, id)
 		}
