@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/plain"
+	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 type syncOptions struct {
@@ -63,7 +65,29 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 	if err != nil {
 		return exitError{exitAttention, syncHint(s, err)}
 	}
+	a.syncPublishDue(ctx, ws)
 	return a.syncAdvise(s, result)
+}
+
+// syncPublishDue names the published files that the store's rules have left behind.
+func (a *app) syncPublishDue(ctx context.Context, ws *workspace.Workspace) {
+	if len(ws.Store.List(store.PublicationKind.Folder).Files) == 0 {
+		return
+	}
+	snapshot, err := ws.Read()
+	var files []publish.OutdatedFile
+	if err == nil {
+		files, err = publish.OutdatedFiles(ctx, ws, snapshot, a.getenv)
+	}
+	if err != nil {
+		a.warnf("cannot tell whether the published files are up to date: %v", err)
+	}
+	for _, f := range files {
+		a.warnf("%s is out of date", a.path(f.Path))
+	}
+	if len(files) > 0 {
+		a.hintf("`%s` shows the changes, and with --write makes them", a.command("publish"))
+	}
 }
 
 // syncHint adds the command that mends an error, where there is one.
