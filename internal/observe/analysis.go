@@ -151,11 +151,11 @@ func (r *keywordReader) clause(line proseLine, s sentence, c *clause) Clause {
 	if found.Role < Reminds {
 		return found
 	}
-	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) {
-		found.Role = Remarks
-	}
 	if found.Role == Instructs && c.mood != nil {
 		found.Points = c.mood.points + weigh(c, reachCues).points + weigh(c, ruleCues).points + weigh(c, taskCues).points
+	}
+	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) {
+		found.Role = Remarks
 	}
 	return found
 }
@@ -172,13 +172,13 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 	case reportsSpeech(s.tokens[:c.from]) || reportsSpeech(c.tokens[:c.head]):
 		return Remarks
 	case c.mood == nil:
-		if canBeOrder(first) && !first.is(nameForm|codeForm|quotedForm) && (c.lead&politeWord != 0 || opensObject(c.at(c.main+1))) {
+		if canBeOrder(first) && !first.is(nameForm|codeForm|quotedForm) && (c.lead&politeWord != 0 || oneOf(c.at(c.main+1).text, "the", "a", "an", "your") && !strings.HasSuffix(first.text, "ly") && !c.has(auxiliaryWord)) {
 			return Instructs
 		}
 		return Remarks
 	case c.mood.kind == Retraction, reportsFailure(c):
 		return Remarks
-	case r.errands[c.at(c.verb).text] && !isForbidden(c) && !c.has(alwaysWord|standingWord|recurringWord):
+	case r.errands[c.at(c.verb).text] && !isForbidden(c) && !c.has(alwaysWord|standingWord|recurringWord|styleWord):
 		return Remarks
 	}
 	return Instructs
@@ -188,7 +188,7 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 func reportsFailure(c *clause) bool {
 	next := c.at(c.verb + 1)
 	return c.isIn(orderMood) && c.verb == c.main && c.at(c.verb).is(processWord) &&
-		(strings.HasPrefix(next.text, "fail") || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
+		(strings.HasPrefix(next.text, "fail") || c.at(c.verb+2).text == "failed" || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
 }
 
 // omission returns the place of what the agent left undone in "you didn't X",

@@ -145,7 +145,7 @@ func nextCut(s tokens, start int, recorded bool) int {
 	for i := start + 1; i < len(s); i++ {
 		t, before := &s[i], &s[i-1]
 		switch {
-		case t.is(pauseForm | joinWord | reasonWord):
+		case t.is(pauseForm | joinWord | reasonWord), t.text == "feel free to":
 			return i
 		case !framed && !recorded && !t.is(deicticWord|forbidWord):
 		case t.text == "that" && before.is(recordWord), recorded && before.is(recordWord|ruleWord|reportWord) && (t.text == "that" || t.text == "to"):

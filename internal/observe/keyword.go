@@ -11,14 +11,15 @@ import (
 )
 
 // Keyword is a content word of a clause, packed into one number: a hash of its
-// stem, two flags and its weight.
+// stem, three flags and its weight.
 type Keyword uint64
 
 const (
 	weightBits Keyword = 1<<3 - 1
 	againstBit Keyword = 1 << 3
 	routineBit Keyword = 1 << 4
-	flagBits           = weightBits | againstBit | routineBit
+	customBit  Keyword = 1 << 5
+	flagBits           = weightBits | againstBit | routineBit | customBit
 
 	// TellingWeight is the weight of a word that says what an instruction is about.
 	TellingWeight = 4
@@ -40,6 +41,10 @@ func (k Keyword) Against() bool { return k&againstBit != 0 }
 // Specific reports whether the word is telling, and not one that any session has.
 func (k Keyword) Specific() bool { return k&routineBit == 0 && k.Weight() == TellingWeight }
 
+// NamesCustom reports whether the word is a tool, a style or a point of conduct,
+// on which people have standing views.
+func (k Keyword) NamesCustom() bool { return k&customBit != 0 }
+
 // Keywords returns the keywords of a rule's text. It is safe for concurrent use.
 func Keywords(text string) []Keyword {
 	reader := analyzers.Get().(*keywordReader)
@@ -53,15 +58,17 @@ func isChore(keywords []Keyword) bool { return !slices.ContainsFunc(keywords, Ke
 var requestTable string
 
 type keywordReader struct {
-	reader           *meaning.Reader
-	errands, routine map[string]bool
+	reader  *meaning.Reader
+	errands map[string]bool
+	// flags is by stem.
+	flags map[string]Keyword
 	// practices numbers the rows of practices by the words of each wording, in
 	// either order. A wording of one word has it twice.
 	practices map[[2]uint64]int
 }
 
 func newKeywordReader() *keywordReader {
-	r := &keywordReader{meaning.NewLiteralReader(), map[string]bool{}, map[string]bool{}, map[[2]uint64]int{}}
+	r := &keywordReader{meaning.NewLiteralReader(), map[string]bool{}, map[string]Keyword{}, map[[2]uint64]int{}}
 	practice := 0
 	for name, words := range english.Table(requestTable) {
 		if name == "practice" {
@@ -78,12 +85,21 @@ func newKeywordReader() *keywordReader {
 				r.errands[strings.ReplaceAll(word, "_", " ")] = true
 				continue
 			}
-			for _, k := range r.reader.Keywords(word) {
-				r.routine[k.Stem] = true
-			}
+			r.flag(word, routineBit)
+		}
+	}
+	for word, c := range listedWords(vocabularyTable) {
+		if c&(styleWord|toolWord|conductWord) != 0 {
+			r.flag(word, customBit)
 		}
 	}
 	return r
+}
+
+func (r *keywordReader) flag(word string, flag Keyword) {
+	if found := r.reader.Keywords(word); len(found) == 1 {
+		r.flags[found[0].Stem] |= flag
+	}
 }
 
 func (r *keywordReader) keywords(text string) []Keyword {
@@ -92,12 +108,9 @@ func (r *keywordReader) keywords(text string) []Keyword {
 	for i, k := range found[:len(keywords)] {
 		hash := fnv.New64a()
 		_, _ = hash.Write([]byte(k.Stem)) // A hash never fails.
-		keywords[i] = Keyword(hash.Sum64())<<5 | Keyword(min(k.Weight, TellingWeight))
+		keywords[i] = Keyword(hash.Sum64())<<6 | Keyword(min(k.Weight, TellingWeight)) | r.flags[k.Stem]
 		if k.Against {
 			keywords[i] |= againstBit
-		}
-		if r.routine[k.Stem] {
-			keywords[i] |= routineBit
 		}
 	}
 	return keywords

@@ -28,8 +28,8 @@ const (
 )
 
 var P = map[string]float64{
-	"minFit": .25, "minScore": .9, "copy": .5, "single": .5, "practice": 1.5, "share": 1.5, "best": .5, "q0": .6, "q1": .08, "remind": 1,
-	"claim": .4, "joinFit": .3, "cue": 1, "growth": 1, "confident": 1, "floor": .5, "size": 20, "fill": 12, "demote": .3, "strong": 1.3, "routine": .8, "mention": 1, "echo": 0,
+	"minFit": .3, "minScore": .6, "copy": .5, "single": .5, "practice": 2.2, "custom": 1.5, "pts": .06, "customOnce": 1.2, "share": 1.5, "best": .5, "q0": .6, "q1": .08, "remind": 1,
+	"claim": .4, "joinFit": .5, "cue": 1, "growth": 1, "confident": 1.05, "floor": .5, "size": 20, "fill": 12, "demote": .3, "strong": 1.3, "mention": 1,
 }
 
 // core is the words that all of a candidate's clauses share: two terms in
@@ -191,11 +191,18 @@ func (s *scorer) score(c *candidate) {
 		return
 	}
 	c.score = (sum - P["best"]*most) * math.Pow(c.share, P["share"])
-	switch {
-	case c.core[0] < 0:
+	if c.core[0] < 0 {
 		c.score *= P["practice"]
-	case c.core[0] == c.core[1]:
+		return
+	}
+	if c.core[0] == c.core[1] {
 		c.score *= P["single"]
+	}
+	for i, term := range kept[0].terms {
+		if (term == c.core[0] || term == c.core[1]) && kept[0].Keywords[i].NamesCustom() {
+			c.score *= P["custom"]
+			break
+		}
 	}
 }
 

@@ -110,7 +110,7 @@ func (c *corpus) addTurns(in *Input) {
 		}
 		for _, m := range c.quoted[turn.ID] {
 			if m.turn == nil || strings.Contains(turn.Text, m.Quote) {
-				m.turn = turn.Turn
+				m.locate(turn.Turn, t.Clauses)
 			}
 		}
 	}

@@ -18,6 +18,10 @@ type member struct {
 	source source
 	// turn is nil if the turn is not stored.
 	turn *Turn
+	// points is the most that a clause of the quote has, or 0 if that is not known.
+	points int
+	// custom says that the quote names a tool, a style or a point of conduct.
+	custom bool
 	// overlaps are the other members that quote some of the same words of the turn.
 	overlaps []*member
 }
@@ -89,6 +93,16 @@ func gather(in *Input) ([]*member, map[string]*member) {
 		}
 	}
 	return members, byID
+}
+
+// locate notes the member's turn, and what the analysis of that says of the quote.
+func (m *member) locate(turn *Turn, clauses []observe.Clause) {
+	m.turn = turn
+	for i := range clauses {
+		if c := &clauses[i]; m.quotes(c.Start, c.End) {
+			m.points, m.custom = max(m.points, c.Points), m.custom || slices.ContainsFunc(c.Keywords, observe.Keyword.NamesCustom)
+		}
+	}
 }
 
 // quotes reports whether the member's quote shares some bytes of its turn with the span.

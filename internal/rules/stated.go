@@ -60,7 +60,7 @@ func (g *group) score(r *Rule) float64 {
 		case o.source == fromModel:
 			found, sure = true, sure || !o.Weak
 		case o.source != fromTurn:
-			clearest, strong = max(clearest, clarity(o.Observation)), strong || !o.Weak
+			clearest, strong = max(clearest, o.strength()), strong || !o.Weak
 		}
 		passedOver = passedOver && o.turn != nil && o.turn.Examined && o.Cue != observe.DeclaredCue
 	}
@@ -82,6 +82,15 @@ func (g *group) score(r *Rule) float64 {
 		return score * P["demote"]
 	}
 	return score
+}
+
+// strength is the score of a rule that this statement alone supports.
+func (m *member) strength() float64 {
+	s := clarity(m.Observation) * (1 + P["pts"]*float64(max(10, min(18, m.points))-12))
+	if m.custom {
+		s *= P["customOnce"]
+	}
+	return s
 }
 
 const (
