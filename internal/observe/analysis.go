@@ -85,6 +85,10 @@ func Analyze(turn string) Analysis {
 				c := &parsed[i]
 				c.asked = i == len(parsed)-1 && asksAtEnd(s)
 				c.introduces = i == len(parsed)-1 && s.at(len(s.tokens)-1).text == ":"
+				if i > 0 && c.mood == nil && c.lead&joinWord != 0 && parsed[i-1].has(ensureWord) {
+					// "Make sure" governs both halves of "make sure A is so, and B is so".
+					c.mood = parsed[i-1].mood
+				}
 				if len(a.Clauses) == maxClauses {
 					a.Clauses = slices.Delete(a.Clauses, maxClauses/2, 3*maxClauses/4)
 				}

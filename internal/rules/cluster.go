@@ -28,7 +28,7 @@ const (
 )
 
 var P = map[string]float64{
-	"minFit": .3, "minScore": .6, "copy": .5, "single": .5, "practice": 2.2, "custom": 1.5, "pts": .06, "customOnce": 1.2, "share": 1.5, "best": .5, "q0": .6, "q1": .08, "remind": 1,
+	"minFit": .3, "minScore": .6, "copy": .5, "single": .5, "practice": 2.2, "custom": 1.5, "pts": .06, "pair": .5, "pairPts": 7, "pad": 1, "customOnce": 1.2, "share": 1.5, "best": .5, "q0": .6, "q1": .08, "remind": 1,
 	"claim": .4, "joinFit": .5, "cue": 1, "growth": 1, "confident": 1.05, "floor": .5, "size": 20, "fill": 12, "demote": .3, "strong": 1.3, "mention": 1,
 }
 
@@ -142,7 +142,7 @@ func (s *scorer) measureFit(c *candidate) (sessions int) {
 	}
 	c.fit = c.fit[:0]
 	for _, cl := range c.clauses {
-		shared, total := 0, 1
+		shared, total := 0, int(P["pad"])
 		for i, term := range cl.terms {
 			shared, total = shared+cl.Keywords[i].Weight()*(s.sessions[term]-1), total+cl.Keywords[i].Weight()
 		}
@@ -194,6 +194,9 @@ func (s *scorer) score(c *candidate) {
 	if c.core[0] < 0 {
 		c.score *= P["practice"]
 		return
+	}
+	if len(s.best) == 2 && !slices.ContainsFunc(kept, func(cl *clause) bool { return float64(cl.Points) >= P["pairPts"] }) {
+		c.score *= P["pair"]
 	}
 	if c.core[0] == c.core[1] {
 		c.score *= P["single"]

@@ -99,9 +99,6 @@ func (r *replay) decidedSentences(g *group) []*meaning.Sentence {
 			continue
 		}
 		s := r.readMember(o)
-		if o.source == fromModel {
-			s = r.read(o.Draft)
-		}
 		if !reworded || relation(sentences[0], s) != meaning.Opposite {
 			sentences = append(sentences, s)
 		}

@@ -3,8 +3,10 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sluice/sluice/internal/english/meaning"
+	"github.com/sluice/sluice/internal/observe"
 )
 
 // findings is what a model found, grouped by the keys that it gave.
@@ -66,14 +68,7 @@ func (r *replay) placeFindings(k *keyed) {
 		approval := g.approval()
 		return approval == nil || relation(s, r.read(approval.Text)) != meaning.Opposite
 	}
-	var quoting []*member
-	if named := r.member(k.key); named != nil {
-		quoting = append(quoting, named)
-	}
-	for _, o := range k.members {
-		quoting = append(append(quoting, o), o.overlaps...)
-	}
-	home, _ := r.mostOf(quoting, func(g *group, _ int) bool { return len(g.history) > 0 && g.isStated() && agrees(g) })
+	home := r.quotedRule(k, agrees)
 	match, opposites := r.search(s, agrees)
 	if home = cmp.Or(home, match); home == nil {
 		home = r.newGroup()
@@ -93,9 +88,42 @@ func (r *replay) placeFindings(k *keyed) {
 			r.assign(o, renewed)
 		}
 	}
-	if named := r.member(k.key); named != nil && r.groupOf(named) == nil && named.source <= fromTurn && named.First == "" {
+	if named := r.named(k); named != nil && r.groupOf(named) == nil {
 		r.assign(named, home)
 	}
+}
+
+// quotedRule returns the decided rule that the key names, or else the rule that
+// is already held to be in the same words: one that was decided, or found by another model.
+func (r *replay) quotedRule(k *keyed, agrees func(*group) bool) *group {
+	if g := r.groupOf(r.named(k)); g != nil && agrees(g) {
+		return g
+	}
+	var quoting []*member
+	for _, o := range k.members {
+		quoting = append(quoting, o)
+		for _, other := range o.overlaps {
+			// One answer may find two rules in one sentence.
+			if g := r.groupOf(other); g != nil && (len(g.history) > 0 || other.Observer != o.Observer) {
+				quoting = append(quoting, other)
+			}
+		}
+	}
+	g, _ := r.mostOf(quoting, func(g *group, held int) bool {
+		return g.isStated() && 3*held >= min(len(k.members), len(g.members)) && agrees(g)
+	})
+	return g
+}
+
+// named returns the statement whose id a model gave as the key, or nil.
+func (r *replay) named(k *keyed) *member {
+	if len(k.key) != len(observe.NewID()) || strings.Trim(k.key, "0123456789abcdef") != "" {
+		return nil
+	}
+	if m := r.member(k.key); m != nil && m.Kind != observe.Habit && m.Kind != observe.Procedure {
+		return m
+	}
+	return nil
 }
 
 // applyLink joins or opposes two rules on a model's word. It never joins two
@@ -111,7 +139,7 @@ func (r *replay) applyLink(l Link) {
 	switch {
 	case l.Opposite:
 		a.oppose(b)
-	case len(b.history) == 0 && !a.opposes(b) && a.openAt(b.members[0].Time):
+	case len(b.history) == 0 && !a.opposes(b) && a.openAt(b.members[0].Time) && !r.contradicts(a, b.members[0]):
 		r.absorb(a, b)
 	}
 }

@@ -83,7 +83,8 @@ func (g *group) admits(s *meaning.Sentence) bool {
 
 // contradicts reports whether the member opposes one of the group's wordings.
 func (r *replay) contradicts(g *group, o *member) bool {
-	if o.Cue == reminderCue || len(g.wordings) == 0 {
+	// A complaint or a question asks for the opposite of what it describes.
+	if o.Cue == reminderCue || o.source == fromModel && o.Draft == "" || len(g.wordings) == 0 {
 		return false
 	}
 	s := r.readMember(o)
@@ -107,7 +108,7 @@ func (r *replay) addRestatements(g *group) {
 		texts = append(texts, a.Text)
 	}
 	for _, o := range g.members[:min(len(g.members), searchedQuotes)] {
-		if len(o.copies) > 0 && o.Kind != observe.Retraction && o.Expires == "" && o.source != fromTurn && !r.contradicts(g, o) {
+		if len(o.copies) > 0 && o.Kind != observe.Retraction && o.Expires == "" && (o.source == fromCues || o.Draft != "") && !r.contradicts(g, o) {
 			texts = append(texts, cmp.Or(o.Draft, o.Quote))
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -101,7 +102,7 @@ func Mine(in Input) *Mined {
 func (m *Mined) read(text string) *meaning.Sentence { return m.readQuoted(quoted{text: text}) }
 
 func (m *Mined) readMember(o *member) *meaning.Sentence {
-	return m.readQuoted(quoted{o.Quote, o.Kind == observe.Retraction})
+	return m.readQuoted(quoted{cmp.Or(o.Draft, o.Quote), o.Kind == observe.Retraction})
 }
 
 func (m *Mined) readQuoted(q quoted) *meaning.Sentence {

@@ -28,7 +28,7 @@ func (g *group) statedRule() *Rule {
 		r.Key, r.Draft = commonest(g.members, func(o *member) string { return o.Key }), oneLine(commonest(g.members, draftOf))
 	}
 	r.Score = g.score(r)
-	if !slices.ContainsFunc(g.members, func(o *member) bool { return len(o.copies) > 0 && (o.isStrong() || o.source == fromModel) }) {
+	if !slices.ContainsFunc(g.members, func(o *member) bool { return len(o.copies) > 0 && o.isStrong() }) {
 		r.Needs = weakSessions
 	}
 	if dangles(r.Text) && r.Draft == "" {
