@@ -1,41 +1,61 @@
 package propose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/sluice/sluice/internal/anchor"
 )
 
+// place is what follows from one set of facts, which a run of items shares.
+type place struct {
+	facts *anchor.Facts
+	// project is the folder under which turns with no anchor are reported.
+	project     string
+	excluded    bool
+	takenByRepo func() bool
+}
+
+func (b *batch) placeOf(ctx context.Context, s *session, facts *anchor.Facts) *place {
+	f := *facts
+	if f.Folder() == "" {
+		// A turn that names no folder is still part of its session's project.
+		f.Dir = s.Project
+	}
+	return &place{facts, cmp.Or(f.Project(), f.CaptureDir), b.excludes(ctx, f), sync.OnceValue(func() bool { return b.repoTakes(ctx, f) })}
+}
+
 // anchorItems anchors the items, and marks those that are not to be mined.
 func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
 	var lastTurn *item
-	var facts *anchor.Facts
-	excluded, kept := false, false
+	var at *place
+	kept := false
 	for _, it := range items {
 		if !it.isTurn() && lastTurn != nil && lastTurn.facts == it.facts {
 			// A command has the anchor of the turn before it.
 			it.anchor, it.dropped = lastTurn.anchor, lastTurn.dropped
 			continue
 		}
-		if it.facts != facts {
-			facts, excluded = it.facts, b.excludes(ctx, *it.facts)
+		if at == nil || it.facts != at.facts {
+			at = b.placeOf(ctx, s, it.facts)
 		}
 		var cause error
-		switch it.anchor, cause = b.anchorOf(ctx, s, it); {
-		case excluded || cause == nil && b.ws.Settings.Exclude.Match(it.anchor.Repository):
+		switch it.anchor, cause = b.anchorOf(ctx, s, it, at); {
+		case at.excluded || cause == nil && b.ws.Settings.Exclude.Match(it.anchor.Repository):
 			it.dropped = dropExcluded
 		case b.stored.forgotten.Turns[it.id]:
 			it.dropped = dropForgotten
 		case cause != nil:
 			it.dropped = dropNoAnchors
-			s.noteUnanchored(it, cause)
+			s.noteUnanchored(it, at.project, cause)
 		case !b.inProject(it.anchor.Repository):
 			it.dropped = dropOtherProject
 		}
-		if it.dropped == dropNoAnchors || it.dropped != "" && facts.Repository+facts.Remote == "" {
-			b.noteFolder(ctx, s, facts.Folder())
+		if it.dropped == dropNoAnchors || it.dropped != "" && at.facts.Repository+at.facts.Remote == "" {
+			b.noteFolder(ctx, s, at.facts.Folder())
 		}
 		if it.isTurn() {
 			if lastTurn, kept = it, kept || it.dropped == ""; it.dropped != "" {
@@ -48,13 +68,8 @@ func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
 	}
 }
 
-// excludes checks every name of the repository, since its anchor has only one.
-func (b *batch) excludes(ctx context.Context, f anchor.Facts) bool {
-	return len(b.ws.Settings.Exclude) > 0 && slices.ContainsFunc(b.resolver.Names(ctx, f), b.ws.Settings.Exclude.Match)
-}
-
 // anchorOf keeps the anchor of a stored turn, which outlives the reflog that gave it.
-func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anchor, error) {
+func (b *batch) anchorOf(ctx context.Context, s *session, it *item, at *place) (anchor.Anchor, error) {
 	if stored, ok := b.stored.StoredTurn(it.id); ok && stored.Candidate.SessionID == s.ID {
 		return stored.Anchor, nil
 	}
@@ -64,8 +79,8 @@ func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anch
 	case b.ContextKit && b.fallback != nil && (err != nil || a.Source == anchor.FromHistory):
 		a, err = *b.fallback, nil
 	case err == nil:
-	case b.fallback != nil && b.repoTakes(ctx, f):
-		if a, err = b.resolver.File(ctx, b.Repo, f, it.time); a.Branch != f.Branch {
+	case at.takenByRepo():
+		if a, err = b.resolver.File(ctx, b.Repo, f, it.time); f.Branch == "" {
 			a, err = *b.fallback, nil
 		}
 	case f.CaptureDir != "":
@@ -77,6 +92,9 @@ func (b *batch) anchorOf(ctx context.Context, s *session, it *item) (anchor.Anch
 
 // repoTakes reports whether a turn that has no anchor is filed under Repo.
 func (b *batch) repoTakes(ctx context.Context, f anchor.Facts) bool {
+	if b.fallback == nil || f.Project() != "" && b.excludesNamesake(b.fallback.Repository) {
+		return false
+	}
 	match := b.resolver.Match(ctx, b.Repo, f)
 	return match == anchor.Possible || match == anchor.Unrelated && anchor.InFolder(f.Project(), b.onlyProject)
 }
@@ -103,16 +121,12 @@ func (b *batch) inProject(repository string) bool {
 	return b.Project == "" || anchor.SameRepository(b.Project, repository)
 }
 
-func (s *session) noteUnanchored(it *item, cause error) {
+func (s *session) noteUnanchored(it *item, dir string, cause error) {
 	if !it.isTurn() {
 		return
 	}
 	// A fetch can bring older commits, and changes nothing that the cache checks.
 	s.volatile = s.volatile || errors.Is(cause, anchor.ErrNoCommit)
-	dir := it.facts.Project()
-	if dir == "" {
-		dir = it.facts.CaptureDir
-	}
 	i := slices.IndexFunc(s.Unanchored, func(u Unanchored) bool { return u.Folder == dir })
 	if i < 0 {
 		i, s.Unanchored = len(s.Unanchored), append(s.Unanchored, Unanchored{Folder: dir, Cause: cause.Error(), Sessions: 1})
@@ -143,6 +157,9 @@ func (b *batch) validate(s *session, items []*item) {
 			if it.dropped = dropNoAnchors; it.isTurn() {
 				s.Dropped[it.dropped]++
 			}
+		}
+		if it.dropped == "" {
+			b.reidentify(s, it)
 		}
 		if it.time.IsZero() {
 			it.time = b.Now.UTC()

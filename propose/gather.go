@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -33,10 +34,15 @@ func (b *batch) gather(ctx context.Context) ([]*session, error) {
 	// The largest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(fresh, func(x, y ingest.File) int { return cmp.Compare(size(y), size(x)) })
 	progress := b.progress(fresh)
+	var ids sync.Map
+	logged := func(id string) bool {
+		_, before := ids.LoadOrStore(id, true)
+		return before
+	}
 	read, err := inParallel(ctx, b.Workers, fresh, func(file ingest.File) (*session, error) {
 		r := b.read(ctx, file, progress)
-		if r.format == ingest.Capture && r.skip == "" {
-			return &session{ID: r.sessionID, Grouped: true, unmined: r}, nil
+		if r.skip == "" && (r.format == ingest.Capture || logged(r.sessionID)) {
+			return &session{ID: r.sessionID, Verified: r.format != ingest.Capture, Grouped: true, unmined: r}, nil
 		}
 		return b.mine(ctx, []*reading{r}, "")
 	})
@@ -44,8 +50,30 @@ func (b *batch) gather(ctx context.Context) ([]*session, error) {
 		return nil, err
 	}
 
-	groups, hasLog := group(slices.Concat(cached, read))
-	sessions, err := inParallel(ctx, b.Workers, groups, func(members []*session) (*session, error) {
+	sessions, err := b.join(ctx, slices.Concat(cached, read))
+	if err != nil {
+		return nil, err
+	}
+	if b.onlyProject = b.onlyProjectOf(sessions); b.fallback != nil && b.onlyProject != "" {
+		if sessions, err = b.mineAgain(ctx, sessions, func(s *session) bool { return len(s.Unanchored) > 0 }); err != nil {
+			return nil, err
+		}
+	}
+	if sessions, err = b.shareSecrets(ctx, sessions); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(sessions, func(x, y *session) int {
+		// A fork can start when its parent did, but then it goes on after it.
+		return cmp.Or(x.Start.Compare(y.Start), slices.Compare(x.Times, y.Times), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
+	})
+	b.exposed, err = b.findExposed(ctx)
+	return sessions, err
+}
+
+// join mines together the files of each session that has several, and mines the captures.
+func (b *batch) join(ctx context.Context, sessions []*session) ([]*session, error) {
+	groups, hasLog := group(sessions)
+	return inParallel(ctx, b.Workers, groups, func(members []*session) (*session, error) {
 		first := members[0]
 		var skip SkipReason
 		if first.Grouped && !first.Verified && (hasLog[first.ID] || b.stored.HasLog(first.ID)) {
@@ -56,16 +84,6 @@ func (b *batch) gather(ctx context.Context) ([]*session, error) {
 		}
 		return b.mine(ctx, b.readings(ctx, members), skip)
 	})
-	if err == nil && b.fallback != nil {
-		if b.onlyProject = b.onlyProjectOf(sessions); b.onlyProject != "" {
-			sessions, err = b.mineAgain(ctx, sessions, func(s *session) bool { return len(s.Unanchored) > 0 })
-		}
-	}
-	slices.SortFunc(sessions, func(x, y *session) int {
-		// A fork can start when its parent did, but then it goes on after it.
-		return cmp.Or(x.Start.Compare(y.Start), slices.Compare(x.Times, y.Times), strings.Compare(x.ID, y.ID), strings.Compare(x.files[0].Path, y.files[0].Path))
-	})
-	return sessions, err
 }
 
 // mineAgain reads and mines anew the sessions whose result depends on the rest of the run.

@@ -24,7 +24,8 @@ func (b *batch) mine(ctx context.Context, readings []*reading, skip SkipReason) 
 		return cmp.Or(x.start.Compare(y.start), len(x.file.Path)-len(y.file.Path), strings.Compare(x.file.Path, y.file.Path))
 	})
 	s := newSession(readings)
-	items := s.identify(readings)
+	_, inStore := b.stored.bySession[s.ID]
+	items := s.identify(readings, inStore)
 	switch s.Skip = cmp.Or(s.Skip, skip); {
 	case s.Skip != "":
 	case b.stored.forgotten.Sessions[s.ID]:
@@ -120,7 +121,7 @@ func (b *batch) divide(s *session, items []*item) {
 				input.Edited = append(input.Edited, it.text)
 			}
 			if it.isTurn() {
-				pt.add(it, b.Write || b.Show)
+				pt.add(it)
 			}
 		}
 		pt.observations = observe.Observe(input)
@@ -134,10 +135,18 @@ func (b *batch) divide(s *session, items []*item) {
 	}
 }
 
-func (pt *part) add(it *item, withText bool) {
+func (pt *part) add(it *item) {
 	t := store.Turn{ID: it.id, Role: it.role(), Time: it.time.Truncate(time.Millisecond), Anchor: it.anchor}
-	if t.Text, t.Truncated = store.Cut(it.text); !withText {
-		t.Text = ""
+	if t.Text, t.Truncated = store.Cut(it.text); t.Truncated {
+		const reach = 128
+		cut := len(t.Text)
+		pt.cuts = append(pt.cuts, strings.Clone(it.text[max(0, cut-reach):min(len(it.text), cut+reach)]))
+		if it.kind == ingest.User {
+			if pt.overflow == nil {
+				pt.overflow = map[string]string{}
+			}
+			pt.overflow[t.ID] = proseAfter(it.text, cut)
+		}
 	}
 	pt.turns = append(pt.turns, t)
 	pt.Turns = append(pt.Turns, turnFacts{t.ID, t.Truncated, it.masks})

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -12,7 +11,7 @@ import (
 // observations returns the observations files that bring the store up to date with
 // a session: one for each repository in which they have changed.
 func (p *planner) observations(s *session) ([]*store.ObservationFile, error) {
-	current := p.stored.observations[s.ID]
+	current := p.stored.bySession[s.ID].observations
 	found := map[string][]observe.Observation{}
 	var repositories []string
 	for _, pt := range s.Parts {
@@ -41,7 +40,6 @@ func (p *planner) observations(s *session) ([]*store.ObservationFile, error) {
 			return nil, err
 		}
 		next.Name = file.Name
-		p.stored.addObservations(&next)
 		files = append(files, &next)
 	}
 	return files, nil
@@ -76,24 +74,11 @@ func (s *session) nextObservations(repository string, found []observe.Observatio
 		}
 	}
 	for _, o := range before {
-		if _, unmatched := byID[o.ID]; unmatched && !s.covers(o) {
+		if _, unmatched := byID[o.ID]; unmatched && !s.covers(o.TurnID, o.Time) {
 			next.Observations = append(next.Observations, o)
 		}
 	}
 	return next, changed || !sameObservations(before, next.Observations)
-}
-
-// covers reports whether the files that were read would have shown an observation,
-// had it still stood. A session can have other files that this run did not see.
-func (s *session) covers(o observe.Observation) bool {
-	switch a, known := agent.Lookup(s.Agent); {
-	case !s.Verified:
-		return s.present[o.TurnID]
-	case known && a.Logs.Rewritten:
-		// A rewind takes turns off the end of such a log.
-		return true
-	}
-	return !o.Time.Before(s.Start) && !o.Time.After(s.end)
 }
 
 // sameObservations reports whether a and b hold the same, in any order.

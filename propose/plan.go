@@ -14,6 +14,8 @@ type planner struct {
 	dropped dropCounts
 	// claimed maps each turn that this run will store to its session.
 	claimed map[string]string
+	// originals maps each imported turn that is a copy to the session that has it.
+	originals map[string]string
 }
 
 // plan makes the report of a dry run, and the jobs that a real run carries out.
@@ -22,7 +24,7 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	p := planner{b, report, dropCounts{}, map[string]string{}}
+	p := planner{b, report, dropCounts{}, map[string]string{}, b.findOriginals(sessions)}
 	var jobs []*job
 	for _, s := range sessions {
 		if s.Silent {
@@ -32,7 +34,8 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(j.observations)+len(j.candidates) > 0 {
+		if !j.empty() {
+			b.stored.add(s.ID, &j)
 			jobs = append(jobs, &j)
 		}
 	}
@@ -44,13 +47,14 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 func (b *batch) newReport() (*Report, error) {
 	r := &Report{
 		Status: DryRun, RuleList: RuleList{Rules: []Rule{}}, Candidates: []Candidate{}, Written: []string{}, Blocked: []Blocked{}, Skipped: []Skipped{},
-		Unanchored: []Unanchored{}, Search: b.search,
+		Unanchored: []Unanchored{}, Search: b.search, Remasked: append([]string{}, b.exposed...),
 		Note: "candidates and rules are proposals; nothing reaches an agent until a person approves it",
 	}
 	var err error
 	if r.Warnings, err = storeWarnings(b.ws, b.stored.Snapshot); err != nil {
 		return nil, err
 	}
+	r.Warnings = append(r.Warnings, b.exposedDecisions()...)
 	if a := b.fallback; a != nil {
 		r.Repository, r.Branch, r.Head = a.Repository, a.Branch, a.Head
 		if err := b.scanner.Mask(&r.Repository, &r.Branch); err != nil {
@@ -86,7 +90,14 @@ func (p *planner) session(s *session) (j job, err error) {
 	dropped, first := dropCounts{}, len(p.report.Candidates)
 	dropped.add(s.Dropped)
 	for _, pt := range s.Parts {
-		entry, fresh, copies := p.candidate(s, pt)
+		entry, fresh, overflow := p.candidate(s, pt)
+		if len(overflow.Turns) > 0 {
+			if err := p.scanOverflow(&overflow); err != nil {
+				return j, err
+			}
+			j.overflow = append(j.overflow, overflow)
+		}
+		copies := len(pt.Turns) - entry.Turns
 		if copies > 0 {
 			dropped[dropRepeated] += copies
 		}
@@ -113,10 +124,16 @@ func (p *planner) session(s *session) (j job, err error) {
 		}
 		p.report.Skipped = append(p.report.Skipped, skipped)
 	}
-	// A log that was rewound to nothing still has observations to retract.
-	if !s.cached && s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
-		j.observations, err = p.observations(s)
+	if s.cached || skip == Unreadable || skip == NotALog {
+		return j, nil
 	}
+	// A log that was rewound to nothing still has observations to retract.
+	if s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
+		if j.observations, err = p.observations(s); err != nil {
+			return j, err
+		}
+	}
+	j.withdrawal, err = p.withdrawal(s)
 	return j, err
 }
 
@@ -131,6 +148,9 @@ func (p *planner) addUnanchored(u Unanchored) {
 
 // owner returns the session that holds a turn or is about to, or "".
 func (p *planner) owner(turnID string) string {
+	if original := p.originals[turnID]; original != "" {
+		return original
+	}
 	if stored, ok := p.stored.StoredTurn(turnID); ok {
 		return stored.Candidate.SessionID
 	}
@@ -138,8 +158,8 @@ func (p *planner) owner(turnID string) string {
 }
 
 // candidate returns a part's entry in the report, the candidate that holds its new
-// turns, and how many of its turns are copies of another session's.
-func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.Candidate, copies int) {
+// turns, and the overflow that the store lacks.
+func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.Candidate, overflow store.Overflow) {
 	entry = Candidate{
 		SessionID: s.ID, Agent: s.Agent, Verified: s.Verified, Source: s.Source, SourceHash: s.SourceHash,
 		Status: Unchanged,
@@ -168,6 +188,7 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 	if p.Show {
 		entry.Transcript = []Turn{}
 	}
+	overflow = store.Overflow{SessionID: s.ID, Repository: pt.Repository}
 	unstored := fresh.Turns
 	for _, i := range own {
 		stored, ok := p.stored.StoredTurn(pt.Turns[i].ID)
@@ -177,6 +198,11 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 			entry.Artifact = stored.Candidate.Name
 		}
 		entry.count(stored.Turn, pt.Turns[i])
+		if !s.cached && stored.Overflow == "" {
+			if text := pt.overflowOf(i, stored.Turn); text != "" {
+				overflow.Turns = append(overflow.Turns, store.OverflowTurn{ID: stored.ID, Text: text})
+			}
+		}
 		if t := stored.Turn; p.Show && t.Number > 0 {
 			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, pt.turns[i].Text, t.Time, reported(t.Anchor), pt.Turns[i].Truncated, !ok})
 		}
@@ -187,8 +213,13 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 	if entry.NewTurns = len(fresh.Turns); entry.NewTurns > 0 {
 		entry.Status, entry.Anchor, entry.Artifact = New, reported(fresh.Anchor()), ""
 	}
+	for i := range fresh.Turns {
+		if t := &fresh.Turns[i]; t.Number == 0 {
+			t.Text = "" // as it will be read back
+		}
+	}
 	pt.turns = nil // fresh has the copies that are still needed
-	return entry, fresh, len(pt.Turns) - len(own)
+	return entry, fresh, overflow
 }
 
 func (c *Candidate) count(t *store.Turn, facts turnFacts) {

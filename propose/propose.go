@@ -10,10 +10,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -54,7 +52,7 @@ type Options struct {
 	Repo string
 	// Branch names the branch of Repo, or of a detached checkout that holds captures.
 	Branch string
-	// MinSessions is how many sessions a rule needs. The default is 2.
+	// MinSessions is how many sessions a rule needs. The default is as in [RuleOptions].
 	MinSessions int
 	// ContextKit reads only Copilot logs and names a repository by the last two
 	// parts of its path, as context-kit does. Repo must then be Project.
@@ -119,6 +117,9 @@ func (b *batch) dryRun(ctx context.Context) (*Report, error) {
 
 func (b *batch) realRun(ctx context.Context, tx *workspace.Tx) (*Report, error) {
 	sessions, err := b.gather(ctx)
+	if err == nil && len(b.exposed) > 0 {
+		err = b.remask(tx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +133,10 @@ func (b *batch) realRun(ctx context.Context, tx *workspace.Tx) (*Report, error) 
 	} else if err != nil {
 		return report, err
 	}
-	b.warnOfCache(report, b.cache.save(sessions))
+	// What the cache says of an exposed session is out of date.
+	if len(b.exposed) == 0 {
+		b.warnOfCache(report, b.cache.save(sessions))
+	}
 	b.cache, b.stored, b.files = nil, nil, nil // so that they can be collected
 	snapshot, err := tx.Read()
 	if err != nil {
@@ -142,7 +146,7 @@ func (b *batch) realRun(ctx context.Context, tx *workspace.Tx) (*Report, error) 
 }
 
 func (b *batch) addRules(report *Report, snapshot *workspace.Snapshot) (err error) {
-	report.RuleList, err = listRules(b.ws, snapshot, RuleOptions{Project: b.Project, MinSessions: b.MinSessions})
+	report.RuleList, err = listRules(b.scanner.WithCollected(), snapshot, RuleOptions{Project: b.Project, MinSessions: b.MinSessions})
 	return err
 }
 
@@ -159,6 +163,8 @@ type batch struct {
 	scanner  *redact.Scanner
 	resolver *anchor.Resolver
 	agents   []*agent.Agent
+	// excludedFolders are shell patterns.
+	excludedFolders []string
 	// fallback is the anchor of Repo as it stands, or nil.
 	fallback *anchor.Anchor
 	// ownRepository is the store's repository, if the store is a checkout.
@@ -170,6 +176,12 @@ type batch struct {
 	cache  *logCache
 	// onlyProject is the folder that Repo takes whatever its name, or "".
 	onlyProject string
+	// foundSecrets says that a new or changed log holds a credential.
+	foundSecrets bool
+	// masksCollected says that every scan also masks what the others found.
+	masksCollected bool
+	// exposed are the stored sessions that hold such a credential in clear.
+	exposed []string
 }
 
 func newBatch(ctx context.Context, o Options) (*batch, error) {
@@ -180,7 +192,7 @@ func newBatch(ctx context.Context, o Options) (*batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &batch{Options: o, ws: ws, scanner: ws.Scanner, resolver: &anchor.Resolver{Now: o.Now, Branch: o.Branch}}
+	b := &batch{Options: o, ws: ws, scanner: ws.TurnScanner.Collecting(), resolver: &anchor.Resolver{Now: o.Now, Branch: o.Branch}}
 	b.ownRepository = sync.OnceValue(func() string {
 		if _, err := os.Lstat(ws.Store.Path(".git")); err != nil {
 			return ""
@@ -188,14 +200,8 @@ func newBatch(ctx context.Context, o Options) (*batch, error) {
 		c, _ := b.resolver.Checkout(ctx, o.Store)
 		return c.Repository
 	})
-	if b.agents, err = agentsNamed(o.Agents); err != nil {
+	if err := b.applySettings(ctx); err != nil {
 		return nil, err
-	}
-	for _, from := range slices.Sorted(maps.Keys(o.Folders)) {
-		if _, err := anchor.Open(ctx, o.Folders[from]); err != nil {
-			return nil, err
-		}
-		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: from, To: o.Folders[from]})
 	}
 	if o.Repo != "" {
 		b.fallback, err = b.repoAnchor(ctx)

@@ -85,6 +85,11 @@ func TestTheReportIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 
 func TestTheCacheChangesOnlyWhatIsOpened(t *testing.T) {
 	logs := copyOf(t, "../fixtures/cases", "../fixtures/week")
+	// A log with imported turns is read in every run.
+	imports, _ := filepath.Glob(filepath.Join(logs, "cases", "*", "*import*"))
+	for _, dir := range imports {
+		check(t, os.RemoveAll(dir))
+	}
 	blocked := `{"type":"session.start","data":{"sessionId":"b","context":{"repository":"a/b","branch":"main","headCommit":"1234567"}}}` + "\n" +
 		`{"type":"user.message","data":{"content":"AKIA` + strings.Repeat("Z", 16) + `"}}` + "\n"
 	check(t, os.WriteFile(filepath.Join(logs, "blocked.jsonl"), []byte(blocked), 0o600))

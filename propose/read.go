@@ -43,6 +43,11 @@ type reading struct {
 	dropped  dropCounts
 	warnings []Warning
 
+	// rejected are the events that attribution dropped.
+	rejected []eventKey
+
+	// positions counts the turns so far, by kind.
+	positions    [ingest.Refused]int
 	facts        *anchor.Facts
 	other        int
 	firstUnknown int
@@ -58,8 +63,11 @@ type item struct {
 	text        string
 	time        time.Time
 	line        int
-	facts       *anchor.Facts
-	from        *reading
+	// position identifies a turn that has no eventID.
+	position int
+	imported bool
+	facts    *anchor.Facts
+	from     *reading
 
 	anchor anchor.Anchor
 	// dropped is the reason why the item is not mined, if there is one.
@@ -69,8 +77,10 @@ type item struct {
 
 func (it *item) isTurn() bool { return it.kind == ingest.User || it.kind == ingest.Assistant }
 
-func (it *item) role() string {
-	switch it.kind {
+func (it *item) role() string { return roleOf(it.kind) }
+
+func roleOf(kind ingest.Kind) string {
+	switch kind {
 	case ingest.User:
 		return store.User
 	case ingest.Assistant:
@@ -152,7 +162,7 @@ func (r *reading) take(e *ingest.Event) {
 		}))
 		r.project = cmp.Or(r.project, r.facts.Project())
 	case ingest.Refused:
-		r.withdraw(e.Call)
+		r.undoCall(e.Call)
 	default:
 		r.attribute(e)
 	}
@@ -161,12 +171,24 @@ func (r *reading) take(e *ingest.Event) {
 func (r *reading) attribute(e *ingest.Event) {
 	e.Text = redact.Clean(e.Text)
 	verdict := attribution.Judge(*e)
+	it := item{
+		kind: e.Kind, eventID: e.ID, call: e.Call, text: verdict.Text, time: e.Time, line: e.Line, facts: r.facts, from: r,
+		imported: e.Marks.Has(ingest.Imported),
+	}
+	kept := verdict.Dropped == "" && len(verdict.Text) <= maxTurn
+	// An id that starts with "+" marks a turn that stored ids do not count.
+	if it.isTurn() && (kept || verdict.Numbered) && !strings.HasPrefix(e.ID, "+") {
+		r.positions[e.Kind]++
+		it.position = r.positions[e.Kind]
+	}
+	// Only what an earlier reading could have stored is worth remembering.
+	if verdict.Dropped != "" && verdict.Dropped != attribution.AssistantEmpty && (e.ID != "" || it.position > 0) {
+		r.rejected = append(r.rejected, eventKey{e.Kind, e.ID, e.Time.UnixMilli(), it.position})
+	}
 	switch {
-	case verdict.Dropped == "" && len(verdict.Text) <= maxTurn:
-		r.items = append(r.items, &item{
-			kind: e.Kind, eventID: e.ID, call: e.Call, text: verdict.Text, time: e.Time, line: e.Line, facts: r.facts, from: r,
-		})
-	case e.Kind != ingest.User && e.Kind != ingest.Assistant:
+	case kept:
+		r.items = append(r.items, new(it))
+	case !it.isTurn():
 		// Its record is counted as non-conversational.
 	case verdict.Dropped == "":
 		r.dropped[dropOverLimit]++
@@ -179,9 +201,9 @@ func (r *reading) attribute(e *ingest.Event) {
 	}
 }
 
-// withdraw takes back the commands and edits of a call that was refused. The
+// undoCall takes back the commands and edits of a call that was refused. The
 // refusal is never far behind the call.
-func (r *reading) withdraw(call string) {
+func (r *reading) undoCall(call string) {
 	recent := max(0, len(r.items)-256)
 	kept := slices.DeleteFunc(r.items[recent:], func(it *item) bool { return call != "" && it.call == call })
 	r.items = r.items[:recent+len(kept)]

@@ -22,6 +22,9 @@ type Report struct {
 	Warnings []Warning `json:"warnings"`
 	// Unanchored lists the folders whose turns were left out for want of an anchor, largest first.
 	Unanchored []Unanchored `json:"unanchored"`
+	// Remasked names the stored sessions that held in clear a value that a log has
+	// since labelled as a credential. A real run masks it in their files.
+	Remasked []string `json:"remasked"`
 	// Dropped counts what was left out of all the sessions, by reason.
 	Dropped map[string]int `json:"dropped"`
 	RuleList

@@ -10,9 +10,8 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/workspace"
+	"github.com/sluice/sluice/redact"
 )
-
-const defaultMinSessions = 2
 
 // RuleList is the rules that reach the threshold or were decided, best first.
 type RuleList struct {
@@ -25,7 +24,11 @@ type RuleList struct {
 type Rule struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
-	// Kind is "stated" or "habit".
+	// Draft is a model's wording, which an unedited approval would record in place of Text.
+	Draft string `json:"draft,omitempty"`
+	// Body is a workflow's procedure, in Markdown.
+	Body string `json:"body,omitempty"`
+	// Kind is "stated", "habit" or "workflow".
 	Kind string `json:"kind"`
 	// Scope is "personal" or a repository.
 	Scope string `json:"scope"`
@@ -68,7 +71,8 @@ type RuleOptions struct {
 	Project string
 	// Statuses keeps the rules with one of these statuses.
 	Statuses []string
-	// MinSessions is how many sessions an undecided rule needs. The default is 2.
+	// MinSessions is how many sessions an undecided rule needs. The default is the
+	// review queue: the best rules, filled up with those that were said once.
 	MinSessions int
 	// Now settles what has expired. The default is the present.
 	Now time.Time
@@ -94,18 +98,17 @@ func Rules(o RuleOptions) (RuleList, []Warning, error) {
 	if err != nil {
 		return RuleList{}, nil, err
 	}
-	list, err := listRules(ws, snapshot, o)
+	list, err := listRules(ws.Scanner, snapshot, o)
 	return list, warnings, err
 }
 
-func listRules(ws *workspace.Workspace, snapshot *workspace.Snapshot, o RuleOptions) (RuleList, error) {
+func listRules(scanner *redact.Scanner, snapshot *workspace.Snapshot, o RuleOptions) (RuleList, error) {
 	all := slices.DeleteFunc(slices.Clone(snapshot.Rules()), func(r rules.Rule) bool { return !o.selects(r) })
-	minSessions := cmp.Or(o.MinSessions, defaultMinSessions)
-	listed, fewer := all.Listed(minSessions)
+	listed, fewer := all.Listed(o.MinSessions)
 	if slices.Contains(o.Statuses, string(rules.Expired)) {
 		// A rule that expired undecided is listed only when asked for.
 		for _, r := range all {
-			if r.Status == rules.Expired && len(r.Standing) == 0 && r.Sessions >= minSessions {
+			if r.Status == rules.Expired && len(r.Standing) == 0 && r.Sessions >= o.MinSessions {
 				listed = append(listed, r)
 			}
 		}
@@ -119,7 +122,7 @@ func listRules(ws *workspace.Workspace, snapshot *workspace.Snapshot, o RuleOpti
 	if o.wants(rules.Pending) {
 		list.BelowThreshold = fewer
 	}
-	return workspace.Masked(ws.Scanner, list)
+	return workspace.Masked(scanner, list)
 }
 
 func (o RuleOptions) wants(status rules.Status) bool {
@@ -135,7 +138,7 @@ func (o RuleOptions) selects(r rules.Rule) bool {
 
 func reportedRule(r rules.Rule) Rule {
 	rule := Rule{
-		ID: r.ID, Text: r.Text, Kind: string(r.Kind), Scope: r.Scope, Status: string(r.Status), Target: string(r.Target),
+		ID: r.ID, Text: r.Text, Draft: r.Draft, Body: r.Body, Kind: string(r.Kind), Scope: r.Scope, Status: string(r.Status), Target: string(r.Target),
 		Why: r.Why, Sessions: r.Sessions, Later: r.Later,
 		Repositories: append([]string{}, r.Repositories...), Conflicts: append([]string{}, r.Conflicts...),
 		Evidence: reportedEvidence(r.Evidence), Counterexamples: reportedEvidence(r.Counterexamples),

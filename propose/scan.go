@@ -66,19 +66,28 @@ func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, erro
 		}
 	}
 
-	masked, findings, err := b.scanner.Redact(f.texts...)
+	scanner := b.scanner
+	if b.masksCollected {
+		scanner = scanner.WithCollected()
+	}
+	masked, findings, err := scanner.Redact(f.texts...)
 	if err != nil {
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
-	rulesIn := map[int][]string{}
+	foundIn := map[int][]redact.Finding{}
 	for _, finding := range findings {
-		rulesIn[finding.Field] = append(rulesIn[finding.Field], finding.Rule)
+		foundIn[finding.Field] = append(foundIn[finding.Field], finding)
+		s.HasSecrets = s.HasSecrets || !finding.Personal
 	}
 
 	// The id names files, so it cannot be stored with a mask in it.
-	if len(rulesIn[f.index[s.ID]]) > 0 {
+	if slices.ContainsFunc(foundIn[f.index[s.ID]], func(f redact.Finding) bool { return !f.Personal }) {
 		s.Skip, s.Grouped = UnsafeSessionID, false
+	} else {
+		names = names[1:]
 	}
+	// The cache could not check a folder whose name is masked.
+	s.volatile = s.volatile || slices.ContainsFunc(s.Folders, func(dir folder) bool { return masked[f.index[dir.Path]] != dir.Path })
 	for _, name := range names {
 		*name = masked[f.index[*name]]
 	}
@@ -87,15 +96,16 @@ func (b *batch) scan(s *session, readings []*reading, items []*item) (hits, erro
 	var found hits
 	var last anchor.Anchor
 	for i, it := range items {
-		rules := rulesIn[at[i].text]
+		findings := foundIn[at[i].text]
 		if it.isTurn() && it.anchor != last {
 			last = it.anchor
-			rules = slices.Concat(rules, rulesIn[at[i].repository], rulesIn[at[i].branch])
+			findings = slices.Concat(findings, foundIn[at[i].repository], foundIn[at[i].branch])
 		}
 		it.text, it.anchor.Repository, it.anchor.Branch = masked[at[i].text], masked[at[i].repository], masked[at[i].branch]
-		if it.masks = len(rules); it.dropped == "" {
-			for _, rule := range rules {
-				found = append(found, hit{rule, it})
+		it.masks = len(findings)
+		for _, finding := range findings {
+			if it.dropped == "" && !finding.Personal {
+				found = append(found, hit{finding.Rule, it})
 			}
 		}
 	}

@@ -30,6 +30,8 @@ type session struct {
 	// Project is the folder in which the session began.
 	Project    string
 	Unanchored []Unanchored
+	// HasSecrets says that the scanner found a credential in it.
+	HasSecrets bool
 	Parts      []*part
 
 	files []ingest.File
@@ -37,12 +39,15 @@ type session struct {
 	cached bool
 	// volatile says that the result can change in a way that the cache would not notice.
 	volatile bool
-	// unmined holds a capture's reading until the rest of its session is known.
+	// unmined holds a file's reading until the rest of its session is known.
 	unmined *reading
 	// end is the time of the last turn or command.
 	end time.Time
-	// present holds, for captures, the ids of all the turns and commands that were read.
-	present map[string]bool
+	// kept and rejected hold the ids of the turns and commands that attribution kept
+	// and dropped. They are nil for a session that is not in the store.
+	kept, rejected map[string]bool
+	// imported holds the ids of the turns that the agent copied from another's log.
+	imported map[string]bool
 }
 
 // folder is a folder that a log names, and a hash of what git said of it.
@@ -55,9 +60,13 @@ type part struct {
 	Repository string
 	Turns      []turnFacts
 
-	// turns matches Turns, with text only if it will be written or shown.
+	// turns matches Turns, unless the session is cached.
 	turns        []store.Turn
 	observations []observe.Observation
+	// overflow holds, by turn, the person's prose that was cut.
+	overflow map[string]string
+	// cuts holds the text around each cut, where a value could lie half stored.
+	cuts []string
 }
 
 // turnFacts is what the report needs of a turn beyond what the store's index has.

@@ -13,8 +13,28 @@ const writers = 16
 
 // job is what one session adds to the store.
 type job struct {
+	withdrawal   *store.Withdrawal
 	observations []*store.ObservationFile
+	overflow     []store.Overflow
 	candidates   []plannedCandidate
+}
+
+func (j *job) empty() bool {
+	return j.withdrawal == nil && len(j.observations)+len(j.overflow)+len(j.candidates) == 0
+}
+
+// supplements returns the files other than candidates.
+func (j *job) supplements() (files []encoder) {
+	if j.withdrawal != nil {
+		files = append(files, j.withdrawal)
+	}
+	for _, file := range j.observations {
+		files = append(files, file)
+	}
+	for _, file := range j.overflow {
+		files = append(files, file)
+	}
+	return files
 }
 
 type plannedCandidate struct {
@@ -26,6 +46,10 @@ type plannedCandidate struct {
 // filesOf returns what the jobs would write.
 func filesOf(jobs []*job) (files workspace.Files) {
 	for _, j := range jobs {
+		if j.withdrawal != nil {
+			files.Withdrawals = append(files.Withdrawals, *j.withdrawal)
+		}
+		files.Overflow = append(files.Overflow, j.overflow...)
 		for _, f := range j.observations {
 			files.Observations = append(files.Observations, *f)
 		}
@@ -51,7 +75,7 @@ func (b *batch) write(ctx context.Context, tx *workspace.Tx, jobs []*job, report
 		return b.ws.Store.Path(file.Name), err
 	}
 	_, err := inParallel(ctx, writers, jobs, func(j *job) (done struct{}, err error) {
-		for _, file := range j.observations {
+		for _, file := range j.supplements() {
 			if _, err := put(file); err != nil {
 				return done, err
 			}

@@ -41,6 +41,7 @@ A credential blocks its session, and the exit code is 1, unless --redact masks i
   sluice propose --agent all --since 7d   the last week, from every agent
   sluice propose logs/ --show             print what would be written
   sluice propose --write --redact         the weekly job`,
+		PreRunE: checkMinSessionsFlag,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			opts.Paths = paths
 			return a.propose(cmd.Context(), opts)
@@ -60,7 +61,7 @@ A credential blocks its session, and the exit code is 1, unless --redact masks i
 	flags.StringVar(&opts.Repo, "repo", "", "file turns that have no anchors under the checkout in this `folder`, unless they are another project's")
 	flags.StringArrayVar(&opts.mappings, "map", nil, "take a logged folder that is gone for a checkout, as `FOLDER=CHECKOUT`")
 	flags.StringVar(&opts.Branch, "branch", "", "the `name` of the branch of --repo, or of a detached checkout that holds captures")
-	flags.IntVar(&opts.MinSessions, "min-sessions", 2, "the `number` of sessions that a rule needs")
+	flags.IntVar(&opts.MinSessions, "min-sessions", 0, minSessionsUsage)
 	complete(cmd, "agent", append(agent.Names(), "all")...)
 	complete(cmd, "since", "7d", "30d")
 	_ = cmd.MarkFlagDirname("repo") // the flag exists
@@ -89,7 +90,10 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 
 	a.printWarnings(report.Warnings)
 	if opts.json {
-		err = errors.Join(err, printJSON(a.stdout, report))
+		err = errors.Join(err, printJSON(a.stdout, struct {
+			*propose.Report
+			TurnsToObserve int `json:"turns_to_observe,omitempty"`
+		}{report, a.turnsToObserve()}))
 	} else {
 		a.printReport(ctx, report, opts, o)
 	}
@@ -108,7 +112,7 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 // proposeSettings checks the flags and adds what comes from the surroundings.
 func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error) {
 	o = opts.Options
-	if err := errors.Join(checkMinSessions(o.MinSessions), checkProject(o.Project)); err != nil {
+	if err := checkProject(o.Project); err != nil {
 		return o, err
 	}
 	if o.Since, o.Until, err = parseWindow(opts.since, opts.until, a.now()); err != nil {
@@ -175,6 +179,17 @@ func (a *app) parseMappings(values []string) (folders map[string]string, err err
 		}
 	}
 	return folders, nil
+}
+
+const minSessionsUsage = "list the rules said in this `number` of sessions, in place of the default queue"
+
+// checkMinSessionsFlag lets 0, which stands for the default queue, pass only as the default.
+func checkMinSessionsFlag(cmd *cobra.Command, _ []string) error {
+	n, err := cmd.Flags().GetInt("min-sessions")
+	if err != nil || !cmd.Flags().Changed("min-sessions") {
+		return err
+	}
+	return checkMinSessions(n)
 }
 
 func checkMinSessions(n int) error {

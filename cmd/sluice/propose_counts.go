@@ -194,6 +194,18 @@ func (a *app) printBlocked(blocked []propose.Blocked) {
 	}
 }
 
+func (a *app) printRemasked(r *propose.Report) {
+	if len(r.Remasked) == 0 {
+		return
+	}
+	done := "It is now masked there"
+	if r.Status == propose.DryRun {
+		done = "--write masks it there"
+	}
+	a.printf("%s  %s held in clear a value that a log has since shown to be a credential.\n  %s. If the store was synced or shared, change the credential.\n",
+		a.paint(a.stdout, red, "Exposed"), count(len(r.Remasked), "stored session"), done)
+}
+
 // printItem prints a label and a list, folded between its parts.
 func (a *app) printItem(label string, parts ...string) {
 	const labelWidth, width = 8, 80

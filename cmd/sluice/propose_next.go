@@ -21,7 +21,7 @@ func (a *app) printNext(ctx context.Context, r *propose.Report, opts proposeOpti
 		// Turns with no anchors have not been scanned, so one may yet be blocked.
 		opts.Repo, opts.Redact = ".", true
 		next = a.command(opts.writingArgs()...)
-	case hasNew || len(r.Blocked) > 0:
+	case hasNew || len(r.Blocked) > 0 || len(r.Remasked) > 0 && r.Status == propose.DryRun:
 		next = a.command(opts.writingArgs()...)
 	case slices.ContainsFunc(r.Rules, isWaiting):
 		next = a.command("review")

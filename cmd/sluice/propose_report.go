@@ -65,6 +65,7 @@ func (a *app) printReport(ctx context.Context, r *propose.Report, opts proposeOp
 	a.printSkipped(r.Skipped)
 	a.printUnanchored(r.Unanchored)
 	a.printBlocked(r.Blocked)
+	a.printRemasked(r)
 	a.printAgents(r)
 	if r.LogsExamined > 0 || len(r.Rules) > 0 {
 		a.printTopRules(r.RuleList)
@@ -116,6 +117,7 @@ func (a *app) printTopRules(list propose.RuleList) {
 		a.printRule(r, list.Rules, false)
 	}
 	a.printBelowThreshold(list)
+	a.printTurnsToObserve()
 }
 
 func isWaiting(r propose.Rule) bool { return review.Waits(rules.Status(r.Status)) }

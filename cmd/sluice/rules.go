@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,15 +30,16 @@ It reads the store alone, so it gives the same result on a machine with no logs.
   sluice rules --status approved --project acme/payments-api
   sluice rules --since 7d --markdown > week.md
   sluice rules --min-sessions 1`,
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.rules(opts) },
+		Args:    cobra.NoArgs,
+		PreRunE: checkMinSessionsFlag,
+		RunE:    func(*cobra.Command, []string) error { return a.rules(opts) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&opts.Statuses, "status", nil, "only rules with these `statuses`: "+strings.Join(ruleStatuses, ", "))
 	flags.StringVar(&opts.since, "since", "", "only rules with evidence since this `time`: 7d, or a date such as 2026-07-13")
 	flags.StringVar(&opts.Project, "project", "", "only rules that belong to, or were said in, this repository, as `owner/name`")
-	flags.IntVar(&opts.MinSessions, "min-sessions", 2, "the `number` of sessions that an undecided rule needs")
+	flags.IntVar(&opts.MinSessions, "min-sessions", 0, minSessionsUsage)
 	flags.BoolVar(&opts.json, "json", false, "print JSON, with all the evidence")
 	flags.BoolVar(&opts.markdown, "markdown", false, "print Markdown")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
@@ -50,7 +50,7 @@ It reads the store alone, so it gives the same result on a machine with no logs.
 
 func (a *app) rules(opts rulesOptions) error {
 	o := opts.RuleOptions
-	if err := errors.Join(checkMinSessions(o.MinSessions), checkProject(o.Project)); err != nil {
+	if err := checkProject(o.Project); err != nil {
 		return err
 	}
 	for _, status := range o.Statuses {
@@ -75,8 +75,9 @@ func (a *app) rules(opts rulesOptions) error {
 	case opts.json:
 		err = printJSON(a.stdout, struct {
 			propose.RuleList
-			Warnings []propose.Warning `json:"warnings"`
-		}{list, warnings})
+			Warnings       []propose.Warning `json:"warnings"`
+			TurnsToObserve int               `json:"turns_to_observe,omitempty"`
+		}{list, warnings, a.turnsToObserve()})
 	case opts.markdown:
 		a.printRulesMarkdown(list)
 	default:

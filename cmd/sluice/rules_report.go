@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/sluice/sluice/internal/observer"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/propose"
 )
@@ -27,6 +28,7 @@ func (a *app) printRules(list propose.RuleList, s store.Store) {
 		a.printRule(r, list.Rules, true)
 	}
 	a.printBelowThreshold(list)
+	a.printTurnsToObserve()
 	if slices.ContainsFunc(list.Rules, isWaiting) {
 		a.printf("\nNext: %s\n", a.safe(a.command("review")))
 	}
@@ -41,6 +43,9 @@ func (a *app) printRule(r propose.Rule, all []propose.Rule, full bool) {
 	note := func(c colour, text string) { a.printf("%*s%s\n", indent, "", a.paint(a.stdout, c, fold(text))) }
 
 	a.printf("  %-*.*s  %s\n", shortID, shortID, oneLine(r.ID), fold(r.Text))
+	if r.Draft != "" {
+		note(faint, "A model's draft, which an approval records: "+r.Draft)
+	}
 	note(faint, r.Why)
 	for _, conflict := range conflicts(r, all) {
 		note(yellow, conflict)
@@ -79,6 +84,27 @@ func (a *app) printBelowThreshold(list propose.RuleList) {
 	}
 }
 
+// turnsToObserve counts the turns that no model has examined, in a store that has used one.
+func (a *app) turnsToObserve() int {
+	// The count is only advice, and the verb has reported any fault in the store.
+	ws, err := a.workspace()
+	if err != nil || len(ws.Store.List(store.AnswerKind.Folder).Files) == 0 {
+		return 0
+	}
+	ws.Warn = nil
+	snapshot, err := ws.Read()
+	if err != nil {
+		return 0
+	}
+	return observer.Waiting(ws, snapshot)
+}
+
+func (a *app) printTurnsToObserve() {
+	if n := a.turnsToObserve(); n > 0 {
+		a.printf("Waiting to be observed: %s; see %s.\n", count(n, "turn"), a.safe(a.command("observe")))
+	}
+}
+
 func belowThreshold(list propose.RuleList) string {
 	verb := "were"
 	if list.BelowThreshold == 1 {
@@ -97,6 +123,9 @@ func (a *app) printRulesMarkdown(list propose.RuleList) {
 	}
 	for _, r := range list.Rules {
 		a.printf("\n## %s\n\n- `%s`: %s\n- %s\n", markdownText(r.Text), markdownText(r.ID), markdownText(standing(r)), markdownText(r.Why))
+		if r.Draft != "" {
+			a.printf("- A model's draft: %s\n", markdownText(r.Draft))
+		}
 		for _, conflict := range conflicts(r, list.Rules) {
 			a.printf("- **%s**\n", markdownText(conflict))
 		}

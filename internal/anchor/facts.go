@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -39,10 +40,14 @@ func (f Facts) Folder() string { return cmp.Or(f.Root, f.Dir, f.CaptureDir) }
 func (f Facts) Project() string { return cmp.Or(f.mainCheckout(), f.Root, f.Above, f.Dir) }
 
 func (f Facts) mainCheckout() string {
-	if at := nestedWorktree.FindStringIndex(f.Dir); f.Main == "" && at != nil && folderNames(f.Dir[:at[0]])[0] != "" {
+	if f.Main != "" || !strings.Contains(f.Dir, "worktrees") {
+		return f.Main
+	}
+	// Worktrees kept directly in a home folder are no part of it.
+	if at := nestedWorktree.FindStringIndex(f.Dir); at != nil && folderNames(f.Dir[:at[0]])[0] != "" {
 		return f.Dir[:at[0]]
 	}
-	return f.Main
+	return ""
 }
 
 // names are those that the log itself gives the repository, the current one first.

@@ -80,3 +80,34 @@ func onThisMachine(dir string) string {
 	}
 	return plain
 }
+
+// MatchFolder reports whether one of dirs is or lies in a folder that the shell
+// pattern matches. Symbolic links on this machine are followed.
+func MatchFolder(pattern string, dirs ...string) bool {
+	fixed := pattern
+	if i := strings.IndexAny(pattern, "*["); i >= 0 {
+		fixed = pattern[:strings.LastIndexAny(pattern[:i], `/\`)+1]
+	}
+	patterns := []string{folderKey(pattern), folderKey(realPath(fixed) + "/" + slashed(pattern[len(fixed):]))}
+	for _, dir := range dirs {
+		for _, key := range []string{folderKey(dir), folderKey(realPath(dir))} {
+			for ; dir != "" && key != ""; key = key[:max(0, strings.LastIndexByte(key, '/'))] {
+				for _, p := range patterns {
+					if matched, _ := path.Match(p, key); matched || p == key {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+func realPath(dir string) string {
+	if here := onThisMachine(dir); here != "" {
+		if target, err := filepath.EvalSymlinks(here); err == nil {
+			return target
+		}
+	}
+	return dir
+}

@@ -2,6 +2,8 @@ package anchor
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -44,6 +46,20 @@ func TestSpellings(t *testing.T) {
 	}
 	if got := Spellings(slices.Collect(maps.Keys(want))); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestMatchFolder(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "link")
+	if target := t.TempDir(); os.Symlink(target, link) == nil && (!MatchFolder(link, target) || !MatchFolder(link+"/*", target+"/gone")) {
+		t.Error("a link is not followed")
+	}
+	for pattern, want := range map[string]bool{
+		"/work": true, "/work/": true, "/work/*": true, "/work/[a] b": true, "/work/*/api": true, "/wor": false, "/work/*/web": false,
+	} {
+		if MatchFolder(pattern, "", "/work/[a] b/api/cmd") != want {
+			t.Errorf("%s: want %v", pattern, want)
+		}
 	}
 }
 

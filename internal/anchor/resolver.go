@@ -48,10 +48,12 @@ func (r *Resolver) locate(ctx context.Context, f Facts) (location, error) {
 	s, err := r.sites.find(ctx, dir)
 	// A checkout of its own below the mapped folder is another project.
 	if m := cmp.Or(r.mapping(dir), r.mapping(f.Main)); m.To != "" && (err != nil || InFolder(m.From, s.Root)) {
-		if s, err = r.sites.find(ctx, m.To); err != nil {
-			return location{}, fmt.Errorf("it is mapped to %s, but %w", m.To, err)
+		switch to, toErr := r.sites.find(ctx, m.To); {
+		case toErr == nil && (err != nil || !s.Is(to.Repository)):
+			return location{site: to, mapped: true}, nil
+		case err != nil:
+			return location{}, fmt.Errorf("it is mapped to %s, but %w", m.To, toErr)
 		}
-		return location{site: s, mapped: true}, nil
 	}
 	if !errors.Is(err, ErrGone) {
 		return location{site: s, own: true}, err
@@ -157,9 +159,13 @@ func (r *Resolver) File(ctx context.Context, dir string, f Facts, t time.Time) (
 	if s.Head == "" {
 		return Anchor{}, ErrNoCommit
 	}
-	if validBranch(f.Branch) {
-		_, head := s.history().at(ctx, f.Branch, t)
-		a.Branch, a.Head = f.Branch, cmp.Or(head, s.Head)
+	if f.Branch == "" {
+		return a, a.Validate()
+	}
+	if branch, head := s.history().at(ctx, f.Branch, t); validBranch(branch) {
+		a.Branch, a.Head = branch, head
+	} else if validBranch(f.Branch) {
+		a.Branch = f.Branch
 	}
 	return a, a.Validate()
 }
