@@ -132,7 +132,7 @@ func parseMarker(line string) (marker, bool) {
 	if m == nil {
 		return marker{}, false
 	}
-	return marker{m[2] == "begin", !strings.HasPrefix("   ", m[1]), strings.Fields(m[3])}, true
+	return marker{m[2] == "begin", len(m[1]) > 3 || strings.Trim(m[1], " ") != "", strings.Fields(m[3])}, true
 }
 
 // read takes what a marker says. A bad escape needs no error of its own, since

@@ -197,7 +197,7 @@ func TestTheTierOfARepoIsRemembered(t *testing.T) {
 }
 
 func TestNoRuleLandsBelowItsTier(t *testing.T) {
-	tiers := []contextrepo.Tier{"", contextrepo.Public, contextrepo.Work, contextrepo.Private, "wrok"}
+	tiers := []contextrepo.Tier{"", contextrepo.Public, contextrepo.Work, contextrepo.Private, "team"}
 	w := newWorld(t)
 	own := map[string]contextrepo.Tier{}
 	for i, tier := range tiers {

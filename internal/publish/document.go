@@ -50,6 +50,8 @@ func parseDocument(f file) (document, error) {
 		switch {
 		case (open != nil || isMarker && !fenced[end]) && slices.ContainsFunc(conflicts, inConflict):
 			return d, fmt.Errorf("%s:%d: %w", f.path, number, ErrConflict)
+		case strings.Contains(line, "\r<!-- sluice:"):
+			return d, d.damaged(number, "the file's lines end with CR alone; save it with LF or CRLF")
 		case !isMarker:
 		case open == nil && fenced[end]:
 			quoted = number

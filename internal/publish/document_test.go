@@ -95,6 +95,7 @@ func TestChangesAroundABlock(t *testing.T) {
 		{"a formatter respells it", strings.NewReplacer("- Use pnpm.", "*   Use\n    pnpm\\.", "## Rules for acme/api", "Rules for acme/api\n---").Replace, "", "# Mine"},
 		{"it is indented", replace("\n", "\n    "), ":3: damaged markers: the marker is indented", ""},
 		{"it is indented by a tab", replace("\n", "\n\t"), "the marker is indented", ""},
+		{"its lines end with CR", replace("\n", "\r"), "CR alone", ""},
 		{"it is quoted", replace("\n", "\n> "), "the marker is indented, quoted", ""},
 		{"it is one side of a conflict", func(s string) string { return "<<<<<<< HEAD\n" + s + "=======\n>>>>>>> b\n" }, "merge conflict", ""},
 		{"it holds a conflict", replace("- Use pnpm.\n", "<<<<<<< HEAD\n- Use pnpm.\n=======\n>>>>>>> b\n"), ":7: the block is part of a merge", ""},
