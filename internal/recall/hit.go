@@ -2,9 +2,9 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
-	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -21,8 +21,6 @@ type Hit struct {
 	// Matches are the query's words in Text, in order.
 	Matches []Span
 }
-
-func isReply(t workspace.Turn) bool { return t.Role != store.User }
 
 func turnHit(t workspace.Turn) Hit {
 	return Hit{
@@ -43,9 +41,9 @@ func Transcript(ws *workspace.Workspace, snapshot *workspace.Snapshot, sessionID
 	return workspace.Masked(ws.TurnScanner, hits)
 }
 
-// read fetches the entries from the store, unmasked. One that is no longer as it
+// read fetches the entries from the store, and masks them. One that is no longer as it
 // was indexed has no Kind.
-func (s *search) read(entries []entry) []Hit {
+func (s *search) read(ctx context.Context, entries []entry) ([]Hit, error) {
 	var ids []string
 	for _, e := range entries {
 		if e.source.kind == Turn {
@@ -54,7 +52,11 @@ func (s *search) read(entries []entry) []Hit {
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	sessions, hits := s.transcripts(ids), make([]Hit, len(entries))
+	sessions, err := s.transcripts(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	hits := make([]Hit, len(entries))
 	for i, e := range entries {
 		if e.source.kind != Turn {
 			hits[i] = Hit{Kind: e.source.kind, Record: s.record(e)}
@@ -65,11 +67,11 @@ func (s *search) read(entries []entry) []Hit {
 			hits[i] = turnHit(turns[e.place()])
 		}
 	}
-	return hits
+	return workspace.Masked(s.ws.TurnScanner, hits)
 }
 
 // hits returns the best of the ranked documents. Without terms, they have no score.
-func (s *search) hits(rest []ranked, terms []term) ([]Hit, error) {
+func (s *search) hits(ctx context.Context, rest []ranked, terms []term) ([]Hit, error) {
 	var hits []Hit
 	var a analyzer
 	wanted, seen := map[key]bool{}, map[[2]string]bool{}
@@ -84,7 +86,7 @@ func (s *search) hits(rest []ranked, terms []term) ([]Hit, error) {
 		for i, r := range best {
 			entries[i] = r.entry
 		}
-		batch, err := workspace.Masked(s.ws.TurnScanner, s.read(entries))
+		batch, err := s.read(ctx, entries)
 		if err != nil {
 			return nil, err
 		}

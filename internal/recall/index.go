@@ -1,19 +1,22 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
 // The index of the turns is two segments, each a cache that is replaced whole.
 // The recent one has the sessions that changed since the main one was built. A
-// session counts only where its stamp is current, so any two files that
+// session counts only where its stamp is current, so any two segments that
 // different processes left make a right index.
 const (
 	mainCache   = "recall-main"
@@ -23,48 +26,41 @@ const (
 )
 
 // turnSources brings the index up to date with the store, and returns it.
-func (s *search) turnSources(ctx context.Context) ([]source, error) {
-	stamps := s.sessionStamps()
-	main, loaded := workspace.LoadCache[segment](s.ws, mainCache, s.forgotten)
-	if !loaded && s.ws.Exists() {
+func (s *search) turnSources(ctx context.Context, terms []term) ([]source, error) {
+	stamps, main := s.sessionStamps(), loadSegment(s.ws, mainCache, s.forgotten, terms)
+	if s.cold = len(main.Groups) == 0; s.cold && s.ws.Exists() {
 		// A tombstone may have come by a plain git pull, which deletes no cache.
 		s.saved(dropOldVectors(s.ws.CacheDir(), s.forgotten))
 	}
 	outdated, missing := main.compare(stamps)
 	if gone := len(main.Groups) + len(missing) - len(stamps); max(len(missing), gone)*recentShare > len(stamps) {
 		whole, err := s.buildSegment(ctx, mainCache, stamps)
-		s.saved(workspace.SaveCache(s.ws, recentCache, s.forgotten, segment{}))
+		s.saved(saveSegment(s.ws, recentCache, s.forgotten, &segment{}))
 		return []source{{whole, Turn, nil}}, err
 	}
-	sources := []source{{&main, Turn, outdated}}
+	sources := []source{{main, Turn, outdated}}
 	if len(missing) == 0 {
 		return sources, nil
 	}
-	recent, _ := workspace.LoadCache[segment](s.ws, recentCache, s.forgotten)
+	recent := loadSegment(s.ws, recentCache, s.forgotten, terms)
 	if outdated, stillMissing := recent.compare(missing); len(stillMissing) == 0 {
-		return append(sources, source{&recent, Turn, outdated}), nil
+		return append(sources, source{recent, Turn, outdated}), nil
 	}
-	rebuilt, err := s.buildSegment(ctx, recentCache, missing)
-	return append(sources, source{rebuilt, Turn, nil}), err
+	recent, err := s.buildSegment(ctx, recentCache, missing)
+	return append(sources, source{recent, Turn, nil}), err
 }
 
-// sessionStamps returns each session's id and stamp, sorted by id. A file is
-// named by its content, so the names of the sound ones say what a session holds.
+// sessionStamps returns each session's id and stamp, sorted by id.
 func (s *search) sessionStamps() []group {
-	damaged := map[string]bool{}
-	for _, p := range s.snapshot.Problems {
-		damaged[p.Name] = true
-	}
-	ids := s.snapshot.SessionIDs()
-	stamps := make([]group, len(ids))
-	for i, id := range ids {
-		stamps[i].ID = id
-		for _, name := range s.snapshot.SessionFiles(id) {
-			if !damaged[name] {
-				stamps[i].Stamp += keyOf(name)
-			}
+	stamps := make([]group, 0, len(s.catalog.Files))
+	for id, names := range s.catalog.Files {
+		g := group{ID: id}
+		for _, name := range names {
+			g.Stamp += keyOf(name)
 		}
+		stamps = append(stamps, g)
 	}
+	slices.SortFunc(stamps, func(a, b group) int { return strings.Compare(a.ID, b.ID) })
 	return stamps
 }
 
@@ -91,48 +87,56 @@ func (s *search) buildSegment(ctx context.Context, cache string, sessions []grou
 	const batchSize = 256
 	b := newBuilder()
 	for batch := range slices.Chunk(sessions, batchSize) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		ids := make([]string, len(batch))
 		for i, g := range batch {
 			ids[i] = g.ID
 		}
-		for i, session := range s.transcripts(ids) {
-			documents := make([]document, len(session.Turns))
-			for j, t := range session.Turns {
-				documents[j] = document{t.Whole(), t.Time, t.Anchor.Repository, isReply(t)}
+		transcripts, err := s.transcripts(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		for i, t := range transcripts {
+			documents := make([]document, len(t.Turns))
+			for j, turn := range t.Turns {
+				documents[j] = document{turn.Whole(), turn.Time, turn.Anchor.Repository, turn.Role != store.User}
 			}
-			b.addGroup(batch[i].ID, batch[i].Stamp, documents...)
+			stamp := batch[i].Stamp
+			if !t.whole {
+				// A file keeps its name when it is mended, so the session is read again each time.
+				stamp = ^stamp
+			}
+			b.addGroup(ids[i], stamp, documents...)
 		}
 	}
-	built := b.build()
-	// The workspace's caches are then likely out of date too, which would slow every search.
-	s.ws.KeepCaches()
-	s.saved(workspace.SaveCache(s.ws, cache, s.forgotten, built))
-	return built, nil
+	s.saved(saveSegment(s.ws, cache, s.forgotten, b.segment))
+	return b.segment, nil
+}
+
+type transcript struct {
+	workspace.Session
+	whole bool
 }
 
 // transcripts reads sessions on all processors.
-func (s *search) transcripts(ids []string) []workspace.Session {
-	sessions, workers := make([]workspace.Session, len(ids)), runtime.GOMAXPROCS(0)
-	var wg sync.WaitGroup
+func (s *search) transcripts(ctx context.Context, ids []string) ([]transcript, error) {
+	transcripts, workers := make([]transcript, len(ids)), runtime.GOMAXPROCS(0)
+	var group errgroup.Group
 	for first := range min(workers, len(ids)) {
-		wg.Go(func() {
-			for i := first; i < len(ids); i += workers {
-				sessions[i] = s.snapshot.Transcript(ids[i])
+		group.Go(func() (err error) {
+			for i := first; i < len(ids) && err == nil; i += workers {
+				transcripts[i].Session, transcripts[i].whole, err = s.catalog.Transcript(ids[i])
 			}
+			return cmp.Or(err, ctx.Err())
 		})
 	}
-	wg.Wait()
-	return sessions
+	return transcripts, group.Wait()
 }
 
 // forgottenKey identifies the tombstones. Every cache is saved under it, so that
 // none outlives the arrival of another.
-func forgottenKey(snapshot *workspace.Snapshot) string {
+func forgottenKey(tombstones []store.Tombstone) string {
 	var ids []string
-	for _, t := range snapshot.Tombstones {
+	for _, t := range tombstones {
 		ids = append(append(ids, t.SessionID), t.Turns...)
 	}
 	return fmt.Sprintf("%016x", keyOf(strings.Join(ids, "\n")))

@@ -88,16 +88,16 @@ func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, erro
 	if q.Limit < 1 {
 		q.Limit = DefaultLimit
 	}
-	snapshot, err := ws.Read()
+	catalog, err := ws.Catalog()
 	for err == nil {
-		s := &search{Query: q, ws: ws, snapshot: snapshot, forgotten: forgottenKey(snapshot), records: map[Kind][]Record{}}
+		s := &search{Query: q, ws: ws, catalog: catalog, forgotten: forgottenKey(catalog.Tombstones), records: map[Kind][]Record{}}
 		if err = s.run(ctx); err != nil || !s.wrote {
 			return s.Result, err
 		}
 		// The store is not locked, so a session may have been forgotten after it
 		// was read and before a cache was saved.
-		if snapshot, err = ws.Read(); err == nil {
-			if forgottenKey(snapshot) == s.forgotten {
+		if catalog, err = ws.Catalog(); err == nil {
+			if forgottenKey(catalog.Tombstones) == s.forgotten {
 				return s.Result, nil
 			}
 			err = ws.DropCaches()
@@ -111,29 +111,36 @@ type search struct {
 	Query
 	Result
 	ws        *workspace.Workspace
-	snapshot  *workspace.Snapshot
+	catalog   *workspace.Catalog
 	forgotten string
 	records   map[Kind][]Record
 	// wrote says that a cache was written.
 	wrote bool
+	// cold says that there was no index, as after an upgrade, so other caches are likely gone too.
+	cold bool
 }
 
 // saved notes how the writing of a cache went.
 func (s *search) saved(err error) { s.wrote, s.Unsaved = true, cmp.Or(s.Unsaved, err) }
 
 func (s *search) run(ctx context.Context) (err error) {
+	terms := queryTerms(subject(s.Text))
 	var sources []source
 	if s.Turns {
-		if sources, err = s.turnSources(ctx); err != nil {
+		if sources, err = s.turnSources(ctx, terms); err != nil {
 			return err
 		}
 	}
 	if strings.TrimSpace(s.Text) == "" {
-		s.Hits, err = s.hits(newCorpus(sources, s.Project, s.Since).openings(), nil)
+		s.Hits, err = s.hits(ctx, newCorpus(sources, s.Project, s.Since).openings(), nil)
 		return err
 	}
-	sources = append(sources, s.recordSource(Rule, s.approvedRules()), s.recordSource(Memory, s.Memory))
-	c, terms := newCorpus(sources, s.Project, s.Since), queryTerms(subject(s.Text))
+	approved, err := s.approvedRules()
+	if err != nil {
+		return err
+	}
+	sources = append(sources, s.recordSource(Rule, approved), s.recordSource(Memory, s.Memory))
+	c := newCorpus(sources, s.Project, s.Since)
 	scores := c.lexicalScores(terms)
 	if s.Embedder != nil && c.size > 0 {
 		similarities, err := s.similarities(ctx, c)
@@ -144,7 +151,7 @@ func (s *search) run(ctx context.Context) (err error) {
 			c.fuse(scores, similarities)
 		}
 	}
-	s.Hits, err = s.hits(c.rank(scores), terms)
+	s.Hits, err = s.hits(ctx, c.rank(scores), terms)
 	putRulesFirst(s.Hits)
 	return err
 }

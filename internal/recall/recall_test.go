@@ -221,19 +221,24 @@ func TestAnIndexThatFollowedTheStoreEqualsANewOne(t *testing.T) {
 	random, texts := rand.New(rand.NewPCG(1, 0)), []string{"queue", "retry queue", "cache", "slow cache key"}
 	f := newFixture(t)
 	var files []string
-	for i := range 3 * recentShare {
+	for i := range 2 * recentShare {
 		files = append(files, f.add(fmt.Sprint("s", i), "queue "+strings.Repeat("cache ", i%4)))
 	}
 	for step := range 24 {
-		switch newest := len(files) - 1; step % 8 {
+		switch step % 8 {
 		case 2:
-			f.check(os.Remove(files[newest]))
+			f.check(os.Remove(files[len(files)-1]))
 		case 4:
-			f.check(os.WriteFile(files[random.IntN(newest)], []byte("damaged"), 0o600))
+			// A file is damaged when it is first seen, and then mended.
+			path := f.add(fmt.Sprint("mended", step), texts...)
+			data, err := os.ReadFile(path)
+			f.check(errors.Join(err, os.WriteFile(path, []byte("damaged"), 0o600)))
+			f.search(Query{})
+			f.check(os.WriteFile(path, data, 0o600))
 		case 6:
-			f.check(os.Truncate(f.caches("recall-*")[step/8%2], 40))
+			f.check(os.Truncate(f.caches("recall-*")[step/8], 40))
 		default:
-			files = append(files, f.add(fmt.Sprint("s", random.IntN(4*recentShare)), texts[random.IntN(len(texts))]))
+			files = append(files, f.add(fmt.Sprint("s", random.IntN(3*recentShare)), texts[random.IntN(len(texts))]))
 		}
 		q := Query{Text: texts[random.IntN(len(texts))], Limit: 5}
 		uncached := fixture{t: t, options: workspace.Options{Dir: f.options.Dir}}
@@ -340,8 +345,8 @@ func TestATombstoneAloneClearsTheCaches(t *testing.T) {
 	f.want(Query{Text: "sluggish", Embedder: &topics{}}, "speed")
 	f.bury("speed")
 	f.want(Query{Text: "slow"})
-	main, ok := workspace.LoadCache[segment](f.open(), mainCache, f.forgotten())
-	if _, indexed := slices.BinarySearch(main.Terms, keyOf("slow")); !ok || indexed || len(f.caches(vectorsCache+"*")) > 0 {
+	main := loadSegment(f.open(), mainCache, f.forgotten(), queryTerms("slow"))
+	if len(main.Groups) == 0 || main.postings[keyOf("slow")].data != nil || len(f.caches(vectorsCache+"*")) > 0 {
 		t.Errorf("the caches keep the session: %v", f.caches("*"))
 	}
 }
@@ -349,7 +354,7 @@ func TestATombstoneAloneClearsTheCaches(t *testing.T) {
 func (f *fixture) forgotten() string {
 	snapshot, err := f.open().Read()
 	f.check(err)
-	return forgottenKey(snapshot)
+	return forgottenKey(snapshot.Tombstones)
 }
 
 func TestASessionForgottenDuringASearchDoesNotShow(t *testing.T) {

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -17,35 +18,43 @@ func (s *search) recordSource(kind Kind, records []Record) source {
 	for _, r := range records {
 		b.addGroup(r.ID, 0, document{text: r.Text, time: r.Time, repository: r.Project})
 	}
-	return source{b.build(), kind, nil}
+	return source{b.segment, kind, nil}
 }
 
 // record returns the rule or memory record that recordSource indexed as e.
 func (s *search) record(e entry) Record { return s.records[e.source.kind][e.number-e.offset] }
 
 // approvedRules returns the rules that are in force today. They have a cache of
-// their own, since that of all the rules is slow to load.
-func (s *search) approvedRules() []Record {
-	if len(s.snapshot.Decisions) == 0 {
-		return nil
+// their own, since deriving them needs the whole store. While a ledger file is
+// unreadable there are none, for it may retire one.
+func (s *search) approvedRules() ([]Record, error) {
+	if len(s.catalog.Decisions) == 0 || s.catalog.LedgerDamaged {
+		return nil, nil
 	}
-	parts := []string{s.snapshot.Version(), s.ws.Now().Format(time.DateOnly)}
-	for i := range s.snapshot.Decisions {
-		parts = append(parts, s.snapshot.Decisions[i].ID)
+	parts := []string{s.forgotten, s.ws.Now().Format(time.DateOnly), fmt.Sprint(s.ws.Store.FolderStamps())}
+	for i := range s.catalog.Decisions {
+		parts = append(parts, s.catalog.Decisions[i].ID)
 	}
 	cacheKey := strings.Join(parts, "\n")
 	records, ok := workspace.LoadCache[[]Record](s.ws, rulesCache, cacheKey)
 	if ok {
-		return records
+		return records, nil
 	}
-	forgotten := s.snapshot.Forgotten()
-	for _, r := range s.snapshot.Rules() {
+	snapshot, err := s.ws.Read()
+	if err != nil {
+		return nil, err
+	}
+	if s.cold {
+		s.ws.KeepCaches()
+	}
+	forgotten := snapshot.Forgotten()
+	for _, r := range snapshot.Rules() {
 		if r.Status == rules.Approved {
 			records = append(records, ruleRecord(r, forgotten))
 		}
 	}
 	s.saved(workspace.SaveCache(s.ws, rulesCache, cacheKey, records))
-	return records
+	return records, nil
 }
 
 // ruleRecord anchors a rule where it was last said, if that is still stored.

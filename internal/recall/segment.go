@@ -3,8 +3,6 @@ package recall
 import (
 	"encoding/binary"
 	"iter"
-	"maps"
-	"slices"
 	"time"
 )
 
@@ -39,25 +37,26 @@ type segment struct {
 	Reply      []bool
 	Texts      []key
 
-	// Terms are sorted. The postings of Terms[i] end at Ends[i].
-	Terms []key
-	Ends  []int
-	// Postings has two varints for each use of a term: the step from the
-	// document of the use before, and the position in this one.
-	Postings []byte
+	postings map[key]*postings
+}
+
+// postings say where one term is used.
+type postings struct {
+	// data has two varints for each use: the step from the document of the use
+	// before, and the position in this one.
+	data []byte
+	// lastDocument is known only while the segment is built.
+	lastDocument int
 }
 
 // uses yields the document and position of each use of a term, by document.
 func (s *segment) uses(term key) iter.Seq2[int, int] {
 	return func(yield func(document, position int) bool) {
-		i, found := slices.BinarySearch(s.Terms, term)
-		if !found {
+		p := s.postings[term]
+		if p == nil {
 			return
 		}
-		data, document := s.Postings[:s.Ends[i]], 0
-		if i > 0 {
-			data = data[s.Ends[i-1]:]
-		}
+		data, document := p.data, 0
 		for len(data) > 0 {
 			step, n := binary.Uvarint(data)
 			position, m := binary.Uvarint(data[n:])
@@ -71,19 +70,13 @@ func (s *segment) uses(term key) iter.Seq2[int, int] {
 
 // builder makes a segment.
 type builder struct {
-	segment
+	*segment
 	analyzer
-	postings     map[key]*postings
 	repositories map[string]int32
 }
 
-type postings struct {
-	data         []byte
-	lastDocument int
-}
-
 func newBuilder() *builder {
-	return &builder{postings: map[key]*postings{}, repositories: map[string]int32{}}
+	return &builder{segment: &segment{postings: map[key]*postings{}}, repositories: map[string]int32{}}
 }
 
 func (b *builder) addGroup(id string, stamp key, documents ...document) {
@@ -110,14 +103,4 @@ func (b *builder) addGroup(id string, stamp key, documents ...document) {
 		b.Reply = append(b.Reply, d.reply)
 		b.Texts = append(b.Texts, keyOf(d.text))
 	}
-}
-
-func (b *builder) build() *segment {
-	s := b.segment
-	s.Terms = slices.Sorted(maps.Keys(b.postings))
-	for _, term := range s.Terms {
-		s.Postings = append(s.Postings, b.postings[term].data...)
-		s.Ends = append(s.Ends, len(s.Postings))
-	}
-	return &s
 }

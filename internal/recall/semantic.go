@@ -74,7 +74,7 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 	s.saved(v.create())
 	done := 0
 	for batch := range slices.Chunk(missing, embedBatch) {
-		keys, texts, err := s.passagesOf(batch)
+		keys, texts, err := s.passagesOf(ctx, batch)
 		if err != nil {
 			return err
 		}
@@ -101,12 +101,9 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 }
 
 // passagesOf returns the masked passages of the entries, each with its entry's key.
-func (s *search) passagesOf(entries []entry) (keys []key, texts []string, err error) {
-	hits, fields := s.read(entries), make([]*string, len(entries))
-	for i := range hits {
-		fields[i] = &hits[i].Text
-	}
-	if err := s.ws.TurnScanner.Mask(fields...); err != nil {
+func (s *search) passagesOf(ctx context.Context, entries []entry) (keys []key, texts []string, err error) {
+	hits, err := s.read(ctx, entries)
+	if err != nil {
 		return nil, nil, err
 	}
 	for i, e := range entries {
