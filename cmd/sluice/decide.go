@@ -49,10 +49,10 @@ func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
 		review.Target:  "the rule's `home`: " + strings.Join(review.Targets(), ", "),
 		review.Expires: "the rule's last `day`: YYYY-MM-DD, a duration such as 30d or 2w, or never",
 		review.About:   "the `name` of whom the rule concerns, such as parents, for a context repo",
-		review.Tier:    "the lowest `tier` that may read the rule in a context repo: " + strings.Join(review.Tiers(), ", "),
+		review.Tier:    "the lowest `tier` that may read the rule in a context repo: " + strings.Join(tierNames(), ", "),
 		review.Reason:  "`why`, for the ledger",
 	}
-	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}, review.Tier: review.Tiers()}
+	choices := map[review.Field][]string{review.Scope: {rules.Personal}, review.Target: review.Targets(), review.Expires: {review.Never}, review.Tier: tierNames()}
 	o.typed = review.Typed{}
 	for _, field := range fields {
 		cmd.Flags().Func(string(field), usage[field], func(value string) error {

@@ -84,9 +84,10 @@ func (a *app) run(ctx context.Context, args []string) int {
 
 // The groups in which --help lists the verbs.
 const (
-	groupMine   = "mine"
-	groupDecide = "decide"
-	groupShare  = "share"
+	groupMine    = "mine"
+	groupDecide  = "decide"
+	groupDeliver = "deliver"
+	groupShare   = "share"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -115,14 +116,15 @@ Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 	_ = root.MarkPersistentFlagDirname("home") // the flag exists
 	root.AddGroup(
 		&cobra.Group{ID: groupMine, Title: "Mine logs:"},
-		&cobra.Group{ID: groupDecide, Title: "Decide and publish:"},
+		&cobra.Group{ID: groupDecide, Title: "Decide:"},
+		&cobra.Group{ID: groupDeliver, Title: "Deliver to agents:"},
 		&cobra.Group{ID: groupShare, Title: "Share a store:"},
 	)
 	cobra.EnableCommandSorting = false // the order below is the order of use
 	root.AddCommand(
-		a.proposeCommand(), a.observeCommand(), a.rulesCommand(), a.recallCommand(), a.fromSessionCommand(),
+		a.statusCommand(), a.proposeCommand(), a.observeCommand(), a.rulesCommand(), a.recallCommand(), a.fromSessionCommand(),
 		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.mergeCommand(), a.detachCommand(),
-		a.publishCommand(), a.traceCommand(),
+		a.connectCommand(), a.hookCommand(), a.publishCommand(), a.traceCommand(),
 		a.initCommand(), a.checkCommand(), a.syncCommand(), a.forgetCommand(),
 	)
 	return root

@@ -65,7 +65,10 @@ func printJSON[T any](w io.Writer, value T) error {
 
 // safe makes text from outside fit to print: one line, with no escape sequence
 // and no credential.
-func (a *app) safe(text string) string {
+func (a *app) safe(text string) string { return oneLine(a.safeLines(text)) }
+
+// safeLines is safe for text that keeps its lines.
+func (a *app) safeLines(text string) string {
 	const withheld = "[withheld: the secret scanner failed]"
 	if a.secrets == nil {
 		scanner, err := redact.New(nil)
@@ -77,7 +80,7 @@ func (a *app) safe(text string) string {
 	if a.secrets.Mask(&text) != nil {
 		return withheld
 	}
-	return oneLine(text)
+	return text
 }
 
 // oneLine makes text that was already scanned fit on a line of a terminal.

@@ -1,16 +1,15 @@
 package review
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/redact"
@@ -43,7 +42,7 @@ func (p *plan) check(request int, r rules.Rule, req Request) (Typed, bool) {
 	typed := Typed{}
 	if req.Action == rules.Approve {
 		// The store may have gained a secret rule since the text was mined.
-		typed[Text] = cmp.Or(r.Draft, r.Text)
+		typed[Text] = r.Wording()
 	}
 	maps.Copy(typed, req.Typed)
 	before := len(p.invalid)
@@ -78,7 +77,8 @@ func (d *Reviewer) Check(field Field, value string) (string, error) {
 	case Target:
 		return parseTarget(value)
 	case Tier:
-		return parseTier(value)
+		tier, err := contextrepo.ParseTier(value)
+		return string(tier), err
 	case Expires:
 		return parseExpires(value, d.Now())
 	}
@@ -110,26 +110,13 @@ func parseScope(value string) (string, error) {
 	return value, nil
 }
 
-// Tiers lists the values of the Tier field, from the most widely readable.
-func Tiers() []string { return []string{"public", "work", "private"} }
-
-func parseTier(value string) (string, error) {
-	if value = strings.ToLower(value); !slices.Contains(Tiers(), value) {
-		return "", errors.New("the tier must be one of " + strings.Join(Tiers(), ", "))
-	}
-	return value, nil
-}
-
-// parseSubject returns a name in the form in which it can name a file.
+// parseSubject returns a name in the form in which a context repo files it.
 func parseSubject(value string) (string, error) {
-	value = strings.ReplaceAll(strings.ToLower(value), " ", "-")
-	invalid := func(r rune) bool {
-		return r != '-' && r != '_' && !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
+	subject := contextrepo.Subject(value)
+	if subject == "" || len(subject) > 64 || strings.ContainsAny(value, `/\`) {
+		return "", errors.New("about must be a short name, such as parents, or me")
 	}
-	if strings.ContainsFunc(value, invalid) || strings.Trim(value, "-_") != value || len(value) > 64 {
-		return "", errors.New("about must be a short name of letters, digits and spaces, such as parents, or me")
-	}
-	return value, nil
+	return subject, nil
 }
 
 func parseTarget(value string) (string, error) {
