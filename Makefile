@@ -10,7 +10,7 @@ export PATH        := $(CURDIR)/.tools:$(PATH)
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED  ?= 1
 
-.PHONY: build install test lint tools bench fuzz dist clean
+.PHONY: build install test lint tools bench fuzz drift dist clean
 
 build:
 	go build $(BUILD) ./cmd/sluice
@@ -39,6 +39,10 @@ fuzz:
 	for target in $$(go test -list '^Fuzz' ./ingest | grep '^Fuzz'); do \
 		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./ingest || exit 1; \
 	done
+
+# Records the real CLIs. REALAGENT is the runner script, and AGENTS the folder of their npm install. DRIFT=--update accepts new shapes.
+drift: build
+	python3 -B fixtures/drift/drift.py --sluice ./sluice --realagent "$(REALAGENT)" --install "$(AGENTS)" $(DRIFT)
 
 # git makes the archives, so that no tar or zip program is needed.
 dist: clean

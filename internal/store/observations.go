@@ -17,6 +17,8 @@ type ObservationFile struct {
 	Repository string `yaml:"repository"`
 	// Verified is true for observations from a log, false for those from captures.
 	Verified bool `yaml:"verified"`
+	// Observer is the version that read the session. The first wrote none, so it is 0.
+	Observer int `yaml:"observer_version,omitempty"`
 	// Replaces names the files that this one outdates.
 	Replaces     []string              `yaml:"replaces,omitempty"`
 	Observations []observe.Observation `yaml:"observations"`

@@ -55,12 +55,14 @@ func namesOf[T named](files []T) []string {
 	return names
 }
 
+func compareName[T named](file T, name string) int { return strings.Compare(file.FileName(), name) }
+
 func merge[T named](files, added []T) []T {
 	if len(added) == 0 {
 		return files
 	}
 	all := slices.Concat(files, added)
-	slices.SortStableFunc(all, func(a, b T) int { return strings.Compare(a.FileName(), b.FileName()) })
+	slices.SortStableFunc(all, func(a, b T) int { return compareName(a, b.FileName()) })
 	return all
 }
 
@@ -85,8 +87,12 @@ func newContent(files Files, tombstones []store.Tombstone) *content {
 	}
 	c.sessions = sync.OnceValue(c.indexSessions)
 	for i := range files.Observations {
-		for _, name := range files.Observations[i].Replaces {
-			c.replaced[name] = true
+		f := &files.Observations[i]
+		for _, name := range f.Replaces {
+			// A machine with an earlier release must not retract what only a later one finds.
+			if at, ok := slices.BinarySearchFunc(files.Observations, name, compareName); !ok || files.Observations[at].Observer <= f.Observer {
+				c.replaced[name] = true
+			}
 		}
 	}
 	for _, w := range files.Withdrawals {

@@ -199,6 +199,20 @@ func TestOnlyTurnsThatCountAreInASession(t *testing.T) {
 	}
 }
 
+func TestAnEarlierObserverRetractsNothing(t *testing.T) {
+	ws := open(t.TempDir(), "")
+	found := []observe.Observation{{ID: "o", TurnID: "t", Verified: true, Anchor: where}}
+	first := must(store.ObservationFile{SessionID: "a", Verified: true, Observer: 2, Observations: found}.Encode())
+	for version, wantReplaced := range []bool{false, false, true} {
+		update(ws, func(tx *workspace.Tx) error {
+			return errors.Join(tx.Put(first), tx.Put(must(store.ObservationFile{SessionID: "a", Verified: true, Observer: version, Replaces: []string{first.Name}}.Encode())))
+		})
+		if got := must(ws.Read()).Replaced(first.Name); got != wantReplaced {
+			t.Errorf("after version %d read the session, replaced is %v", version, got)
+		}
+	}
+}
+
 func TestEveryStringOfAValueIsMasked(t *testing.T) {
 	type inner struct{ Text string }
 	type name string
