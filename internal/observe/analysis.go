@@ -171,7 +171,7 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 	switch {
 	case c.asked || isQuestion(s) && !isPolite(s):
 		return Asks
-	case len(c.tokens) > maxInstruction, c.has(fleetingWord | maskForm), c.lasting, c.introduces:
+	case len(c.tokens) > maxInstruction, c.has(fleetingWord | maskForm), c.lasting, c.introduces, slices.ContainsFunc(c.tokens, namesOnePlace):
 		return Remarks
 	case reportsSpeech(s.tokens[:c.from]) || reportsSpeech(c.tokens[:c.head]):
 		return Remarks
@@ -186,6 +186,12 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 		return Remarks
 	}
 	return Instructs
+}
+
+// namesOnePlace recognises a link to GitHub or a path on one machine, which ties a clause to one task.
+func namesOnePlace(t token) bool {
+	return t.is(nameForm|quotedForm) &&
+		slices.ContainsFunc([]string{`:\`, "github.com/", "/users/", "/Users/", "/home/", "/tmp/"}, func(mark string) bool { return strings.Contains(t.text, mark) })
 }
 
 // reportsFailure recognises "build failed" and "lint is red", whose first word only looks like a verb.

@@ -85,6 +85,7 @@ func clarity(o *observe.Observation) float64 {
 		// These two more often say how one piece of the product should behave.
 		{strings.HasPrefix(lower, "if "), 0.8},
 		{namesSymbol(o.Quote), 0.7},
+		{strings.Contains(o.Quote, " #") || strings.Contains(o.Quote, "://"), 0.6},
 	} {
 		if trait.has {
 			score *= trait.factor
@@ -95,7 +96,9 @@ func clarity(o *observe.Observation) float64 {
 }
 
 // dangles is true of a quote that introduces something it does not hold.
-func dangles(quote string) bool { return strings.HasSuffix(quote, ":") }
+func dangles(quote string) bool {
+	return strings.HasSuffix(quote, ":") || strings.HasSuffix(quote, " says")
+}
 
 // namesSymbol finds a word such as parseConfig, but not one such as TypeScript.
 func namesSymbol(quote string) bool {

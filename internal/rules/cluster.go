@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"iter"
-	"math"
 	"slices"
 
 	"github.com/sluice/sluice/internal/english/meaning"
@@ -16,237 +14,44 @@ type cluster struct {
 	// fit says how typical of the cluster each member's words are, from 0 to 1.
 	fit   map[*member]float64
 	score float64
-	// practice says that the members ask for one of the common practices.
-	practice bool
 }
 
 const (
-	// maxCopies is how many sessions of one exact wording are weighed.
-	maxCopies = 12
-	// maxClusters bounds the clusters that become rules. The rest have less evidence.
+	// minClusterScore is the least score of a cluster that becomes a rule.
+	minClusterScore = 0.6
+	// maxClusters bounds those. The rest have less evidence.
 	maxClusters = 200
 )
 
-var P = map[string]float64{
-	"minFit": .3, "minScore": .6, "copy": .5, "single": .5, "practice": 2.2, "custom": 1.5, "pts": .06, "pair": .5, "pairPts": 7, "pad": 1, "customOnce": 1.2, "share": 1.5, "best": .5, "q0": .6, "q1": .08, "remind": 1,
-	"claim": .4, "joinFit": .5, "cue": 1, "growth": 1, "confident": 1.05, "floor": .5, "size": 20, "fill": 12, "demote": .3, "strong": 1.3, "mention": 1,
-}
-
-// core is the words that all of a candidate's clauses share: two terms in
-// order, one term twice, or the negated number of a common practice twice.
-type core [2]int32
-
-// cores yields each specific word of a clause, alone and with each word near it.
-func (c *clause) cores() iter.Seq2[core, bool] {
-	return func(yield func(words core, against bool) bool) {
-		if c.Practice > 0 && !yield(core{int32(-c.Practice), int32(-c.Practice)}, c.Against) {
-			return
-		}
-		for i, a := range c.Keywords {
-			for j := i; j < min(len(c.Keywords), i+1+observe.PairDistance); j++ {
-				b, x, y := c.Keywords[j], c.terms[i], c.terms[j]
-				if (a.Specific() || b.Specific()) && !yield(core{min(x, y), max(x, y)}, a.Against() || b.Against()) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// candidate is the instructions that share a core, and take the same side on it.
-type candidate struct {
-	core    core
-	against bool
-	clauses []*clause
-	// share is the part of the core's uses that are instructions. People also ask
-	// and report about their product, but mostly just order their routine.
-	share float64
-	fit   []float64
-	score float64
-}
-
-// candidates returns every core that more than one session has in an instruction.
-func (c *corpus) candidates() []*candidate {
-	type uses struct {
-		sides           [2][]*clause
-		ordered, others int
-	}
-	byCore := map[core]*uses{}
-	for i := range c.clauses {
-		cl := &c.clauses[i]
-		if cl.Role < observe.Reminds {
-			continue
-		}
-		for words, against := range cl.cores() {
-			u := byCore[words]
-			if u == nil {
-				u = &uses{}
-				byCore[words] = u
-			}
-			side := &u.sides[0]
-			if against {
-				side = &u.sides[1]
-			}
-			*side, u.ordered = append(*side, cl), u.ordered+cl.copies()
-		}
-	}
-	for i := range c.clauses {
-		if cl := &c.clauses[i]; cl.Role < observe.Reminds {
-			for words := range cl.cores() {
-				if u := byCore[words]; u != nil {
-					u.others += cl.copies()
-				}
-			}
-		}
-	}
-	var all []*candidate
-	for words, u := range byCore {
-		for side, clauses := range u.sides {
-			if len(clauses) > 1 || len(clauses) == 1 && clauses[0].copies() > 1 {
-				all = append(all, &candidate{core: words, against: side == 1, clauses: clauses, share: float64(u.ordered) / (float64(u.ordered+1) + P["mention"]*float64(u.others))})
-			}
-		}
-	}
-	return all
-}
-
-// copies is the number of sessions whose use of this exact text is weighed.
-func (c *clause) copies() int {
-	if c.text.Template != "" {
-		return 1
-	}
-	return min(len(c.text.firsts), maxCopies)
-}
-
-// scorer holds the scratch space for scoring candidates.
-type scorer struct {
-	// sessions counts by term the sessions that use it, and last is the latest of them.
-	sessions []int
-	last     []string
-	best     map[string]float64
-}
-
-// measureFit sets each clause's fit: the share of its weight that other sessions' clauses have too.
-func (s *scorer) measureFit(c *candidate) (sessions int) {
-	latest := ""
-	for _, cl := range c.clauses {
-		session, n := cl.text.firsts[0].SessionID, cl.copies()
-		if sessions += n - 1; session != latest {
-			sessions, latest = sessions+1, session
-		}
-		for _, term := range cl.terms {
-			if s.sessions[term] += n - 1; s.last[term] != session {
-				s.sessions[term], s.last[term] = s.sessions[term]+1, session
-			}
-		}
-	}
-	c.fit = c.fit[:0]
-	for _, cl := range c.clauses {
-		shared, total := 0, int(P["pad"])
-		for i, term := range cl.terms {
-			shared, total = shared+cl.Keywords[i].Weight()*(s.sessions[term]-1), total+cl.Keywords[i].Weight()
-		}
-		c.fit = append(c.fit, float64(shared)/float64(total*max(1, sessions-1)))
-	}
-	for _, cl := range c.clauses {
-		for _, term := range cl.terms {
-			s.sessions[term], s.last[term] = 0, ""
-		}
-	}
-	return sessions
-}
-
-// score drops the clauses that share little but the core, and weighs the rest.
-// Each session counts for its best clause, by how typical and how rule-like that is.
-func (s *scorer) score(c *candidate) {
-	c.score = 0
-	s.measureFit(c)
-	var kept []*clause
-	for i, cl := range c.clauses {
-		if c.fit[i] >= P["minFit"] || c.core[0] < 0 && c.fit[i] >= P["minFit"]/2 {
-			kept = append(kept, cl)
-		}
-	}
-	if c.clauses = kept; s.measureFit(c) < 2 || !slices.ContainsFunc(kept, func(cl *clause) bool { return cl.Role == observe.Instructs }) {
-		return
-	}
-	clear(s.best)
-	sum, most := 0.0, 0.0
-	for i, cl := range c.clauses {
-		weight := c.fit[i] * (P["q0"] + P["q1"]*float64(max(-3, min(10, cl.Points))))
-		if cl.Role == observe.Reminds {
-			weight = c.fit[i] * P["remind"]
-		}
-		for copied, turn := range cl.text.firsts[:cl.copies()] {
-			if copied == 1 {
-				// The very same text may be a retry, or recalled from the prompt's history.
-				weight *= P["copy"]
-			}
-			if gain := weight - s.best[turn.SessionID]; gain > 0 {
-				sum, most, s.best[turn.SessionID] = sum+gain, max(most, weight), weight
-			}
-		}
-	}
-	if len(s.best) < 2 {
-		return
-	}
-	c.score = (sum - P["best"]*most) * math.Pow(c.share, P["share"])
-	if c.core[0] < 0 {
-		c.score *= P["practice"]
-		return
-	}
-	if len(s.best) == 2 && !slices.ContainsFunc(kept, func(cl *clause) bool { return float64(cl.Points) >= P["pairPts"] }) {
-		c.score *= P["pair"]
-	}
-	if c.core[0] == c.core[1] {
-		c.score *= P["single"]
-	}
-	for i, term := range kept[0].terms {
-		if (term == c.core[0] || term == c.core[1]) && kept[0].Keywords[i].NamesCustom() {
-			c.score *= P["custom"]
-			break
-		}
-	}
-}
-
-// findClusters gives each instruction to the best candidate that has it. A
-// candidate that mostly repeats a better one is the same cluster.
+// findClusters gives each instruction to the best grouping that has it. A
+// grouping that mostly repeats a better one is the same cluster.
 func (m *Mined) findClusters() []*cluster {
-	s := scorer{make([]int, len(m.corpus.terms)), make([]string, len(m.corpus.terms)), map[string]float64{}}
-	candidates := slices.DeleteFunc(m.corpus.candidates(), func(c *candidate) bool {
+	s := scorer{make([]int, len(m.corpus.terms)), make([]string, len(m.corpus.terms))}
+	groupings := slices.DeleteFunc(m.corpus.groupings(), func(c *grouping) bool {
 		s.score(c)
-		return c.score < P["minScore"]
+		return c.score < minClusterScore
 	})
-	slices.SortFunc(candidates, func(a, b *candidate) int {
+	slices.SortFunc(groupings, func(a, b *grouping) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), slices.Compare(a.core[:], b.core[:]), trueFirst(a.against, b.against))
 	})
-	var chosen []*candidate
-	owners := map[*clause]int{}
-	for _, c := range candidates {
-		claims, top := map[int]int{}, 0
-		free := slices.DeleteFunc(slices.Clone(c.clauses), func(cl *clause) bool {
-			owner, owned := owners[cl]
-			if owned {
-				if claims[owner]++; claims[owner] > claims[top] {
-					top = owner
-				}
-			}
-			return owned
-		})
-		if float64(claims[top]) >= P["claim"]*float64(len(c.clauses)) {
-			if 2*claims[top] < len(c.clauses) || c.core[0] == c.core[1] && c.core[0] >= 0 || c.against != chosen[top].against {
-				continue
-			}
-			chosen[top].clauses = append(chosen[top].clauses, free...)
-		} else {
+	var chosen []*grouping
+	owners := map[*clause]*grouping{}
+	for _, c := range groupings {
+		free, owner, owned := c.split(owners)
+		switch {
+		case 2*owned >= len(c.clauses) && !c.core.isOneWord() && c.against == owner.against:
+			owner.clauses = append(owner.clauses, free...)
+		case 5*owned >= 2*len(c.clauses) || len(chosen) == maxClusters:
+			continue
+		default:
 			c.clauses = free
-			if s.score(c); c.score < P["minScore"] || len(chosen) == maxClusters {
+			if s.score(c); c.score < minClusterScore {
 				continue
 			}
-			top, free, chosen = len(chosen), c.clauses, append(chosen, c)
+			owner, free, chosen = c, c.clauses, append(chosen, c)
 		}
 		for _, cl := range free {
-			owners[cl] = top
+			owners[cl] = owner
 		}
 	}
 	clusters := make([]*cluster, len(chosen))
@@ -257,10 +62,23 @@ func (m *Mined) findClusters() []*cluster {
 	return clusters
 }
 
-// newCluster makes members of a candidate's clauses. Shared words do not show
+// split returns the clauses that have no owner, and the owner that has the most of the others.
+func (c *grouping) split(owners map[*clause]*grouping) (free []*clause, owner *grouping, owned int) {
+	counts := map[*grouping]int{}
+	for _, cl := range c.clauses {
+		if o := owners[cl]; o == nil {
+			free = append(free, cl)
+		} else if counts[o]++; counts[o] > owned {
+			owner, owned = o, counts[o]
+		}
+	}
+	return free, owner, owned
+}
+
+// newCluster makes members of a grouping's clauses. Shared words do not show
 // that "indent with tabs" opposes "indent with spaces", so each clause is also
 // compared in full with the most typical one.
-func (m *Mined) newCluster(c *candidate) *cluster {
+func (m *Mined) newCluster(c *grouping) *cluster {
 	var typical *meaning.Sentence
 	best := -1.0
 	for i, cl := range c.clauses {
@@ -268,7 +86,7 @@ func (m *Mined) newCluster(c *candidate) *cluster {
 			typical, best = m.read(cl.quote()), c.fit[i]
 		}
 	}
-	made := &cluster{fit: map[*member]float64{}, score: c.score, practice: c.core[0] < 0}
+	made := &cluster{fit: map[*member]float64{}, score: c.score}
 	for i, cl := range c.clauses {
 		if cl.Role == observe.Instructs && relation(typical, m.read(cl.quote())) == meaning.Opposite {
 			continue
@@ -280,4 +98,85 @@ func (m *Mined) newCluster(c *candidate) *cluster {
 		}
 	}
 	return made
+}
+
+// placeCluster makes one rule of a cluster and the rules that are mostly inside it.
+func (r *replay) placeCluster(c *cluster) {
+	inside := func(g *group, held int) bool {
+		size := len(g.members)
+		if len(g.cited) > 0 {
+			size = min(size, len(g.cited))
+		}
+		return g.isStated() && 2*held >= min(size, len(c.members)) && (len(g.clusters) == 0 || 2*held >= len(c.members) || len(g.history) > 0) && c.typifies(g)
+	}
+	decided, _ := r.mostOf(c.members, func(g *group, held int) bool { return len(g.history) > 0 && inside(g, held) })
+	largest, _ := r.mostOf(c.members, inside)
+	home := cmp.Or(decided, largest)
+	if home == nil {
+		home = r.newGroup()
+	}
+	for {
+		other, _ := r.mostOf(c.members, func(g *group, held int) bool {
+			return g != home && len(g.history) == 0 && inside(g, held) && r.mayJoin(home, g, c)
+		})
+		if other == nil {
+			break
+		}
+		r.absorb(home, other)
+	}
+	modelled, held := home.has(fromModel), 0
+	for _, o := range c.members {
+		switch g := r.groupOf(o); {
+		case g == home:
+			held++
+		case g != nil:
+			g.echoes = true
+		// A model that passed over a clause knows better than shared words do.
+		case home.openAt(o.Time) && !r.contradicts(home, o) && (!modelled || !o.turn.Examined):
+			r.assign(o, home)
+			held++
+		}
+	}
+	if 2*held >= len(c.members) {
+		home.clusters = append(home.clusters, c)
+	}
+}
+
+// typifies reports whether the group says what the cluster does. A plainly
+// stated rule that only shares a phrase with it stays a rule of its own.
+func (c *cluster) typifies(g *group) bool {
+	const typicalFit = 0.5
+	strong := false
+	for _, o := range g.members {
+		if fit, ok := c.fit[o]; ok && o.isStrong() {
+			if fit >= typicalFit || o.source == fromModel {
+				return true
+			}
+			strong = true
+		}
+	}
+	return !strong
+}
+
+// mayJoin reports whether a cluster is reason enough to join two groups. Two
+// plainly stated rules are joined only if one says no more than the other, since
+// "never mock the clock" and "never mock the network" also share a phrase.
+func (r *replay) mayJoin(home, g *group, c *cluster) bool {
+	if home.opposes(g) || home.has(fromModel) && g.has(fromModel) || !home.openAt(g.members[0].Time) || r.contradicts(home, g.members[0]) {
+		return false
+	}
+	stated := func(o *member) bool { return o.source != fromTurn }
+	i, j := slices.IndexFunc(home.members, stated), slices.IndexFunc(g.members, stated)
+	if i < 0 || j < 0 {
+		return true
+	}
+	a, b := home.members[i], g.members[j]
+	if len(c.members) > 2 && (!a.isStrong() || !b.isStrong()) {
+		return true
+	}
+	x, y := r.readMember(a), r.readMember(b)
+	if x.Size > y.Size {
+		x, y = y, x
+	}
+	return len(c.members) > 2 && !slices.ContainsFunc(x.Topics, func(t meaning.Term) bool { return !slices.Contains(y.Topics, t) })
 }

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sluice/sluice/internal/english/meaning"
-	"github.com/sluice/sluice/internal/observe"
 )
 
 // maxWordings bounds the wordings of one rule that a statement is compared with.
@@ -98,104 +96,4 @@ func (r *replay) addWording(g *group, s *meaning.Sentence, opposites []*group) {
 	for _, other := range opposites {
 		g.oppose(other)
 	}
-}
-
-// addRestatements searches all turns for the rule's approved text and its first few quotes.
-func (r *replay) addRestatements(g *group) {
-	const searchedQuotes = 3
-	var texts []string
-	if a := g.approval(); a != nil {
-		texts = append(texts, a.Text)
-	}
-	for _, o := range g.members[:min(len(g.members), searchedQuotes)] {
-		if len(o.copies) > 0 && o.Kind != observe.Retraction && o.Expires == "" && (o.source == fromCues || o.Draft != "") && !r.contradicts(g, o) {
-			texts = append(texts, cmp.Or(o.Draft, o.Quote))
-		}
-	}
-	for _, text := range texts {
-		for _, o := range r.restatements(text) {
-			if r.groupOf(o) == nil && g.openAt(o.Time) && !r.contradicts(g, o) {
-				r.assign(o, g)
-			}
-		}
-	}
-}
-
-// placeCluster makes one rule of a cluster and the rules that are mostly inside it.
-func (r *replay) placeCluster(c *cluster) {
-	inside := func(g *group, held int) bool {
-		size := len(g.members)
-		if len(g.cited) > 0 {
-			size = min(size, len(g.cited))
-		}
-		return g.isStated() && 2*held >= min(size, len(c.members)) && (len(g.clusters) == 0 || 2*held >= len(c.members) || len(g.history) > 0) && c.typifies(g)
-	}
-	decided, _ := r.mostOf(c.members, func(g *group, held int) bool { return len(g.history) > 0 && inside(g, held) })
-	largest, _ := r.mostOf(c.members, inside)
-	home := cmp.Or(decided, largest)
-	if home == nil {
-		home = r.newGroup()
-	}
-	for {
-		other, _ := r.mostOf(c.members, func(g *group, held int) bool {
-			return g != home && len(g.history) == 0 && inside(g, held) && r.mayJoin(home, g, c)
-		})
-		if other == nil {
-			break
-		}
-		r.absorb(home, other)
-	}
-	modelled, held := home.has(fromModel), 0
-	for _, o := range c.members {
-		switch g := r.groupOf(o); {
-		case g == home:
-			held++
-		case g != nil:
-			g.echoes = true
-		// A model that passed over a clause knows better than shared words do.
-		case home.openAt(o.Time) && !r.contradicts(home, o) && (!modelled || !o.turn.Examined):
-			r.assign(o, home)
-			held++
-		}
-	}
-	if 2*held >= len(c.members) {
-		home.clusters = append(home.clusters, c)
-	}
-}
-
-// typifies reports whether the group says what the cluster does. A plainly
-// stated rule that only shares a phrase with it stays a rule of its own.
-func (c *cluster) typifies(g *group) bool {
-	strong := false
-	for _, o := range g.members {
-		if fit, ok := c.fit[o]; ok && o.isStrong() && (fit >= P["joinFit"] || o.source == fromModel) {
-			return true
-		}
-		_, ok := c.fit[o]
-		strong = strong || ok && o.isStrong()
-	}
-	return !strong
-}
-
-// mayJoin reports whether a cluster is reason enough to join two groups. Two
-// plainly stated rules are joined only if one says no more than the other, since
-// "never mock the clock" and "never mock the network" also share a phrase.
-func (r *replay) mayJoin(home, g *group, c *cluster) bool {
-	if home.opposes(g) || home.has(fromModel) && g.has(fromModel) || !home.openAt(g.members[0].Time) || r.contradicts(home, g.members[0]) {
-		return false
-	}
-	stated := func(o *member) bool { return o.source != fromTurn }
-	i, j := slices.IndexFunc(home.members, stated), slices.IndexFunc(g.members, stated)
-	if i < 0 || j < 0 {
-		return true
-	}
-	a, b := home.members[i], g.members[j]
-	if len(c.members) > 2 && (!a.isStrong() || !b.isStrong()) {
-		return true
-	}
-	x, y := r.readMember(a), r.readMember(b)
-	if x.Size > y.Size {
-		x, y = y, x
-	}
-	return len(c.members) > 2 && !slices.ContainsFunc(x.Topics, func(t meaning.Term) bool { return !slices.Contains(y.Topics, t) })
 }

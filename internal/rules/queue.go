@@ -7,6 +7,12 @@ import (
 
 // These shape the default queue.
 const (
+	// The queue takes up to longQueue stated rules with a goodScore. If there are
+	// too few, it is filled to usualQueue with those that have a fairScore, and to
+	// shortQueue with any.
+	longQueue, usualQueue, shortQueue = 20, 14, 5
+	goodScore, fairScore              = 1.3, 0.5
+
 	queueHabits, queueWorkflows = 3, 2
 )
 
@@ -60,10 +66,12 @@ func (r *Rule) queues(ahead int) bool {
 		return ahead < queueWorkflows
 	case len(r.History) > 0:
 		return true
-	case r.Score >= P["confident"]:
-		return ahead < int(P["size"])
+	case r.Score >= goodScore:
+		return ahead < longQueue
+	case r.Score >= fairScore:
+		return ahead < usualQueue
 	}
-	return ahead < int(P["fill"]) && (r.Score >= P["floor"] || ahead < 5)
+	return ahead < shortQueue
 }
 
 func (r *Rule) decided() bool { return len(r.Standing) > 0 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -79,4 +80,25 @@ func (m *Mined) rewords(c *clause, rule string, terms []int32) bool {
 		return own == 0 && !c.Keywords[0].Against() && !slices.ContainsFunc(observe.Keywords(rule), observe.Keyword.Against)
 	}
 	return relation(m.read(quote), m.read(rule)) == meaning.Same
+}
+
+// addRestatements searches all turns for the rule's approved text and its first few quotes.
+func (r *replay) addRestatements(g *group) {
+	const searchedQuotes = 3
+	var texts []string
+	if a := g.approval(); a != nil {
+		texts = append(texts, a.Text)
+	}
+	for _, o := range g.members[:min(len(g.members), searchedQuotes)] {
+		if len(o.copies) > 0 && o.Kind != observe.Retraction && o.Expires == "" && (o.source == fromCues || o.Draft != "") && !r.contradicts(g, o) {
+			texts = append(texts, cmp.Or(o.Draft, o.Quote))
+		}
+	}
+	for _, text := range texts {
+		for _, o := range r.restatements(text) {
+			if r.groupOf(o) == nil && g.openAt(o.Time) && !r.contradicts(g, o) {
+				r.assign(o, g)
+			}
+		}
+	}
 }

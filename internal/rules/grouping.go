@@ -1,0 +1,215 @@
+package rules
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+)
+
+// These weigh a grouping. They were chosen on labelled histories, where halving
+// or doubling any one of them changes little: see docs/rules.md.
+const (
+	// minFit is the least fit of a clause that counts. It is halved for a common practice.
+	minFit = 0.3
+	// A session weighs baseWeight, and pointWeight more for each of its clause's points.
+	baseWeight, pointWeight = 0.9, 0.12
+	minPoints, maxPoints    = -3, 10
+	// reminderPoints stands in for the points of an omission.
+	reminderPoints = 5
+	// plainPoints marks a clause that would be a rule by itself.
+	plainPoints = 12
+	// copyFactor applies to the very same text in a later session, which may be a
+	// retry. At most maxCopies such sessions are weighed.
+	copyFactor, maxCopies = 0.5, 12
+	// These apply to a core that is a common practice, that names a tool or a style, or that is one other word.
+	practiceFactor, customFactor, singleFactor = 2.2, 1.5, 0.5
+)
+
+// core is the words that all of a grouping's clauses share: two terms in
+// order, one term twice, or the negated number of a common practice twice.
+type core [2]int32
+
+func (c core) isPractice() bool { return c[0] < 0 }
+func (c core) isOneWord() bool  { return c[0] == c[1] && !c.isPractice() }
+
+// cores yields each specific word of a clause, alone and with each word near it.
+func (c *clause) cores() iter.Seq2[core, bool] {
+	return func(yield func(words core, against bool) bool) {
+		if c.Practice > 0 && !yield(core{int32(-c.Practice), int32(-c.Practice)}, c.Against) {
+			return
+		}
+		for i, a := range c.Keywords {
+			for j := i; j < min(len(c.Keywords), i+1+observe.PairDistance); j++ {
+				b, x, y := c.Keywords[j], c.terms[i], c.terms[j]
+				if (a.Specific() || b.Specific()) && !yield(core{min(x, y), max(x, y)}, a.Against() || b.Against()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// grouping is the instructions that share a core, and take the same side on it.
+type grouping struct {
+	core    core
+	against bool
+	clauses []*clause
+	// share is the part of the core's uses that are instructions. People also ask
+	// and report about their product, but mostly just order their routine.
+	share float64
+	fit   []float64
+	score float64
+}
+
+// groupings returns every core that more than one session has in an instruction.
+func (c *corpus) groupings() []*grouping {
+	type uses struct {
+		sides           [2][]*clause
+		ordered, others int
+	}
+	byCore := map[core]*uses{}
+	for i := range c.clauses {
+		cl := &c.clauses[i]
+		if cl.Role < observe.Reminds {
+			continue
+		}
+		for words, against := range cl.cores() {
+			u := byCore[words]
+			if u == nil {
+				u = &uses{}
+				byCore[words] = u
+			}
+			side := &u.sides[0]
+			if against {
+				side = &u.sides[1]
+			}
+			*side, u.ordered = append(*side, cl), u.ordered+cl.copies()
+		}
+	}
+	for i := range c.clauses {
+		if cl := &c.clauses[i]; cl.Role < observe.Reminds {
+			for words := range cl.cores() {
+				if u := byCore[words]; u != nil {
+					u.others += cl.copies()
+				}
+			}
+		}
+	}
+	var all []*grouping
+	for words, u := range byCore {
+		for side, clauses := range u.sides {
+			if len(clauses) > 1 || len(clauses) == 1 && clauses[0].copies() > 1 {
+				all = append(all, &grouping{core: words, against: side == 1, clauses: clauses, share: float64(u.ordered) / float64(u.ordered+u.others+1)})
+			}
+		}
+	}
+	return all
+}
+
+// copies is the number of sessions whose use of this exact text is weighed.
+func (c *clause) copies() int {
+	if c.text.Template != "" {
+		return 1
+	}
+	return min(len(c.text.firsts), maxCopies)
+}
+
+// scorer holds the scratch space for scoring groupings.
+type scorer struct {
+	// sessions counts by term the sessions that use it, and last is the latest of them.
+	sessions []int
+	last     []string
+}
+
+// measureFit sets each clause's fit: the share of its weight that other sessions' clauses have too.
+func (s *scorer) measureFit(c *grouping) (sessions int) {
+	latest := ""
+	for _, cl := range c.clauses {
+		session, n := cl.text.firsts[0].SessionID, cl.copies()
+		if sessions += n - 1; session != latest {
+			sessions, latest = sessions+1, session
+		}
+		for _, term := range cl.terms {
+			if s.sessions[term] += n - 1; s.last[term] != session {
+				s.sessions[term], s.last[term] = s.sessions[term]+1, session
+			}
+		}
+	}
+	c.fit = c.fit[:0]
+	for _, cl := range c.clauses {
+		shared, total := 0, 1
+		for i, term := range cl.terms {
+			shared, total = shared+cl.Keywords[i].Weight()*(s.sessions[term]-1), total+cl.Keywords[i].Weight()
+		}
+		c.fit = append(c.fit, float64(shared)/float64(total*max(1, sessions-1)))
+	}
+	for _, cl := range c.clauses {
+		for _, term := range cl.terms {
+			s.sessions[term], s.last[term] = 0, ""
+		}
+	}
+	return sessions
+}
+
+// score drops the clauses that share little but the core, and weighs the rest.
+func (s *scorer) score(c *grouping) {
+	s.measureFit(c)
+	var kept []*clause
+	for i, cl := range c.clauses {
+		if c.fit[i] >= minFit || c.core.isPractice() && c.fit[i] >= minFit/2 {
+			kept = append(kept, cl)
+		}
+	}
+	c.clauses, c.score = kept, 0
+	if s.measureFit(c) > 1 && slices.ContainsFunc(kept, func(cl *clause) bool { return cl.Role == observe.Instructs }) {
+		c.score = c.weighSessions() * c.share * math.Sqrt(c.share) * c.coreFactor()
+	}
+}
+
+// weighSessions counts each session for its best clause, by how typical and how rule-like that is.
+func (c *grouping) weighSessions() float64 {
+	best := map[string]float64{}
+	sum, most, plain := 0.0, 0.0, false
+	for i, cl := range c.clauses {
+		points := max(minPoints, min(maxPoints, cl.Points))
+		if cl.Role == observe.Reminds {
+			points = reminderPoints
+		}
+		// The conversions forbid fused multiply-adds, so that every processor ranks alike.
+		weight := float64(c.fit[i] * (baseWeight + float64(pointWeight*float64(points))))
+		plain = plain || cl.Points >= plainPoints
+		for copied, turn := range cl.text.firsts[:cl.copies()] {
+			if copied == 1 {
+				weight = float64(weight * copyFactor)
+			}
+			if gain := weight - best[turn.SessionID]; gain > 0 {
+				sum, most, best[turn.SessionID] = sum+gain, max(most, weight), weight
+			}
+		}
+	}
+	switch {
+	case len(best) < 2:
+		return 0
+	case plain:
+		return sum
+	}
+	// One session shows no repetition, so the best counts for half.
+	return sum - most/2
+}
+
+func (c *grouping) coreFactor() float64 {
+	if c.core.isPractice() {
+		return practiceFactor
+	}
+	for i, term := range c.clauses[0].terms {
+		if slices.Contains(c.core[:], term) && c.clauses[0].Keywords[i].NamesCustom() {
+			return customFactor
+		}
+	}
+	if c.core.isOneWord() {
+		return singleFactor
+	}
+	return 1
+}
