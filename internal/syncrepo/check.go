@@ -27,6 +27,9 @@ type Report struct {
 
 	// filesPassed says that no file in the work tree has a problem of its own.
 	filesPassed bool
+	// names are the files that were scanned or are gone, and staged says that the index differs from HEAD.
+	names  []string
+	staged bool
 	// snapshot is the store as the check read it.
 	snapshot *workspace.Snapshot
 }
@@ -58,7 +61,7 @@ func (ch *checker) check(ctx context.Context, ws *workspace.Workspace, passed st
 	if err != nil {
 		return Report{}, err
 	}
-	report.snapshot = snapshot
+	report.names, report.staged, report.snapshot = names, len(staged) > 0, snapshot
 	known := make(map[Problem]bool, len(report.Problems))
 	for _, p := range report.Problems {
 		known[p] = true

@@ -45,6 +45,9 @@ func (r *repository) recordFetched(ctx context.Context) error {
 // and no longer has, or "". Someone may have removed it to delete what it holds.
 func (r *repository) dropped(ctx context.Context) string {
 	ref := r.trackingPrefix() + r.target
+	if r.isAncestor(ctx, "HEAD", ref) {
+		return ""
+	}
 	fork := r.query(ctx, "merge-base", "--fork-point", ref, "HEAD")
 	if fork != "" && r.isAncestor(ctx, fork, ref) {
 		fork = ""

@@ -167,9 +167,11 @@ func (s *syncer) checkLocal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	local, err := s.repo.localChanges(ctx, out)
-	if err != nil {
-		return err
+	var local localChanges
+	if len(s.report.Problems) > 0 {
+		if local, err = s.repo.localChanges(ctx, out); err != nil {
+			return err
+		}
 	}
 	for _, p := range s.report.Problems {
 		if local.stops(p) {
@@ -205,6 +207,9 @@ func (s *syncer) commit(ctx context.Context, checked bool) error {
 	if err := s.applyRemovals(ctx); err != nil {
 		return err
 	}
+	if checked && len(s.report.names)+len(s.result.Forgotten) == 0 && !s.report.staged {
+		return nil
+	}
 	if err := s.stage(ctx, checked); err != nil {
 		return err
 	}
@@ -215,13 +220,15 @@ func (s *syncer) commit(ctx context.Context, checked bool) error {
 
 // applyRemovals takes forgotten sessions and masked values out of this machine's files and caches.
 func (s *syncer) applyRemovals(ctx context.Context) error {
-	passed := s.lastPassed(ctx)
-	changed, _, err := committable(ctx, s.ws.Store, passed)
-	if err == nil && s.result.Pulled > 0 {
-		s.snapshot, err = s.tx.Read()
-	}
-	if err != nil {
-		return err
+	passed, changed := s.lastPassed(ctx), s.report.names
+	if s.result.Pulled > 0 {
+		var err error
+		if changed, _, err = committable(ctx, s.ws.Store, passed); err != nil {
+			return err
+		}
+		if s.snapshot, err = s.tx.Read(); err != nil {
+			return err
+		}
 	}
 	forgotten, err := s.removeForgotten(s.snapshot)
 	for _, f := range forgotten {
