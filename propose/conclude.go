@@ -14,7 +14,7 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// fail gives up the file, since part of one would retract what the rest holds.
+// fail skips the whole file, since mining a part would retract what the rest holds.
 func (r *reading) fail(err error) {
 	warning := Warning{Message: "cannot be read: " + err.Error()}
 	if syntax, ok := errors.AsType[*ingest.SyntaxError](err); ok {
@@ -23,7 +23,7 @@ func (r *reading) fail(err error) {
 	r.skip, r.items, r.dropped, r.warnings = Unreadable, nil, dropCounts{}, []Warning{warning}
 }
 
-// conclude settles what can be known only at the end of the file.
+// conclude decides what can be known only at the end of the file.
 func (r *reading) conclude(err error, contextKit bool) {
 	if r.format == ingest.Capture {
 		r.label = ingest.CaptureLabel(r.file.Path)
@@ -49,12 +49,11 @@ func (r *reading) conclude(err error, contextKit bool) {
 	r.warnOfChange()
 }
 
-// identify settles the session's id.
+// identify decides the session's id.
 func (r *reading) identify() {
 	switch {
-	case r.format == ingest.Capture && (r.sessionID == "" || r.sessionID == "unknown"):
-		// One day's are taken for one session, so that they count once.
-		r.sessionID = "unknown-" + r.start.Format(time.DateOnly)
+	case r.format == ingest.Capture:
+		r.sessionID = store.CaptureSession(r.sessionID, r.start.Format(time.DateOnly))
 	case r.sessionID == "" && r.dropped[string(attribution.UnparsableLine)] > 0:
 		// The header was damaged, but every agent names a log or its folder after the session.
 		name := filepath.Base(r.file.Path)

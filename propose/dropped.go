@@ -1,7 +1,7 @@
 package propose
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/sluice/sluice/attribution"
 )
@@ -25,16 +25,30 @@ func (t dropCounts) add(other dropCounts) {
 	}
 }
 
-// reported returns the counts with context-kit's eight always among them.
-func (t dropCounts) reported() map[string]int {
+// contextKitReasons are the eight that context-kit reports, even when they are zero.
+var contextKitReasons = []attribution.Reason{
+	attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,
+	attribution.AssistantToolNested, attribution.AssistantSubagent, attribution.AssistantEmpty,
+	attribution.NonConversationalEvent, attribution.UnparsableLine,
+}
+
+// reported returns the counts for a report. With contextKit, each other reason
+// is counted under the nearest of the eight.
+func (t dropCounts) reported(contextKit bool) map[string]int {
 	counts := map[string]int{}
-	for _, reason := range []attribution.Reason{
-		attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,
-		attribution.AssistantToolNested, attribution.AssistantSubagent, attribution.AssistantEmpty,
-		attribution.NonConversationalEvent, attribution.UnparsableLine,
-	} {
+	for _, reason := range contextKitReasons {
 		counts[string(reason)] = 0
 	}
-	maps.Copy(counts, t)
+	for name, n := range t {
+		reason := attribution.Reason(name)
+		switch {
+		case !contextKit || slices.Contains(contextKitReasons, reason):
+		case reason == attribution.UserUnknownShape, reason == attribution.UserPickedChoice, reason == attribution.UserCommand:
+			reason = attribution.UserGeneratedContext
+		default:
+			reason = attribution.NonConversationalEvent
+		}
+		counts[string(reason)] += n
+	}
 	return counts
 }

@@ -3,14 +3,17 @@ package propose
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
 
+var observerVersion, _ = strconv.Atoi(observe.Version) // a constant number
+
 // observations returns the observations files that bring the store up to date with
 // a session: one for each repository in which they have changed.
-func (p *planner) observations(s *session) ([]*store.ObservationFile, error) {
+func (p *planner) observations(s *session) []*store.ObservationFile {
 	current := p.stored.bySession[s.ID].observations
 	found := map[string][]observe.Observation{}
 	var repositories []string
@@ -31,28 +34,24 @@ func (p *planner) observations(s *session) ([]*store.ObservationFile, error) {
 
 	var files []*store.ObservationFile
 	for _, repository := range repositories {
-		next, changed := s.nextObservations(repository, found[repository], current)
-		if !changed {
-			continue
+		if next, changed := s.nextObservations(repository, found[repository], current); changed {
+			files = append(files, &next)
 		}
-		file, err := next.Encode()
-		if err != nil {
-			return nil, err
-		}
-		next.Name = file.Name
-		files = append(files, &next)
 	}
-	return files, nil
+	return files
 }
 
 // nextObservations merges what was just found with what the store has for a repository.
 func (s *session) nextObservations(repository string, found []observe.Observation, current []*store.ObservationFile) (next store.ObservationFile, changed bool) {
-	next = store.ObservationFile{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observations: found}
+	next = store.ObservationFile{SessionID: s.ID, Repository: repository, Verified: s.Verified, Observer: observerVersion, Observations: found}
 	var before []observe.Observation
 	byID := map[string]observe.Observation{}
 	for _, file := range current {
 		if file.Repository != repository {
 			continue
+		}
+		if file.Observer > observerVersion {
+			return next, false // a later release read it, and nothing from this one replaces that
 		}
 		next.Replaces = append(next.Replaces, file.Name)
 		changed = changed || file.Verified != s.Verified

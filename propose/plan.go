@@ -39,7 +39,7 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 			jobs = append(jobs, &j)
 		}
 	}
-	report.Dropped = p.dropped.reported()
+	report.Dropped = p.dropped.reported(p.ContextKit)
 	slices.SortStableFunc(report.Unanchored, func(x, y Unanchored) int { return y.Sessions - x.Sessions })
 	return report, jobs, nil
 }
@@ -107,7 +107,7 @@ func (p *planner) session(s *session) (j job, err error) {
 		if len(p.report.Candidates) == first {
 			fresh.Dropped = dropped
 		} else {
-			entry.Dropped = dropCounts{}.reported()
+			entry.Dropped = dropCounts{}.reported(p.ContextKit)
 		}
 		if len(fresh.Turns) > 0 {
 			j.candidates = append(j.candidates, plannedCandidate{fresh, len(p.report.Candidates)})
@@ -117,7 +117,7 @@ func (p *planner) session(s *session) (j job, err error) {
 	p.dropped.add(dropped)
 	switch {
 	case len(p.report.Candidates) > first:
-		p.report.Candidates[first].Dropped = dropped.reported()
+		p.report.Candidates[first].Dropped = dropped.reported(p.ContextKit)
 	case s.Blocked == nil:
 		if skip == "" {
 			skipped.Reason = CopiedSession
@@ -129,12 +129,10 @@ func (p *planner) session(s *session) (j job, err error) {
 	}
 	// A log that was rewound to nothing still has observations to retract.
 	if s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
-		if j.observations, err = p.observations(s); err != nil {
-			return j, err
-		}
+		j.observations = p.observations(s)
 	}
-	j.withdrawal, err = p.withdrawal(s)
-	return j, err
+	j.withdrawal = p.withdrawal(s)
+	return j, nil
 }
 
 func (p *planner) addUnanchored(u Unanchored) {

@@ -55,7 +55,8 @@ type Options struct {
 	// MinSessions is how many sessions a rule needs. The default is as in [RuleOptions].
 	MinSessions int
 	// ContextKit reads only Copilot logs and names a repository by the last two
-	// parts of its path, as context-kit does. Repo must then be Project.
+	// parts of its path, and counts what is dropped under eight reasons, as
+	// context-kit does. Repo must then be Project.
 	ContextKit bool
 
 	// UserHome is written as ~.

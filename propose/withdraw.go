@@ -14,15 +14,20 @@ import (
 // withdrawal returns the file that brings a session's withdrawn turns up to date,
 // or nil. A stored turn is withdrawn if this reading found it to be a program's
 // or a copy, or shows that it was rewound. It stands again if a reading keeps it.
-func (p *planner) withdrawal(s *session) (*store.Withdrawal, error) {
+func (p *planner) withdrawal(s *session) *store.Withdrawal {
 	current := p.stored.bySession[s.ID]
 	if len(current.candidates) == 0 {
-		return nil, nil
+		return nil
 	}
 	next := &store.Withdrawal{SessionID: s.ID, Repository: current.candidates[0].Anchor().Repository}
 	before := map[string]bool{}
 	for _, file := range current.withdrawals {
-		next.Replaces = append(next.Replaces, file.Name)
+		if file.Name == "" {
+			// Another log of this session planned it in this run, so it is extended.
+			next = file
+		} else {
+			next.Replaces = append(next.Replaces, file.Name)
+		}
 		for _, id := range file.Turns {
 			before[id] = true
 		}
@@ -48,12 +53,12 @@ func (p *planner) withdrawal(s *session) (*store.Withdrawal, error) {
 		}
 	}
 	if maps.Equal(before, after) {
-		return nil, nil
+		return nil
 	}
-	next.Turns = slices.Sorted(maps.Keys(after))
-	file, err := next.Encode()
-	next.Name = file.Name
-	return next, err
+	if next.Turns = slices.Sorted(maps.Keys(after)); slices.Contains(current.withdrawals, next) {
+		return nil
+	}
+	return next
 }
 
 // covers reports whether the files that were read would have shown a turn, had

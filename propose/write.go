@@ -23,20 +23,6 @@ func (j *job) empty() bool {
 	return j.withdrawal == nil && len(j.observations)+len(j.overflow)+len(j.candidates) == 0
 }
 
-// supplements returns the files other than candidates.
-func (j *job) supplements() (files []encoder) {
-	if j.withdrawal != nil {
-		files = append(files, j.withdrawal)
-	}
-	for _, file := range j.observations {
-		files = append(files, file)
-	}
-	for _, file := range j.overflow {
-		files = append(files, file)
-	}
-	return files
-}
-
 type plannedCandidate struct {
 	store.Candidate
 	// entry is its index in the report.
@@ -60,41 +46,60 @@ func filesOf(jobs []*job) (files workspace.Files) {
 	return files
 }
 
-type encoder interface{ Encode() (store.File, error) }
-
-// write carries out the jobs, and reports whether any file was written. A
-// session's candidates go last, so a run that dies before them is simply repeated.
+// write carries out the jobs, and reports whether any file was written.
 func (b *batch) write(ctx context.Context, tx *workspace.Tx, jobs []*job, report *Report) (bool, error) {
-	var wrote atomic.Bool
-	put := func(value encoder) (string, error) {
-		file, err := value.Encode()
-		if err == nil {
-			err = tx.Put(file)
-		}
-		wrote.CompareAndSwap(false, err == nil)
-		return b.ws.Store.Path(file.Name), err
-	}
-	_, err := inParallel(ctx, writers, jobs, func(j *job) (done struct{}, err error) {
-		for _, file := range j.supplements() {
-			if _, err := put(file); err != nil {
-				return done, err
-			}
-		}
-		for _, c := range j.candidates {
-			path, err := put(c)
-			if err != nil {
-				return done, err
-			}
-			entry := &report.Candidates[c.entry]
-			entry.Status, entry.Artifact = Created, path
-		}
-		*j = job{} // so that its text can be collected
-		return done, nil
-	})
+	w := &jobWriter{tx: tx, store: b.ws.Store, report: report}
+	_, err := inParallel(ctx, writers, jobs, func(j *job) (struct{}, error) { return struct{}{}, w.write(j) })
 	for _, c := range report.Candidates {
 		if c.Status == Created {
 			report.Written = append(report.Written, c.Artifact)
 		}
 	}
-	return wrote.Load(), err
+	return w.wrote.Load(), err
+}
+
+type jobWriter struct {
+	tx     *workspace.Tx
+	store  store.Store
+	report *Report
+	wrote  atomic.Bool
+}
+
+// write names the job's files as it stores them. The candidates go last, so a
+// run that dies before them is simply repeated.
+func (w *jobWriter) write(j *job) (err error) {
+	if f := j.withdrawal; f != nil {
+		if f.Name, err = w.put(f.Encode()); err != nil {
+			return err
+		}
+	}
+	for _, f := range j.observations {
+		if f.Name, err = w.put(f.Encode()); err != nil {
+			return err
+		}
+		f.Observations = nil // so that they can be collected
+	}
+	for _, f := range j.overflow {
+		if _, err = w.put(f.Encode()); err != nil {
+			return err
+		}
+	}
+	for _, c := range j.candidates {
+		name, err := w.put(c.Encode())
+		if err != nil {
+			return err
+		}
+		entry := &w.report.Candidates[c.entry]
+		entry.Status, entry.Artifact = Created, w.store.Path(name)
+	}
+	*j = job{}
+	return nil
+}
+
+func (w *jobWriter) put(file store.File, err error) (name string, _ error) {
+	if err == nil {
+		err = w.tx.Put(file)
+	}
+	w.wrote.CompareAndSwap(false, err == nil)
+	return file.Name, err
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sluice/sluice/attribution"
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/propose"
 )
@@ -66,10 +65,6 @@ func (a *app) fromSession(ctx context.Context, opts fromSessionOptions) error {
 		}{"refused", a.safe(err.Error())}
 		return cmp.Or[error](printJSON(a.stderr, refusal), exitError{code: exitRefused})
 	}
-	for i := range report.Candidates {
-		foldReasons(report.Candidates[i].Dropped)
-	}
-	foldReasons(report.Dropped)
 	return printJSON(a.stdout, report)
 }
 
@@ -137,21 +132,4 @@ func resolved(path string) string {
 		return filepath.Join(resolved(parent), filepath.Base(path))
 	}
 	return path
-}
-
-// foldReasons counts each of sluice's own reasons under the nearest of context-kit's eight.
-func foldReasons(dropped map[string]int) {
-	for reason, n := range dropped {
-		into := attribution.NonConversationalEvent
-		switch attribution.Reason(reason) {
-		case attribution.UserSubagentPrompt, attribution.UserGeneratedContext, attribution.UserEmpty,
-			attribution.AssistantToolNested, attribution.AssistantSubagent, attribution.AssistantEmpty,
-			attribution.NonConversationalEvent, attribution.UnparsableLine:
-			continue
-		case attribution.UserUnknownShape, attribution.UserPickedChoice, attribution.UserCommand:
-			into = attribution.UserGeneratedContext
-		}
-		dropped[string(into)] += n
-		delete(dropped, reason)
-	}
 }
