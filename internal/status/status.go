@@ -15,6 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -62,7 +63,10 @@ func Read(ctx context.Context, ws *workspace.Workspace, machine connect.Machine)
 	sessions := snapshot.Sessions()
 	s := Status{
 		Store: ws.Dir, Sessions: len(sessions), BadFiles: len(snapshot.Problems), HookError: hookError(ws),
-		Unobserved: observer.Waiting(ws, snapshot), Published: len(snapshot.Publications) > 0, Outdated: []string{},
+		Published: len(snapshot.Publications) > 0, Outdated: []string{},
+	}
+	if len(snapshot.Names(store.AnswersDir)) > 0 {
+		s.Unobserved = observer.Waiting(ws, snapshot)
 	}
 	if len(sessions) > 0 {
 		s.LastSession = sessions[len(sessions)-1].Turns[0].Time.Local().Format(time.DateOnly)

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/gob"
 	"encoding/hex"
-	"errors"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"unsafe"
 
 	"github.com/sluice/sluice/internal/disk"
 )
@@ -51,11 +50,9 @@ func LoadCache[T any](w *Workspace, name, key string) (value T, ok bool) {
 	if !ok || end < 0 || crc32.ChecksumIEEE(body[:end]) != binary.BigEndian.Uint32(body[end:]) {
 		return value, false
 	}
-	var decoded T
-	if gob.NewDecoder(bytes.NewReader(body)).Decode(&decoded) != nil {
-		return value, false
-	}
-	return decoded, true
+	// Nothing else refers to data, so it can be a string without a copy.
+	value, err := decode[T](unsafe.String(unsafe.SliceData(body), end))
+	return value, err == nil
 }
 
 // SaveCache writes the named cache. The key covers all that the value depends on, but the build.
@@ -63,12 +60,11 @@ func SaveCache[T any](w *Workspace, name, key string, value T) error {
 	if w.CacheRoot == "" {
 		return nil
 	}
-	header := w.cacheHeader(key)
-	out := bytes.NewBuffer(header)
-	if err := errors.Join(gob.NewEncoder(out).Encode(value), os.MkdirAll(w.CacheDir(), 0o700)); err != nil {
+	if err := os.MkdirAll(w.CacheDir(), 0o700); err != nil {
 		return err
 	}
-	data := binary.BigEndian.AppendUint32(out.Bytes(), crc32.ChecksumIEEE(out.Bytes()[len(header):]))
+	data := encode(w.cacheHeader(key), value)
+	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data[sha256.Size:]))
 	return disk.Replace(filepath.Join(w.CacheDir(), name), data, 0o600)
 }
 

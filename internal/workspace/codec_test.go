@@ -1,0 +1,37 @@
+package workspace
+
+import (
+	"reflect"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+type sample struct {
+	Text   string
+	Number int32
+	Count  uint64
+	Score  float32
+	Pair   [2]bool
+	List   []string
+	Nested map[string][]struct{ N *int }
+}
+
+func TestDecodingRestoresAValue(t *testing.T) {
+	type dated struct {
+		At     []time.Time
+		Sample sample
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		at := time.Unix(rapid.Int64Range(-1e10, 1e10).Draw(t, "seconds"), 5).UTC()
+		want := dated{[]time.Time{{}, at, at.In(time.FixedZone("", -3600))}, rapid.Make[sample]().Draw(t, "sample")}
+		data := string(encode(nil, want))
+		if got, err := decode[dated](data); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+		if _, err := decode[dated](data[:rapid.IntRange(0, len(data)-1).Draw(t, "cut")]); err == nil {
+			t.Fatal("a part of the encoding passed as the whole")
+		}
+	})
+}
