@@ -4,13 +4,14 @@ VERSION   ?= $(shell git describe --tags --always --dirty --abbrev=12 2>/dev/nul
 BUILD     := -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME  ?= 5m
+MODEL     ?= $(CURDIR)/.tools/model
 
 export CGO_ENABLED := 0
 export PATH        := $(CURDIR)/.tools:$(PATH)
 # Property tests draw the same cases on every run. `make test RAPID_SEED=0` draws new ones.
 export RAPID_SEED  ?= 1
 
-.PHONY: build install test lint tools bench fuzz drift dist clean
+.PHONY: build install test test-model lint tools bench fuzz drift dist clean
 
 build:
 	go build $(BUILD) ./cmd/sluice
@@ -20,6 +21,11 @@ install:
 
 test:
 	go test ./...
+
+# The tests that need the default sentence model, which this downloads.
+test-model:
+	go run ./cmd/sluice recall --download-model --model $(MODEL)
+	SLUICE_TEST_MODEL=$(MODEL) go test -run DefaultModel ./internal/embed ./cmd/sluice
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -35,7 +35,8 @@ type app struct {
 	started bool
 	secrets *redact.Scanner
 	// ws is the store, once a verb has opened it.
-	ws *workspace.Workspace
+	ws      *workspace.Workspace
+	ballast []byte
 }
 
 // userHome is the user's home folder, or "" if there is none.
@@ -94,6 +95,7 @@ func (a *app) workspace() (*workspace.Workspace, error) {
 	}
 	if err == nil {
 		a.ws = ws
+		a.tuneGC(ws.CacheSize())
 	}
 	return ws, err
 }

@@ -5,15 +5,22 @@ import (
 	"runtime/debug"
 )
 
-// tuneGC suits the garbage collector to a batch, which holds its results
-// to the end: a large one peaks lower, and a small one is interrupted less.
-//
-// The caller keeps the ballast alive. It is never touched, so it takes no memory,
-// but the collector counts it and does not run over and over on a small heap.
-func tuneGC() (ballast []byte) {
-	if os.Getenv("GOGC") != "" {
-		return nil
+// The ballast is memory that is never touched, so it takes none, but that the
+// collector counts as live. Half its size can be allocated before each collection.
+const (
+	minBallast = 24 << 20
+	maxBallast = 384 << 20
+	// ballastPerCacheByte covers what a command allocates to load a cached store
+	// and derive its rules. Nearly all of that stays live, so collecting is wasted.
+	ballastPerCacheByte = 48
+)
+
+// tuneGC suits the garbage collector to a batch, which holds its results to the
+// end: a large one peaks lower, and a small one is interrupted less.
+func (a *app) tuneGC(cacheSize int64) {
+	size := int(min(max(ballastPerCacheByte*cacheSize, minBallast), maxBallast))
+	if os.Getenv("GOGC") == "" && size > len(a.ballast) {
+		debug.SetGCPercent(50)
+		a.ballast = make([]byte, size)
 	}
-	debug.SetGCPercent(50)
-	return make([]byte, 24<<20)
 }

@@ -14,13 +14,13 @@ import (
 )
 
 func main() {
-	ballast := tuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}
+	a.tuneGC(0)
 	code := a.run(ctx, os.Args[1:])
-	runtime.KeepAlive(ballast)
+	runtime.KeepAlive(a.ballast)
 	os.Exit(code)
 }
 

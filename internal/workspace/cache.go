@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/sluice/sluice/internal/disk"
+	"github.com/sluice/sluice/internal/store"
 )
 
 // CacheDir returns the private folder for this store's caches, or "" if there
@@ -71,4 +72,14 @@ func SaveCache[T any](w *Workspace, name, key string, value T) error {
 func (w *Workspace) cacheHeader(key string) []byte {
 	sum := sha256.Sum256([]byte(w.Build + "\x00" + key))
 	return sum[:]
+}
+
+// CacheSize returns the bytes of the caches that hold the store's parsed files.
+func (w *Workspace) CacheSize() (size int64) {
+	for _, dir := range store.Dirs() {
+		if info, err := os.Stat(filepath.Join(w.CacheDir(), dir)); err == nil && w.CacheRoot != "" {
+			size += info.Size()
+		}
+	}
+	return size
 }

@@ -105,26 +105,9 @@ func (s *Snapshot) StoredTurn(id string) (Turn, bool) {
 // Transcript returns a session with the text of its replies. It reads only that
 // session's files, so it is quick on any store. An unknown session has no turns.
 func (s *Snapshot) Transcript(id string) Session {
-	files := Files{
-		Candidates: readSession(s, store.CandidateKind, id), Overflow: readSession(s, store.OverflowKind, id),
-		Withdrawals: readSession(s, store.WithdrawalKind, id),
-	}
-	if sessions := newContent(files, s.Tombstones).sessions().sessions; len(sessions) > 0 {
-		return sessions[0]
-	}
-	return Session{ID: id}
-}
-
-// readSession leaves out a bad file, which is among the snapshot's problems already.
-func readSession[T any](s *Snapshot, kind store.Kind[T], id string) (values []T) {
-	for _, name := range s.SessionFiles(id) {
-		if strings.HasPrefix(name, kind.Dir+"/") {
-			if value, err := kind.Read(s.ws.Store, name); err == nil {
-				values = append(values, value)
-			}
-		}
-	}
-	return values
+	c := Catalog{Tombstones: s.Tombstones, Files: s.filesBySession(), ws: s.ws}
+	session, _, _ := c.Transcript(id) // a bad file is among the snapshot's problems already
+	return session
 }
 
 // SessionFiles names a session's files of every kind, damaged ones too.
