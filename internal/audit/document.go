@@ -1,0 +1,232 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/disk"
+)
+
+// maxDocumentSize is several times what a model's context can spare for instructions.
+const maxDocumentSize = 1 << 20
+
+// role is how a file comes to be loaded.
+type role uint8
+
+const (
+	// projectFile is loaded for all work in its folder, like AGENTS.md.
+	projectFile role = iota + 1
+	// ruleFile is in a folder of rules, and may be limited to some paths.
+	ruleFile
+	// importedFile is loaded through an @path.
+	importedFile
+	// skillFile is loaded on demand, and often speaks of other projects than its own.
+	skillFile
+	// contextFile is part of a context repo.
+	contextFile
+	// userFile is the person's own, outside the tree.
+	userFile
+)
+
+// document is one instruction file.
+type document struct {
+	// name is a name in the tree or, for a userFile, an absolute path.
+	name string
+	role role
+	// scope is the folder whose work the file is about.
+	scope string
+	// text has LF line ends, and front is its front matter.
+	text, front string
+	// err says why the file could not be read.
+	err error
+	markdown
+}
+
+// cursorRules is loaded by none of the agents in the table, but goes stale like the rest.
+var cursorRules = agent.RuleFolder{Folder: ".cursor/rules", Suffix: ".mdc", GlobKey: "globs"}
+
+func ruleFolders() []agent.RuleFolder {
+	folders := []agent.RuleFolder{cursorRules}
+	for _, a := range agent.All() {
+		for _, folder := range a.Instructions.Rules {
+			if !slices.Contains(folders, folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
+}
+
+// projectNames lists the files that are loaded from a folder, longest first.
+func projectNames() []string {
+	names := []string{".cursorrules"}
+	for _, a := range agent.All() {
+		names = slices.Concat(names, a.Instructions.Project, a.Instructions.Fallbacks)
+	}
+	slices.Sort(names)
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
+	return slices.Compact(names)
+}
+
+// cutFolder splits a name around the first run of elements that equals folder.
+func cutFolder(name, folder string) (above, below string, found bool) {
+	above, below, found = strings.Cut("/"+name, "/"+folder+"/")
+	return path.Clean("." + above), below, found
+}
+
+// foreignFolders hold files that were written for another project, or as samples.
+var foreignFolders = []string{
+	"node_modules", "vendor", "third_party", "third-party", "testdata", "fixtures", "__fixtures__", "template", "templates", "archive",
+}
+
+// isForeign reports whether a file lies in such a folder, below the one that was asked for.
+func (t *tree) isForeign(name string) bool {
+	folders := strings.Split(path.Dir(strings.TrimPrefix(name, t.dir+"/")), "/")
+	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(foreignFolders, folder) })
+}
+
+// classifier tells an instruction file by its name.
+type classifier struct {
+	names   []string
+	folders []agent.RuleFolder
+}
+
+// classify returns zero for any other file.
+func (c classifier) classify(name string) (_ role, scope string) {
+	for _, folder := range c.folders {
+		if strings.HasSuffix(name, folder.Suffix) {
+			if above, _, ok := cutFolder(name, folder.Folder); ok {
+				return ruleFile, above
+			}
+		}
+	}
+	for _, known := range c.names {
+		if above, ok := strings.CutSuffix(name, known); ok && (above == "" || strings.HasSuffix(above, "/")) {
+			return projectFile, path.Clean(above)
+		}
+	}
+	if path.Base(name) == "SKILL.md" {
+		return skillFile, path.Dir(name)
+	}
+	return 0, ""
+}
+
+// documents reads the instruction files that bear on work in t.dir, and what
+// they import. A file with several names is read once, under its real one.
+func (t *tree) documents() []*document {
+	c := classifier{projectNames(), ruleFolders()}
+	// Agents also load the files that git ignores.
+	var unlisted []string
+	for _, name := range c.names {
+		unlisted = append(unlisted, name, path.Join(t.dir, name))
+	}
+	for _, folder := range c.folders {
+		files, _ := t.walk(folder.Folder) // past the limit, the first files will do
+		unlisted = append(unlisted, files...)
+	}
+
+	var docs []*document
+	seen := map[string]bool{}
+	add := func(name string, r role, scope string) {
+		if name, ok := t.realName(name); ok && !seen[name] {
+			seen[name] = true
+			docs = append(docs, readDocument(t.abs(name), document{name: name, role: r, scope: scope}))
+		}
+	}
+	for _, name := range slices.Concat(t.files, unlisted) {
+		if r, scope := c.classify(name); r != 0 && !t.isForeign(name) && (within(scope, t.dir) || within(t.dir, scope)) {
+			add(name, r, scope)
+		}
+	}
+	for i := 0; i < len(docs); i++ { // the list grows
+		for _, ref := range docs[i].references {
+			if ref.kind == importReference && docs[i].followsImports() && isMarkdown(ref.target) {
+				add(path.Join(path.Dir(docs[i].name), ref.target), importedFile, docs[i].scope)
+			}
+		}
+	}
+	return docs
+}
+
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+func (d *document) followsImports() bool { return d.role == projectFile || d.role == importedFile }
+
+// realName follows symbolic links to a regular file of the tree.
+func (t *tree) realName(name string) (string, bool) {
+	resolved, err := filepath.EvalSymlinks(t.abs(name))
+	if err != nil {
+		return "", false
+	}
+	name, err = filepath.Rel(t.root, resolved)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name) && isRegular(resolved)
+}
+
+func isRegular(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// userDocuments reads the person's own instruction files, for every agent.
+func userDocuments(userHome string, getenv func(string) string) []*document {
+	if userHome == "" {
+		return nil
+	}
+	var docs []*document
+	seen := map[string]bool{}
+	for _, a := range agent.All() {
+		home := a.Home(userHome, getenv)
+		for _, pattern := range []string{a.Instructions.User, a.Instructions.UserRules} {
+			names, _ := fs.Glob(os.DirFS(home), pattern) // the table's patterns are valid
+			for _, name := range names {
+				file := filepath.Join(home, name)
+				if resolved, err := filepath.EvalSymlinks(file); err == nil && isRegular(resolved) && !seen[resolved] {
+					seen[resolved] = true
+					docs = append(docs, readDocument(file, document{name: file, role: userFile, scope: "."}))
+				}
+			}
+		}
+	}
+	return docs
+}
+
+// readDocument fills in d from a regular file.
+func readDocument(file string, d document) *document {
+	if d.text, d.err = readText(file); d.err != nil {
+		return &d
+	}
+	front, body, _ := contextrepo.SplitFrontMatter(d.text) // unclosed, it is body
+	d.front = front
+	skipped := strings.Count(d.text, "\n") - strings.Count(body, "\n")
+	d.markdown = parseMarkdown([]byte(strings.Repeat("\n", skipped) + body))
+	return &d
+}
+
+func readText(file string) (string, error) {
+	switch info, err := os.Stat(file); {
+	case err != nil:
+		return "", disk.Cause(err)
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a regular file")
+	case info.Size() > maxDocumentSize:
+		return "", fmt.Errorf("it is over the limit of %d MiB", maxDocumentSize>>20)
+	}
+	data, err := os.ReadFile(file)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), disk.Cause(err)
+}

@@ -1,0 +1,78 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sluice/sluice/internal/english"
+)
+
+// maxStatement is the length in bytes past which a sentence is no single instruction.
+const maxStatement = 500
+
+// statement is a sentence that can be compared with another.
+type statement struct {
+	sentence
+	doc *document
+	// says is the text as an instruction that stands alone.
+	says string
+}
+
+func statements(docs []*document) []statement {
+	var all []statement
+	for _, d := range docs {
+		if d.role == skillFile {
+			continue
+		}
+		for _, s := range d.sentences {
+			// A table's row and a list's lead mean little without what is next to them.
+			if len(s.text) <= maxStatement && !strings.HasPrefix(s.text, "|") && !strings.HasSuffix(s.text, ":") {
+				all = append(all, statement{s, d, s.standalone()})
+			}
+		}
+	}
+	return all
+}
+
+// standalone adds the negation that an item takes from its list, as in a list
+// under "Never:" or an item marked with a cross.
+func (s sentence) standalone() string {
+	says := strings.TrimLeftFunc(s.text, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Mn, unicode.Space) })
+	crossed := strings.ContainsAny(s.text[:len(s.text)-len(says)], "❌🚫⛔✗✘")
+	for _, box := range []string{"[ ] ", "[x] "} {
+		says = strings.TrimPrefix(says, box)
+	}
+	if (crossed || s.listed && bansItems(s.introduction())) && !hasWord(says, banWords) {
+		return "Never " + says
+	}
+	return says
+}
+
+// introduction is the lead of the sentence's list or, with none, its heading.
+func (s sentence) introduction() string {
+	if isLabel := len(strings.Fields(s.lead)) <= 3; s.lead != "" && (isLabel || strings.HasSuffix(s.lead, ":")) || len(s.headings) == 0 {
+		return s.lead
+	}
+	return s.headings[len(s.headings)-1]
+}
+
+var banWords = []string{
+	"not", "no", "never", "don't", "dont", "don'ts", "donts", "avoid", "forbidden", "prohibited", "banned", "disallowed", "anti", "antipatterns", "bad", "wrong",
+}
+
+// bansItems reports whether a list with this introduction names what not to do.
+// "Do's and don'ts" introduces both kinds.
+func bansItems(introduction string) bool {
+	return hasWord(introduction, banWords) && !hasWord(introduction, []string{"and", "or", "vs", "if", "when", "negotiable"}) &&
+		!strings.ContainsAny(introduction, "/&,")
+}
+
+func hasWord(text string, words []string) bool {
+	for word := range english.Words(text) {
+		if slices.Contains(words, word) {
+			return true
+		}
+	}
+	return false
+}
