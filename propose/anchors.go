@@ -150,7 +150,8 @@ func (b *batch) folderState(ctx context.Context, dir string) string {
 }
 
 // validate follows the scan. It drops an item whose anchor did not survive
-// cleaning, and dates one that has no time, now that git will not be asked about it.
+// cleaning, reconciles the rest with their stored copies, and dates one that has
+// no time, now that git will not be asked about it.
 func (b *batch) validate(s *session, items []*item) {
 	for _, it := range items {
 		if it.dropped == "" && it.anchor.Validate() != nil {
@@ -160,6 +161,7 @@ func (b *batch) validate(s *session, items []*item) {
 		}
 		if it.dropped == "" {
 			b.reidentify(s, it)
+			b.keepMasks(it)
 		}
 		if it.time.IsZero() {
 			it.time = b.Now.UTC()

@@ -65,6 +65,9 @@ func (s *session) nextObservations(repository string, found []observe.Observatio
 		if o := &found[i]; byID[o.ID].ID != "" {
 			old := byID[o.ID]
 			o.Anchor = old.Anchor
+			if hasMoreMasks(old.Quote, o.Quote) {
+				o.Quote = old.Quote
+			}
 			// These depend on the machine: its time zone, and what its store is called.
 			if old.Observer == o.Observer {
 				o.Expires, o.General = old.Expires, old.General

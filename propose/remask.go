@@ -97,3 +97,21 @@ func (b *batch) exposedDecisions() (warnings []Warning) {
 	}
 	return warnings
 }
+
+// keepMasks gives a turn its stored text if that has more masks. The log that
+// labelled the value may be gone, and mining again must not bring the value back.
+func (b *batch) keepMasks(it *item) {
+	stored, ok := b.stored.StoredTurn(it.id)
+	if !ok {
+		return
+	}
+	// The store lacks what was pasted past the cut, and any masks in that.
+	if start, _ := store.Cut(it.text); hasMoreMasks(stored.Text, start) || hasMoreMasks(stored.Whole(), it.text) {
+		it.text = stored.Whole()
+	}
+}
+
+func hasMoreMasks(text, other string) bool {
+	masks := len(store.MaskPattern.FindAllStringIndex(text, -1))
+	return masks > 0 && masks > len(store.MaskPattern.FindAllStringIndex(other, -1))
+}
