@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/recall"
+	"github.com/sluice/sluice/internal/workspace"
+	"github.com/sluice/sluice/redact"
+)
+
+func (a *app) env() contextkit.Environment { return a.getenv }
+
+// memoryHome returns the memory in a folder as the user spelled it.
+func (a *app) memoryHome(dir string, scanner *redact.Scanner) (contextkit.Home, error) {
+	dir, err := a.absolute(dir)
+	return contextkit.Home{Dir: resolved(dir), UserHome: a.userHome(), Env: a.env(), Now: a.now, Scanner: scanner}, err
+}
+
+// memoryFolder chooses where records are written, for a verb whose --home names
+// the store. Unless a variable says, that is whichever of the store and
+// context-kit's folder has records, so that all verbs meet in one of them.
+func (a *app) memoryFolder(storeDir string) string {
+	if dir := a.env().Home(); dir != "" {
+		return dir
+	}
+	usual, err := a.absolute(contextkit.DefaultHome)
+	if err != nil || a.userHome() == "" {
+		return storeDir
+	}
+	first, second := usual, storeDir
+	if a.home != "" {
+		first, second = second, first
+	}
+	if !contextkit.HasRecords(first) && contextkit.HasRecords(second) {
+		return second
+	}
+	return first
+}
+
+// homeRecord is a record, and the memory home that holds it.
+type homeRecord struct {
+	contextkit.Record
+	home contextkit.Home
+}
+
+// memoryRecords returns what choose keeps of every project's records, unmasked,
+// from both the store and context-kit's folder. It warns of those left out.
+func (a *app) memoryRecords(ws *workspace.Workspace, choose func(contextkit.Records) []contextkit.Record) []homeRecord {
+	var records []homeRecord
+	var read []string
+	for _, dir := range []string{ws.Dir, cmp.Or(a.env().Home(), contextkit.DefaultHome)} {
+		home, err := a.memoryHome(dir, ws.Scanner)
+		if err != nil || slices.Contains(read, home.Dir) {
+			continue
+		}
+		read = append(read, home.Dir)
+		all, err := home.Records()
+		if err != nil {
+			a.warnf("the memory records in %s are left out: %v", home.Dir, err)
+		}
+		for _, bad := range all.Invalid {
+			a.warnf("%s is left out: %s", bad.Path, bad.Error)
+		}
+		for _, r := range choose(all) {
+			records = append(records, homeRecord{r, home})
+		}
+	}
+	return records
+}
+
+// activeMemory returns the records that recall searches: a project's, or all for "".
+func (a *app) activeMemory(ws *workspace.Workspace, project string) []recall.Record {
+	var records []recall.Record
+	for _, r := range a.memoryRecords(ws, contextkit.Records.Active) {
+		if project == "" || anchor.SameRepository(r.Anchor.Repository, project) {
+			records = append(records, recall.Record{ID: r.ID, Project: r.Anchor.Repository, Text: r.Text(), Time: r.Observed, Anchor: r.Anchor})
+		}
+	}
+	return records
+}
