@@ -59,7 +59,7 @@ func (a *app) embedder(o semanticOptions) (e recall.Embedder, release func(), er
 	case o.model == "":
 		err = withHint(err, "`sluice recall --download-model` gets the default model")
 	case errors.Is(err, fs.ErrNotExist):
-		err = withHint(err, "`sluice recall --download-model --model "+shellWord(o.model)+"` puts the default model there")
+		err = withHint(err, "--model takes a folder; `sluice recall --download-model --model FOLDER` puts the default model in one")
 	}
 	return nil, release, err
 }
@@ -75,6 +75,12 @@ func (a *app) modelFolder(o semanticOptions) (string, error) {
 	}
 }
 
+type downloadReport struct {
+	Model    string `json:"model"`
+	Revision string `json:"revision"`
+	Folder   string `json:"folder"`
+}
+
 func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
 	dir, err := a.modelFolder(opts.semantic)
 	if err != nil {
@@ -85,6 +91,11 @@ func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
 		return err
 	}
 	pinned, bar := embed.Default(), a.newCountBar("downloading", progressbar.OptionShowBytes(true))
+	if opts.semantic.model != "" {
+		if err := pinned.CheckVacant(dir); err != nil {
+			return withHint(err, "name a new folder with --model")
+		}
+	}
 	done := 0
 	err = hub.Download(ctx, pinned, dir, func(bytes int64) {
 		done += int(bytes)
@@ -95,7 +106,7 @@ func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
 	case err != nil:
 		return err
 	case opts.json:
-		return printJSON(a.stdout, map[string]string{"model": pinned.Repository, "revision": pinned.Revision, "folder": a.safe(dir)})
+		return printJSON(a.stdout, downloadReport{pinned.Repository, pinned.Revision, a.safe(dir)})
 	}
 	a.printf("%s (%d MB) is in %s.\n", pinned.Repository, pinned.Size()/1e6, a.safe(dir))
 	return nil

@@ -38,6 +38,7 @@ type recallResult struct {
 	Agent        string        `json:"agent,omitempty"`
 	Unverified   bool          `json:"unverified,omitempty"`
 	Text         string        `json:"text"`
+	Truncated    bool          `json:"truncated,omitempty"`
 	Excerpt      string        `json:"excerpt"`
 	Score        float64       `json:"score"`
 	Time         time.Time     `json:"time,omitzero"`
@@ -58,7 +59,7 @@ func (a *app) recallReport(mode recallMode, hits []recall.Hit) recallReport {
 	for i, h := range hits {
 		report.Results[i] = recallResult{
 			Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: isUnverified(h),
-			Text: h.Text, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project,
+			Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project,
 			Repository: h.Anchor.Repository, Branch: h.Anchor.Branch, Head: h.Anchor.Head, AnchorSource: h.Anchor.Source, Open: a.openCommand(h),
 		}
 	}
@@ -111,6 +112,9 @@ func (a *app) printTranscript(turns []recall.Hit) {
 		a.printf("%s\n", a.hitHeading(t, place))
 		for line := range strings.SplitSeq(strings.TrimSpace(t.Text), "\n") {
 			a.printf("%s\n", strings.TrimRight("  "+line, " "))
+		}
+		if t.Truncated {
+			a.printf("%s\n", a.paint(a.stdout, faint, "(the rest is not stored)"))
 		}
 	}
 }

@@ -81,6 +81,17 @@ func (h *Hub) Download(ctx context.Context, p Pinned, dir string, progress func(
 	return nil
 }
 
+// CheckVacant fails if a download into dir would replace a file with another.
+func (p Pinned) CheckVacant(dir string) error {
+	for _, f := range p.Files {
+		path := filepath.Join(dir, filepath.FromSlash(f.Name))
+		if _, err := os.Lstat(path); err == nil && !f.isAt(path) {
+			return fmt.Errorf("%s exists, and is not the file of %s", path, p.Repository)
+		}
+	}
+	return nil
+}
+
 func (f PinnedFile) isAt(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {

@@ -83,6 +83,10 @@ func (e entry) length() int32 { return e.source.Lengths[e.number-e.offset] }
 func (e entry) reply() bool   { return e.source.Reply[e.number-e.offset] }
 func (e entry) text() key     { return e.source.Texts[e.number-e.offset] }
 
+func (e entry) repository() string {
+	return e.source.Repositories[e.source.Repository[e.number-e.offset]]
+}
+
 // entries yields the documents that are searched, in order.
 func (c *corpus) entries() iter.Seq[entry] {
 	return func(yield func(entry) bool) {

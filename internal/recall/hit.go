@@ -16,6 +16,8 @@ type Hit struct {
 	// capture, which does not say who wrote a prompt.
 	Role, Agent string
 	Verified    bool
+	// Truncated says that the store has only the start of a turn, or none of it.
+	Truncated bool
 	// Score compares the hits of one query.
 	Score float64
 	// Matches are the query's words in Text, in order.
@@ -25,6 +27,7 @@ type Hit struct {
 func turnHit(t workspace.Turn) Hit {
 	return Hit{
 		Kind: Turn, Role: t.Role, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
+		Truncated: (t.Truncated || t.Number == 0) && t.Overflow == "",
 		Record: Record{
 			ID: t.ID, Project: t.Anchor.Repository, Text: t.Whole(), Time: t.Time,
 			Anchor: t.Anchor, SessionID: t.Candidate.SessionID, TurnID: t.ID,

@@ -24,11 +24,14 @@ const (
 // fuse adds to the lexical scores how far each document's similarity stands out
 // from the rest. Unlike a cosine, that has the same scale with every model. A
 // lexical score is squared, since to share a few of a query's words is often chance.
-func (c *corpus) fuse(scores, similarities []float64) {
+func (c *corpus) fuse(scores []float64, similarities []similarity) {
+	for i := range scores {
+		scores[i] *= scores[i]
+	}
 	var all, squares mean
 	groups := make([]mean, len(c.groups))
-	for e := range c.entries() {
-		v := similarities[e.number]
+	for _, e := range similarities {
+		v := e.cosine
 		all.add(v)
 		squares.add(v * v)
 		if !e.reply() {
@@ -39,12 +42,12 @@ func (c *corpus) fuse(scores, similarities []float64) {
 	if deviation < 1e-6 { // there is nothing to stand out from
 		usual, deviation = 0, 1
 	}
-	for e := range c.entries() {
-		v := similarities[e.number]
+	for _, e := range similarities {
+		v := e.cosine
 		if group := groups[c.groupOf[e.number]]; group.count > 0 {
 			v += groupShare * (group.value() - v)
 		}
-		scores[e.number] = scores[e.number]*scores[e.number] + similarityWeight*max(0, v-usual)/deviation
+		scores[e.number] += similarityWeight * max(0, v-usual) / deviation
 	}
 }
 

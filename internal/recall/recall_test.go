@@ -52,8 +52,9 @@ func (f *fixture) add(session string, texts ...string) string {
 	c := store.Candidate{SessionID: session, Agent: "copilot", Producer: "test", Verified: true, ObservedAt: day, ExtractedAt: day, Source: "log", SourceHash: strings.Repeat("0", 64)}
 	for _, text := range texts {
 		f.stored++
+		text, truncated := store.Cut(text)
 		c.Turns = append(c.Turns, store.Turn{
-			ID: fmt.Sprintf("%012x", f.stored), Role: store.User, Time: day.Add(time.Duration(f.stored) * time.Minute), Text: text,
+			ID: fmt.Sprintf("%012x", f.stored), Role: store.User, Time: day.Add(time.Duration(f.stored) * time.Minute), Text: text, Truncated: truncated,
 			Anchor: anchor.Anchor{Repository: "acme/api", Branch: "main", Head: "3f2a9c1", Source: anchor.FromLog},
 		})
 	}
@@ -179,6 +180,16 @@ func TestExcerptGoesWhereMostWordsMatch(t *testing.T) {
 	got := f.search(Query{Text: "queue message"}).Hits[0].Excerpt(48, mark)
 	if want := "…and so on The <queue> lost a <message>. and so on and …"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAHitSaysThatItsTurnWasCut(t *testing.T) {
+	f := newFixture(t)
+	f.add("a", "short", strings.Repeat("long ", store.MaxTurnChars))
+	for text, want := range map[string]bool{"short": false, "long": true} {
+		if got := f.search(Query{Text: text}).Hits[0].Truncated; got != want {
+			t.Errorf("%s: got %v", text, got)
+		}
 	}
 }
 

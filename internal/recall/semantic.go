@@ -24,9 +24,16 @@ const (
 
 var errBadVectors = errors.New("the model's vectors are empty, or differ in number or length")
 
+// similarity is a document's nearness to the query.
+type similarity struct {
+	entry
+	cosine float64
+}
+
 // similarities returns the cosine between the query and each document's nearest
-// passage. It embeds the texts that have no saved vector.
-func (s *search) similarities(ctx context.Context, c *corpus) ([]float64, error) {
+// passage. It embeds the texts that have no saved vector. What the settings exclude
+// is given to no model, and so has no similarity.
+func (s *search) similarities(ctx context.Context, c *corpus) ([]similarity, error) {
 	text := s.Text
 	if err := s.ws.TurnScanner.Mask(&text); err != nil {
 		return nil, err
@@ -43,8 +50,15 @@ func (s *search) similarities(ctx context.Context, c *corpus) ([]float64, error)
 	v.load()
 
 	var missing []entry
-	queued := map[key]bool{}
+	similarities, queued, excluded := make([]similarity, 0, c.size), map[key]bool{}, map[string]bool{"": false}
 	for e := range c.entries() {
+		if _, known := excluded[e.repository()]; !known {
+			excluded[e.repository()] = s.ws.Settings.Exclude.Match(e.repository())
+		}
+		if excluded[e.repository()] {
+			continue
+		}
+		similarities = append(similarities, similarity{entry: e})
 		if _, known := v.nearest[e.passages()]; !known && !queued[e.passages()] {
 			missing, queued[e.passages()] = append(missing, e), true
 		}
@@ -52,9 +66,8 @@ func (s *search) similarities(ctx context.Context, c *corpus) ([]float64, error)
 	if err := s.embed(ctx, v, missing); err != nil {
 		return nil, err
 	}
-	similarities := make([]float64, len(c.groupOf))
-	for e := range c.entries() {
-		similarities[e.number] = float64(v.nearest[e.passages()])
+	for i, e := range similarities {
+		similarities[i].cosine = float64(v.nearest[e.passages()])
 	}
 	return similarities, nil
 }
