@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
@@ -120,13 +121,13 @@ func TestCheckScansStoreFilesByField(t *testing.T) {
 }
 
 func TestCheckTrustsNoPartOfARehashedFile(t *testing.T) {
-	secret := token("rehashed")
+	secret, lastLine := token("rehashed"), "observer: "+strconv.Quote(observe.Version)+"\n"
 	for _, edit := range [][2]string{
 		{"agent: copilot\n", "agent: " + secret + "\nagent: copilot\n"}, {"agent: copilot\n", "agent: copilot\n" + secret + ": x\n"},
 		{"## Provenance\n", "## Provenance\n" + secret + "\n"}, {"## Review Notes", "## Review Notes " + secret},
 		{"| main |", "| " + secret + " |"}, {"source_hash: ", "source_hash: " + secret + " "},
 		{"observations:\n", "later: " + secret + "\nobservations:\n"}, {"kind: preference", "kind: preference # " + secret},
-		{"observer: \"1\"\n", "observer: \"1\"\n---\n" + secret + "\n"},
+		{lastLine, lastLine + "---\n" + secret + "\n"},
 	} {
 		m := newFolder(t)
 		files := m.mine("s", "Use pnpm.")

@@ -17,13 +17,18 @@ import (
 var queuePatterns = sync.OnceValue(func() (p struct{ schema, entry, id *regexp.Regexp }) {
 	p.schema = regexp.MustCompile(`(?im)^["']?schema["']?[ \t]*:[ \t]*["']?sluice/review-v`)
 	// The comments above a list item, the item, and the lines indented below it.
-	p.entry = regexp.MustCompile(`(?m)(?:^[ \t]*(?:#.*)?\r?\n)*^[ \t]*- .*\n?(?:^[ \t]+[^-#\s].*\n?|^[ \t]{4,}\S.*\n?)*`)
+	p.entry = regexp.MustCompile(`(?m)(?:^[ \t]*(?:#.*)?\n)*^[ \t]*- .*\n?(?:^[ \t]+[^-#\s].*\n?|^[ \t]{4,}\S.*\n?)*`)
 	// A rule's id, or the start of a session's id below a quote.
 	p.id = regexp.MustCompile(`(?m)\b([0-9a-f]{12})\b|^[ \t]*#.*\), \S+ ([^\s,]+)`)
 	return p
 })
 
-func isQueueFile(data []byte) bool { return queuePatterns().schema.MatchString(decode(head(data))) }
+func isQueueFile(data []byte) bool { return queuePatterns().schema.MatchString(queueText(head(data))) }
+
+// queueText undoes the line ends and spaces that an editor may have changed.
+func queueText(data []byte) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(decode(data))
+}
 
 // withoutForgottenRules removes from a queue file each rule that cites a forgotten
 // session, and keeps the edits to the others. It returns false if it changes nothing.
@@ -38,7 +43,7 @@ func withoutForgottenRules(data []byte, tombstones []store.Tombstone) ([]byte, b
 			forgotten[id] = true
 		}
 	}
-	text := decode(data)
+	text := queueText(data)
 	kept := queuePatterns().entry.ReplaceAllStringFunc(text, func(entry string) string {
 		for _, m := range queuePatterns().id.FindAllStringSubmatch(entry, -1) {
 			if forgotten[m[1]+m[2]] {
