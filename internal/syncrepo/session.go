@@ -39,12 +39,8 @@ func captureSession(data []byte) (id string, isCapture bool) {
 	for _, m := range captureField().FindAllStringSubmatch(decode(head(data)), 2) {
 		fields[m[1]] = m[2]
 	}
-	if id = fields["sessionId"]; id == "" || id == "unknown" {
-		// Mining takes one day's such captures for one session.
-		day, _, _ := strings.Cut(fields["timestamp"], "T")
-		id = "unknown-" + day
-	}
-	if !store.SafeSessionID(id) {
+	day, _, _ := strings.Cut(fields["timestamp"], "T")
+	if id = store.CaptureSession(fields["sessionId"], day); !store.SafeSessionID(id) {
 		return "", true
 	}
 	return id, true
