@@ -47,9 +47,11 @@ var stepTools = []stepTool{
 		[]string{"pnpm exec tsc --noEmit", "yarn type-check", "poetry run mypy ."}},
 	{stepLint, "golangci-lint run, go vet, staticcheck, cargo clippy, ruff, flake8, pylint, eslint, oxlint, biome check, biome lint, stylelint, " +
 		"deno lint, rubocop, standardrb, shellcheck, hadolint, markdownlint, markdownlint-cli2, vale, yamllint, actionlint, tflint, ktlint, " +
-		"swiftlint, mix credo, phpcs, clang-tidy, pre-commit run, flutter analyze, dart analyze, helm lint, buf lint, terraform validate",
+		"swiftlint, mix credo, phpcs, clang-tidy, pre-commit run, flutter analyze, dart analyze, helm lint, buf lint",
 		"lint lints vet clippy eslint checkstyle detekt",
 		[]string{"time golangci-lint run", "npm run lint:fix", "ruff check .", "node_modules/.bin/eslint .", "docker compose exec web rubocop"}},
+	{stepValidate, "terraform validate, tofu validate, terragrunt validate, packer validate, cdk synth, kubeconform, cfn-lint", "",
+		[]string{"terraform -chdir=infra validate -no-color"}},
 	{stepDocs, "mkdocs build, sphinx-build, cargo doc, mdbook build, typedoc, docusaurus build", "docs doc",
 		[]string{"mkdocs build --strict", "npm run docs:build"}},
 	{stepGenerate, "go generate, protoc, buf generate, sqlc generate, prisma generate, mockgen, mockery, graphql-codegen, templ generate",
@@ -61,9 +63,9 @@ var stepTools = []stepTool{
 		"migrate", []string{"python manage.py migrate", "bin/rails db:migrate"}},
 	{stepServices, "docker compose up, docker-compose up, podman-compose up, supabase start, vagrant up, minikube start", "",
 		[]string{"docker compose -f ci.yml up -d db"}},
-	{stepPreview, "terraform plan, tofu plan, pulumi preview, cdk diff, kubectl diff, helm diff", "",
+	{stepPreview, "terraform plan, tofu plan, terragrunt plan, pulumi preview, cdk diff, kubectl diff, helm diff", "",
 		[]string{"terraform plan -out p", "npm publish --dry-run"}},
-	{stepDeploy, "terraform apply, tofu apply, pulumi up, cdk deploy, kubectl apply, helm upgrade, helm install, fly deploy, wrangler deploy, " +
+	{stepDeploy, "terraform apply, tofu apply, terragrunt apply, pulumi up, cdk deploy, kubectl apply, helm upgrade, helm install, fly deploy, wrangler deploy, " +
 		"vercel deploy, netlify deploy, firebase deploy, serverless deploy",
 		"deploy", []string{"kubectl -n shop apply -f k8s/", "./deploy.sh"}},
 	{stepRelease, "npm publish, pnpm publish, yarn publish, cargo publish, twine upload, uv publish, poetry publish, gem push, goreleaser release, gh release create",

@@ -13,6 +13,9 @@ const (
 	maxHabits = 20
 )
 
+// StepSeparator stands between the two commands of a habit's quote.
+const StepSeparator = " → "
+
 // firstRun is the first time that a session took a step in a repository.
 type firstRun struct {
 	stepCall
@@ -41,7 +44,7 @@ func habits(s Session) []Observation {
 				ID:   NewID(string(Habit), a.command.ID, string(a.step), string(b.step)),
 				Kind: Habit, SessionID: s.ID, Agent: s.Agent, Verified: s.Verified,
 				TurnID: a.command.ID, Time: a.command.Time, Anchor: a.command.Anchor,
-				Quote: a.quote + " → " + b.quote, Observer: Version,
+				Quote: a.quote + StepSeparator + b.quote, Observer: Version,
 				First: a.step, Then: b.step, DocsOnly: docsOnly,
 			})
 		}
@@ -87,6 +90,10 @@ func worthKeeping(a, b firstRun, between []firstRun) bool {
 	}
 	// In "commit, lint, commit" the linter ran both after a commit and before one.
 	if a.step.IsGate() && a.last > b.first {
+		return false
+	}
+	// What precedes a preview also precedes the deployment that it previews.
+	if b.step.stage() == shipping && slices.ContainsFunc(between, func(r firstRun) bool { return r.step == stepPreview }) {
 		return false
 	}
 	// What guards a commit also precedes the push, and that need not be said again.

@@ -8,6 +8,7 @@ type Step string
 const (
 	stepFormat      Step = "format"
 	stepLint        Step = "lint"
+	stepValidate    Step = "validate"
 	stepTypeCheck   Step = "type-check"
 	stepBuild       Step = "build"
 	stepGenerate    Step = "generate"
@@ -58,6 +59,8 @@ func (s Step) Phrases() Phrases {
 		return running("the formatter")
 	case stepLint:
 		return running("the linter")
+	case stepValidate:
+		return Phrases{"validate the configuration", "validated the configuration", "validating the configuration"}
 	case stepTypeCheck:
 		return running("the type checker")
 	case stepBuild:
@@ -118,9 +121,12 @@ func (s Step) stage() stage {
 // IsGate says whether the step lets a change out, so that what precedes it guards it.
 func (s Step) IsGate() bool { return s.stage() >= sharing }
 
+// IsPreview says whether the step shows what a deployment would change.
+func (s Step) IsPreview() bool { return s == stepPreview }
+
 // Narrows says whether the step is the quick, partial form of other.
 func (s Step) Narrows(other Step) bool {
-	return s == stepTargeted && other == stepSuite || s == stepSuite && other == stepIntegration
+	return s == stepTargeted && other == stepSuite || s == stepSuite && other == stepIntegration || s == stepValidate && other == stepPreview
 }
 
 // Leads says whether a person might choose to put the step before other. An

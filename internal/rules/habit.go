@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -107,6 +108,10 @@ func (h *minedHabit) describe(seen []observe.Observation) *Rule {
 		return r
 	}
 	first, then := h.order.First.Phrases(), h.order.Then.Phrases()
+	if a, b, same := commands(r.Evidence); same && h.order.Then.IsPreview() {
+		// People know these steps by their commands, and have no other name for them.
+		first, then = observe.Phrases{Do: "run " + a, Did: "ran " + a}, observe.Phrases{Doing: b}
+	}
 	contrary := countSessions(c.filter(h.against))
 	r.Text = capitalize(first.Do) + " before " + then.Doing + "."
 	where := plural(r.Sessions, "session")
@@ -127,6 +132,22 @@ func (h *minedHabit) describe(seen []observe.Observation) *Rule {
 	r.Text = oneLine(r.Text)
 	r.Why = oneLine(fmt.Sprintf("Seen, not said: you %s before %s in %s. Is this a pattern?", first.Did, then.Doing, where))
 	return r
+}
+
+// commands returns, as code, the program and sub-command of each step, and whether all the evidence has the same.
+func commands(evidence []observe.Observation) (first, then string, same bool) {
+	name := func(command string) string {
+		words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" })
+		return "`" + strings.Join(words[:min(2, len(words))], " ") + "`"
+	}
+	for i := range evidence {
+		a, b, _ := strings.Cut(evidence[i].Quote, observe.StepSeparator)
+		if a, b = name(a), name(b); a == "``" || b == "``" || i > 0 && (a != first || b != then) {
+			return "", "", false
+		}
+		first, then = a, b
+	}
+	return first, then, true
 }
 
 // placeHabits makes one group for each order, decided ones included, and opposes it to its reverse.
