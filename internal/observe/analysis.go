@@ -158,7 +158,7 @@ func (r *keywordReader) clause(line proseLine, s sentence, c *clause) Clause {
 	if found.Role == Instructs && c.mood != nil {
 		found.Points = c.mood.points + weigh(c, reachCues).points + weigh(c, ruleCues).points + weigh(c, taskCues).points
 	}
-	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) {
+	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) || isVague(c, found.Keywords) {
 		found.Role = Remarks
 	}
 	return found
@@ -186,6 +186,11 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 		return Remarks
 	}
 	return Instructs
+}
+
+// isVague recognises "validate them", which says nothing outside its conversation.
+func isVague(c *clause, keywords []Keyword) bool {
+	return len(keywords) == 1 && !c.at(c.verb).is(functionWord) && c.at(c.verb+1).is(anaphorWord|deicticWord) && c.at(c.verb+2).text != "yourself"
 }
 
 // namesOnePlace recognises a link to GitHub or a path on one machine, which ties a clause to one task.

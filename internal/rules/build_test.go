@@ -11,7 +11,7 @@ import (
 )
 
 func Example() {
-	set := Build(Input{Today: "2026-03-20", Observations: []observe.Observation{
+	set := Build(Input{Today: "2026-03-20", Observations: []*observe.Observation{
 		said("a1", 1, "we're on pnpm here, stop running npm"),
 		said("b2", 2, "use pnpm, not npm", in("acme/web")),
 		said("c3", 3, "keep functions short"),
@@ -87,7 +87,7 @@ func TestConflicts(t *testing.T) {
 	_, fewer := set.Listed(2)
 	equal(t, "fewer", fewer, 1)
 
-	for name, other := range map[string]observe.Observation{
+	for name, other := range map[string]*observe.Observation{
 		"another repository": said("c", 3, "use npm, not pnpm", in("acme/web")),
 		"a weak one-off":     said("c", 3, "use npm, not pnpm", weak),
 		"an expired rule":    said("c", 3, "use npm, not pnpm", until("2026-03-04")),
@@ -139,7 +139,7 @@ func TestLooseLinksDoNotChain(t *testing.T) {
 func TestExpiry(t *testing.T) {
 	const quote = "don't deploy to staging"
 	for name, test := range map[string]struct {
-		first, second observe.Observation
+		first, second *observe.Observation
 		want          string
 	}{
 		"last day":     {said("a", 1, quote, until("2026-03-06")), said("b", 2, quote, until(today)), "pending " + today},

@@ -13,14 +13,14 @@ type condition struct {
 	repository string
 }
 
-func (c condition) filter(all []observe.Observation) []observe.Observation {
+func (c condition) filter(all []*observe.Observation) []*observe.Observation {
 	if c == (condition{}) {
 		return all
 	}
-	var met []observe.Observation
-	for i := range all {
-		if o := &all[i]; (o.DocsOnly || !c.docsOnly) && (c.repository == "" || o.Anchor.Repository == c.repository) {
-			met = append(met, *o)
+	var met []*observe.Observation
+	for _, o := range all {
+		if (o.DocsOnly || !c.docsOnly) && (c.repository == "" || o.Anchor.Repository == c.repository) {
+			met = append(met, o)
 		}
 	}
 	return met
@@ -29,12 +29,11 @@ func (c condition) filter(all []observe.Observation) []observe.Observation {
 // census holds session ids by their repository and whether they were docs-only.
 type census map[condition]map[string]bool
 
-func (c census) add(observations []observe.Observation) census {
+func (c census) add(observations []*observe.Observation) census {
 	if c == nil {
 		c = census{}
 	}
-	for i := range observations {
-		o := &observations[i]
+	for _, o := range observations {
 		cell := condition{o.DocsOnly, o.Anchor.Repository}
 		if c[cell] == nil {
 			c[cell] = map[string]bool{}

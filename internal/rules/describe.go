@@ -57,7 +57,7 @@ func (r *replay) describe(g *group) {
 }
 
 // newRule returns a rule that has its evidence, and the counts of that.
-func newRule(kind Kind, evidence []observe.Observation) *Rule {
+func newRule(kind Kind, evidence []*observe.Observation) *Rule {
 	return &Rule{Kind: kind, Evidence: evidence, Sessions: countSessions(evidence), Repositories: repositories(evidence)}
 }
 

@@ -15,9 +15,9 @@ const captureLag = 30 * time.Minute
 
 // evidence returns the members' current observations, oldest first, without
 // what is only an echo: a copied turn, a reused template, a capture of a logged turn.
-func evidence(members []*member) []observe.Observation {
+func evidence(members []*member) []*observe.Observation {
 	if len(members) == 1 && len(members[0].copies) == 1 {
-		return []observe.Observation{*members[0].Observation}
+		return []*observe.Observation{members[0].Observation}
 	}
 	var all []*observe.Observation
 	perSession := map[string]int{}
@@ -42,7 +42,7 @@ func evidence(members []*member) []observe.Observation {
 
 	type mark struct{ kind, value string }
 	taken := make(map[mark]bool, 2*len(all))
-	kept := make([]observe.Observation, 0, len(all))
+	kept := make([]*observe.Observation, 0, len(all))
 	for _, o := range all {
 		echo := !o.Verified && slices.ContainsFunc(logged[o.Quote], func(t time.Time) bool { return t.Sub(o.Time).Abs() <= captureLag })
 		for _, k := range [...]mark{{"id", o.ID}, {"turn", o.TurnID}, {"template", o.Template}} {
@@ -52,14 +52,14 @@ func evidence(members []*member) []observe.Observation {
 			}
 		}
 		if !echo {
-			kept = append(kept, *o)
+			kept = append(kept, o)
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b observe.Observation) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(kept, func(a, b *observe.Observation) int { return a.Time.Compare(b.Time) })
 	return kept
 }
 
-func countSessions(observations []observe.Observation) int {
+func countSessions(observations []*observe.Observation) int {
 	seen := map[string]bool{}
 	for i := range observations {
 		seen[observations[i].SessionID] = true
@@ -71,7 +71,7 @@ func countSessions(observations []observe.Observation) int {
 
 // repositories names each one once, sorted, as it was first spelled. Two clones of
 // one repository may spell its name differently.
-func repositories(observations []observe.Observation) []string {
+func repositories(observations []*observe.Observation) []string {
 	var names []string
 	for i := range observations {
 		name := observations[i].Anchor.Repository

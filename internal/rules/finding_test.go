@@ -13,7 +13,7 @@ func found(in *Input, i int, key, draft string) string {
 	turn.Examined = true
 	o := turn.member(fmt.Sprint("f", len(in.Findings)), observe.Preference, turn.Text).Observation
 	o.Key, o.Draft, o.Observer = key, draft, "model"
-	in.Findings = append(in.Findings, *o)
+	in.Findings = append(in.Findings, o)
 	return o.ID
 }
 
@@ -46,7 +46,7 @@ func TestAModelDecidesNothing(t *testing.T) {
 	set := Build(in)
 	equal(t, "rejected", find(t, set, revived).Status, Rejected)
 	r := find(t, set, reworded)
-	equal(t, "approved", fmt.Sprint(r.Status, "|", r.Text, "|", r.Draft, r.Conflicts), "approved|always squash commits|["+opposite+"]")
+	equal(t, "approved", fmt.Sprint(r.Status, "|", r.Text, "|", r.Draft, r.Conflicts), "approved|always squash commits|["+find(t, set, opposite).ID+"]")
 }
 
 func TestAnUnsureFindingNeedsRepeating(t *testing.T) {

@@ -12,16 +12,16 @@ import (
 
 const today = "2026-03-20"
 
-type observations = []observe.Observation
+type observations = []*observe.Observation
 
 // said returns observation id, alone in its session, on the given day of March.
-func said(id string, day int, quote string, changes ...func(*observe.Observation)) observe.Observation {
-	o := observe.Observation{
+func said(id string, day int, quote string, changes ...func(*observe.Observation)) *observe.Observation {
+	o := &observe.Observation{
 		ID: id, Kind: observe.Preference, SessionID: "session-" + id, TurnID: "turn-" + id, Verified: true, Quote: quote,
 		Time: time.Date(2026, 3, day, 12, 0, 0, 0, time.UTC), Anchor: anchor.Anchor{Repository: "acme/api"},
 	}
 	for _, change := range changes {
-		change(&o)
+		change(o)
 	}
 	return o
 }

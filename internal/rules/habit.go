@@ -44,7 +44,7 @@ type minedHabit struct {
 	members   []*member
 	condition condition
 	// against is the evidence for the reverse order.
-	against []observe.Observation
+	against []*observe.Observation
 	rule    *Rule
 }
 
@@ -74,7 +74,7 @@ func mineHabits(members []*member) []*minedHabit {
 		}
 		h.members = append(h.members, m)
 	}
-	seen, counted := map[Order][]observe.Observation{}, map[Order]census{}
+	seen, counted := map[Order][]*observe.Observation{}, map[Order]census{}
 	taken := map[observe.Step]census{}
 	for _, h := range habits {
 		seen[h.order] = evidence(h.members)
@@ -100,7 +100,7 @@ func mineHabits(members []*member) []*minedHabit {
 }
 
 // describe words the habit from the evidence for it.
-func (h *minedHabit) describe(seen []observe.Observation) *Rule {
+func (h *minedHabit) describe(seen []*observe.Observation) *Rule {
 	c := h.condition
 	r := newRule(Habit, c.filter(seen))
 	r.Habit, r.Counterexamples, r.Needs = h.order, h.against, habitSessions
@@ -135,7 +135,7 @@ func (h *minedHabit) describe(seen []observe.Observation) *Rule {
 }
 
 // commands returns, as code, the program and sub-command of each step, and whether all the evidence has the same.
-func commands(evidence []observe.Observation) (first, then string, same bool) {
+func commands(evidence []*observe.Observation) (first, then string, same bool) {
 	name := func(command string) string {
 		words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" })
 		return "`" + strings.Join(words[:min(2, len(words))], " ") + "`"

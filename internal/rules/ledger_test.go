@@ -134,6 +134,6 @@ func TestAddedRule(t *testing.T) {
 	d := decide("1", Approve, []string{"added"})
 	o := said("x", 1, "")
 	d.Text, d.Origin = "Sign your tags.", &Origin{SessionID: o.SessionID, TurnID: o.TurnID, Time: o.Time, Anchor: o.Anchor}
-	r := find(t, build([]observe.Observation{said("b", 2, "always sign tags")}, d), "b")
+	r := find(t, build([]*observe.Observation{said("b", 2, "always sign tags")}, d), "b")
 	equal(t, "rule", fmt.Sprintln(r.ID, r.Status, r.Sessions, r.Scope), "added approved 2 acme/api\n")
 }

@@ -59,9 +59,9 @@ func gather(in *Input) ([]*member, map[string]*member) {
 		source  source
 	}
 	entries := make([]entry, 0, len(in.Observations)+len(in.Findings)+len(in.Retracted))
-	add := func(list []observe.Observation, current bool, from source) {
-		for i := range list {
-			entries = append(entries, entry{&list[i], list[i].Time.UnixNano(), current, from})
+	add := func(list []*observe.Observation, current bool, from source) {
+		for _, o := range list {
+			entries = append(entries, entry{o, o.Time.UnixNano(), current, from})
 		}
 	}
 	add(in.Observations, true, fromCues)

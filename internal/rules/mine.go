@@ -13,10 +13,10 @@ import (
 // Input is everything that rules depend on. Its lists may be in any order, and may repeat.
 type Input struct {
 	// Observations are the current ones from observations files, and Findings those of a model.
-	Observations, Findings []observe.Observation
+	Observations, Findings []*observe.Observation
 	// Retracted were replaced by a later reading. They are no evidence, but keep
 	// an id or a decision attached to its rule.
-	Retracted []observe.Observation
+	Retracted []*observe.Observation
 	Links     []Link
 	// Turns are searched for restatements and repetition.
 	Turns []Turn

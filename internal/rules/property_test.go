@@ -29,6 +29,7 @@ func drawInput(t *rapid.T) Input {
 			o.Kind, o.First, o.Then, o.DocsOnly = observe.Habit, steps.Draw(t, "first"), steps.Draw(t, "then"), o.Weak
 		}
 		for range rapid.IntRange(1, 2).Draw(t, "copies") {
+			o := new(*o)
 			o.SessionID = fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "session"))
 			if rapid.IntRange(0, 5).Draw(t, "retracted") == 5 {
 				input.Retracted = append(input.Retracted, o)

@@ -21,11 +21,18 @@ func history(texts ...string) Input {
 	for i, text := range texts {
 		turn := Turn{ID: fmt.Sprint("t", i), SessionID: fmt.Sprint("s", i), Verified: true, Time: day(i), Anchor: place, Text: text}
 		in.Turns = append(in.Turns, turn)
-		in.Observations = append(in.Observations, observe.Observe(observe.Session{
+		in.Observations = append(in.Observations, observed(observe.Session{
 			ID: turn.SessionID, Verified: true, Turns: []observe.Turn{{ID: turn.ID, Text: text, Time: turn.Time, Anchor: *place}},
 		})...)
 	}
 	return in
+}
+
+func observed(s observe.Session) (all observations) {
+	for _, o := range observe.Observe(s) {
+		all = append(all, &o)
+	}
+	return all
 }
 
 func day(i int) time.Time { return time.Date(2026, 1, 1+i, 12, 0, 0, 0, time.UTC) }
@@ -107,7 +114,7 @@ func TestSharedWordsDoNotMakeOneRule(t *testing.T) {
 	} {
 		for _, r := range Build(history(pair[0], pair[1], pair[0]+".", pair[1]+".", pair[0], pair[1])) {
 			holds := func(text string) bool {
-				return slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return strings.TrimSuffix(o.Quote, ".") == text })
+				return slices.ContainsFunc(r.Evidence, func(o *observe.Observation) bool { return strings.TrimSuffix(o.Quote, ".") == text })
 			}
 			if holds(pair[0]) && holds(pair[1]) {
 				t.Errorf("%s: %q are one rule", name, pair)
@@ -243,7 +250,7 @@ func TestTerraformValidateBeforePlan(t *testing.T) {
 				s.Commands = append(s.Commands, observe.Command{ID: fmt.Sprint(i, j), Text: line, Time: day(i), Anchor: anchor.Anchor{Repository: "acme/infra"}})
 			}
 		}
-		in.Observations = append(in.Observations, observe.Observe(s)...)
+		in.Observations = append(in.Observations, observed(s)...)
 	}
 	if got := queue(in); !strings.Contains(got, "6 Run `terraform validate` before `terraform plan`.") {
 		t.Errorf("the queue is\n%s", got)

@@ -94,9 +94,9 @@ type Rule struct {
 	Conflicts []string
 	// Later marks the side of a conflict that was said last.
 	Later bool
-	// Evidence and Counterexamples are oldest first.
-	Evidence        []observe.Observation
-	Counterexamples []observe.Observation
+	// Evidence and Counterexamples are oldest first. They are shared, and must not be changed.
+	Evidence        []*observe.Observation
+	Counterexamples []*observe.Observation
 	// History is every decision on the rule, oldest first.
 	History []Decision
 	// Standing is the part of History that is in force. A new decision replaces it.
@@ -127,7 +127,7 @@ func (r *Rule) Cite(d *Decision) {
 	d.Members = slices.Clone(r.Members)
 	d.Observations = slices.DeleteFunc(d.Observations, func(id string) bool { return derived[id] })
 	if len(d.Observations) == 0 && len(r.Evidence) > 0 {
-		o := &r.Evidence[0]
+		o := r.Evidence[0]
 		d.Observations, d.Origin = []string{o.ID}, &Origin{o.SessionID, o.Agent, o.Verified, o.TurnID, o.Time, o.Anchor}
 	}
 }
@@ -141,16 +141,16 @@ func setOf(ids []string) map[string]bool {
 }
 
 // SaidAgain returns the evidence that was said after the rule's approval, oldest first.
-func (r *Rule) SaidAgain() []observe.Observation {
+func (r *Rule) SaidAgain() []*observe.Observation {
 	approval := r.Approval()
 	if approval == nil || r.Kind != Stated {
 		return nil
 	}
 	cited := setOf(approval.Cited())
-	var again []observe.Observation
-	for i := range r.Evidence {
-		if o := &r.Evidence[i]; o.Time.After(approval.At) && !cited[o.ID] {
-			again = append(again, *o)
+	var again []*observe.Observation
+	for _, o := range r.Evidence {
+		if o.Time.After(approval.At) && !cited[o.ID] {
+			again = append(again, o)
 		}
 	}
 	return again

@@ -47,13 +47,13 @@ func (g *group) statedRule() *Rule {
 
 // expiry returns the last day that was named, unless the rule was also said
 // without a limit: plainly at any time, or in any way after that day.
-func expiry(evidence []observe.Observation) string {
+func expiry(evidence []*observe.Observation) string {
 	last := ""
 	for i := range evidence {
 		last = max(last, evidence[i].Expires)
 	}
-	for i := range evidence {
-		if o := &evidence[i]; last != "" && o.Expires == "" && (!o.Weak || isAfter(o.Time, last)) {
+	for _, o := range evidence {
+		if last != "" && o.Expires == "" && (!o.Weak || isAfter(o.Time, last)) {
 			return ""
 		}
 	}

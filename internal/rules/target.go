@@ -32,7 +32,7 @@ func suggestTarget(r *Rule) Target {
 		return Active
 	case r.Kind == Habit:
 		return CodeWorkflow
-	case len(r.Evidence) > 0 && !slices.ContainsFunc(r.Evidence, func(o observe.Observation) bool { return o.Kind != observe.Decision }):
+	case len(r.Evidence) > 0 && !slices.ContainsFunc(r.Evidence, func(o *observe.Observation) bool { return o.Kind != observe.Decision }):
 		return Decisions
 	}
 	words := strings.FieldsFunc(strings.ToLower(r.Text), func(c rune) bool { return !unicode.IsLetter(c) })

@@ -122,8 +122,8 @@ func habitChain(habits []*minedHabit) *workflow {
 	for i, step := range steps {
 		w.body += fmt.Sprintf("%d. %s.\n", i+1, capitalize(step))
 	}
-	for _, o := range best[0].rule.Evidence {
-		if bestSessions[o.SessionID] {
+	for _, seen := range best[0].rule.Evidence {
+		if o := *seen; bestSessions[o.SessionID] {
 			delete(bestSessions, o.SessionID)
 			// The id leaves out the steps, so that a decision holds when the chain grows.
 			o.ID, o.Kind, o.First, o.Then = observe.NewID(string(observe.Procedure), o.SessionID), observe.Procedure, "", ""

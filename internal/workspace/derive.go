@@ -46,11 +46,11 @@ func (s *Snapshot) rulesInput() rules.Input {
 	for o, current := range s.Observations() {
 		switch {
 		case found[o] && current:
-			in.Findings = append(in.Findings, *o)
+			in.Findings = append(in.Findings, o)
 		case current:
-			in.Observations = append(in.Observations, *o)
+			in.Observations = append(in.Observations, o)
 		case !found[o]:
-			in.Retracted = append(in.Retracted, *o)
+			in.Retracted = append(in.Retracted, o)
 		}
 	}
 	in.Turns = make([]rules.Turn, 0, len(c.sessions().turns)/2)

@@ -35,6 +35,8 @@ type Sentence struct {
 
 	claims []claim
 	weight int
+	// vague marks a verb whose object is only pointed at, as in "never remove that".
+	vague bool
 }
 
 // Compare relates two sentences of one Reader, and says how alike they are, from 0 to 1.
@@ -42,7 +44,10 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	if a.Key == b.Key {
 		return Same, 1
 	}
-	// Each claim is judged by its closest counterpart. In "uv pip, not pip" the
+	if a.vague && b.vague || (a.vague || b.vague) && a.weight != b.weight {
+		return Different, 0
+	}
+	// Each claim is compared with its closest counterpart. In "uv pip, not pip" the
 	// first claim would otherwise oppose the second claim of its own rewording.
 	var links [maxClaims][maxClaims]link
 	var best [2][maxClaims]link

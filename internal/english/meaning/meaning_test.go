@@ -77,6 +77,7 @@ func TestForms(t *testing.T) {
 		{"optional", "a changelog is required", "a changelog is optional", Opposite},
 		{"bounds", "names have at most 8 chars", "names have at least 8 chars", Opposite},
 		{"use, and what to do with it", "use golden fixtures", "split the golden fixtures into folders", Different},
+		{"a shared verb", "never remove it", "don't remove those lines", Different},
 		{"nothing said", "never do that", "don't do it", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {

@@ -160,11 +160,22 @@ func (r *Reader) sentence(text string) *Sentence {
 		s.Key = mix(s.Key + c.hash())
 	}
 	s.Topics = slices.Clone(found)
-	if len(found) == 0 || r.parser.clipped || len(r.typed) >= maxTokens {
+	s.vague = s.Size == 1 && r.pointsAfterVerb()
+	if len(found) == 0 || s.vague || r.parser.clipped || len(r.typed) >= maxTokens {
 		// The claims are not all that it says, so only the same text is the same.
 		h := fnv.New64a()
 		_, _ = h.Write([]byte(strings.ToLower(text))) // A hash never fails.
 		s.Key = h.Sum64()
 	}
 	return s
+}
+
+// pointsAfterVerb reports whether an everyday word that was just read is followed by "it", "that" or the like.
+func (r *Reader) pointsAfterVerb() bool {
+	for i, t := range r.read[min(1, len(r.read)):] {
+		if r.read[i].weight == plainWeight && (t.role == pronoun || t.word == r.forms["this"] || t.word == r.forms["that"] || t.word == r.forms["these"]) {
+			return true
+		}
+	}
+	return false
 }
