@@ -131,7 +131,7 @@ func (o RuleOptions) wants(status rules.Status) bool {
 
 func (o RuleOptions) selects(r rules.Rule) bool {
 	isProject := func(repository string) bool { return anchor.SameRepository(repository, o.Project) }
-	isRecent := func(e observe.Observation) bool { return !e.Time.Before(o.Since) }
+	isRecent := func(e *observe.Observation) bool { return !e.Time.Before(o.Since) }
 	return (o.Project == "" || isProject(r.Scope) || slices.ContainsFunc(r.Repositories, isProject)) &&
 		(o.Since.IsZero() || slices.ContainsFunc(r.Evidence, isRecent))
 }
@@ -149,7 +149,7 @@ func reportedRule(r rules.Rule) Rule {
 	return rule
 }
 
-func reportedEvidence(observations []observe.Observation) []Evidence {
+func reportedEvidence(observations []*observe.Observation) []Evidence {
 	evidence := make([]Evidence, len(observations))
 	for i, o := range observations {
 		evidence[i] = Evidence{o.ID, o.SessionID, o.TurnID, o.Agent, o.Verified, o.Quote, o.Time.UTC(), reported(o.Anchor), o.Observer}

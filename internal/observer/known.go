@@ -46,7 +46,7 @@ func (s scope) known(r *rules.Rule) (knownRule, bool) {
 		return k, false
 	}
 	for i := range r.Evidence {
-		if o := &r.Evidence[i]; s.allowsAgent(o.Agent) && s.allowsRepository(o.Anchor.Repository) {
+		if o := r.Evidence[i]; s.allowsAgent(o.Agent) && s.allowsRepository(o.Anchor.Repository) {
 			k.add(o)
 		}
 	}

@@ -16,7 +16,7 @@ func rejectedIn(set rules.Set) rejectedQuotes {
 		r := &set[i]
 		if r.Kind == rules.Stated && (r.Status == rules.Rejected || r.Status == rules.Retired || r.Status == rules.Superseded) {
 			for j := range r.Evidence {
-				o := &r.Evidence[j]
+				o := r.Evidence[j]
 				rejected[o.TurnID] = append(rejected[o.TurnID], o)
 			}
 		}

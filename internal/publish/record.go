@@ -97,7 +97,7 @@ func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 				continue
 			}
 			if branch := o.Anchor.Branch; !badBranch().MatchString(branch) && plain.OneLine(branch) == branch {
-				return o, true
+				return *o, true
 			}
 			reason = "git does not accept the name of the branch on which it was said"
 		}

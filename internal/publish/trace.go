@@ -148,7 +148,7 @@ func (t *Trace) wasPublished(at time.Time) bool {
 	})
 }
 
-func (p *publisher) observations(t *Trace, list []observe.Observation, againIn map[string]bool) []Observation {
+func (p *publisher) observations(t *Trace, list []*observe.Observation, againIn map[string]bool) []Observation {
 	traced := make([]Observation, len(list))
 	for i, o := range list {
 		traced[i] = Observation{

@@ -67,7 +67,7 @@ func ruleRecord(r rules.Rule, forgotten workspace.Forgotten) Record {
 		record.Time = approval.At
 	}
 	for i := range r.Evidence {
-		if o := &r.Evidence[i]; !forgotten.Sessions[o.SessionID] {
+		if o := r.Evidence[i]; !forgotten.Sessions[o.SessionID] {
 			record.SessionID, record.TurnID, record.Anchor = o.SessionID, o.TurnID, o.Anchor
 		}
 	}

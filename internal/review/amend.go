@@ -68,7 +68,7 @@ func (d *Reviewer) Detach(ctx context.Context, id string, quotes ...string) ([]O
 				detach.Detached = append(detach.Detached, quote)
 			}
 		}
-		left := slices.IndexFunc(r.Evidence, func(o observe.Observation) bool { return !slices.Contains(detach.Detached, o.ID) })
+		left := slices.IndexFunc(r.Evidence, func(o *observe.Observation) bool { return !slices.Contains(detach.Detached, o.ID) })
 		if left < 0 {
 			return fmt.Errorf("that would leave rule %s with no quote; reject it instead", r.ID)
 		}

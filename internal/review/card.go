@@ -108,7 +108,7 @@ func saidAfter(a, b rules.Rule) bool {
 	return len(a.Evidence) > 0 && len(b.Evidence) > 0 && a.Evidence[len(a.Evidence)-1].Time.After(b.Evidence[len(b.Evidence)-1].Time)
 }
 
-func quotes(observations []observe.Observation) []Quote {
+func quotes(observations []*observe.Observation) []Quote {
 	var list []Quote
 	for _, o := range slices.Backward(observations) {
 		a := o.Anchor

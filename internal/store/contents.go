@@ -77,9 +77,9 @@ func (c *Contents) Rules(now time.Time) rules.Set {
 			case forgotten.Sessions[s.SessionID] || forgotten.Turns[o.TurnID]:
 				// Another machine stored it before it heard of the tombstone.
 			case inForce[s.Name] && (s.Verified || !hasLog[s.SessionID]):
-				input.Observations = append(input.Observations, o)
+				input.Observations = append(input.Observations, &o)
 			default:
-				input.Retracted = append(input.Retracted, o)
+				input.Retracted = append(input.Retracted, &o)
 			}
 		}
 	}
