@@ -82,6 +82,7 @@ func (a *app) recall(ctx context.Context, opts recallOptions) error {
 	}
 	var unavailable error
 	if opts.query != "" {
+		query.Memory = a.activeMemory(ws, query.Project)
 		var release func()
 		query.Embedder, release, unavailable = a.embedder(opts.semantic)
 		defer release()

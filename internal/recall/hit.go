@@ -77,7 +77,7 @@ func (s *search) read(ctx context.Context, entries []entry) ([]Hit, error) {
 func (s *search) hits(ctx context.Context, rest []ranked, terms []term) ([]Hit, error) {
 	var hits []Hit
 	var a analyzer
-	wanted, seen := map[key]bool{}, map[[2]string]bool{}
+	wanted, seen := map[key]bool{}, map[[3]string]bool{}
 	for _, t := range terms {
 		wanted[t.key] = true
 	}
@@ -97,7 +97,7 @@ func (s *search) hits(ctx context.Context, rest []ranked, terms []term) ([]Hit, 
 			h.Matches = matches(a.analyze(h.Text), wanted)
 			// A fork may hold a turn of the session that it came from. A hit whose
 			// words are masked now would confirm a guess at them.
-			identity := [2]string{string(h.Kind), h.ID}
+			identity := [3]string{string(h.Kind), h.Project, h.ID}
 			if h.Kind == "" || seen[identity] || byWordsOnly && len(h.Matches) == 0 {
 				continue
 			}
