@@ -26,7 +26,7 @@ const (
 // findClusters gives each instruction to the best grouping that has it. A
 // grouping that mostly repeats a better one is the same cluster.
 func (m *Mined) findClusters() []*cluster {
-	s := scorer{make([]int, len(m.corpus.terms)), make([]string, len(m.corpus.terms))}
+	s := scorer{make([]int, len(m.corpus.terms)), make([]int32, len(m.corpus.terms)), make([]float64, m.corpus.sessions)}
 	groupings := slices.DeleteFunc(m.corpus.groupings(), func(c *grouping) bool {
 		s.score(c)
 		return c.score < minClusterScore

@@ -26,21 +26,48 @@ func (c condition) filter(all []*observe.Observation) []*observe.Observation {
 	return met
 }
 
-// census holds session ids by their repository and whether they were docs-only.
-type census map[condition]map[string]bool
+// sessionNumbers numbers each session once for each condition that it meets.
+type sessionNumbers map[conditionedSession]int
 
-func (c census) add(observations []*observe.Observation) census {
-	if c == nil {
-		c = census{}
-	}
-	for _, o := range observations {
-		cell := condition{o.DocsOnly, o.Anchor.Repository}
-		if c[cell] == nil {
-			c[cell] = map[string]bool{}
+type conditionedSession struct {
+	condition
+	id string
+}
+
+func conditionOf(o *observe.Observation) condition { return condition{o.DocsOnly, o.Anchor.Repository} }
+
+func (s sessionNumbers) of(observations []*observe.Observation) []int {
+	numbers := make([]int, len(observations))
+	for i, o := range observations {
+		key, known := conditionedSession{conditionOf(o), o.SessionID}, false
+		if numbers[i], known = s[key]; !known {
+			numbers[i] = len(s)
+			s[key] = numbers[i]
 		}
-		c[cell][o.SessionID] = true
 	}
-	return c
+	return numbers
+}
+
+// census counts sessions by their repository and whether they were docs-only.
+type census struct {
+	counts map[condition]int
+	// counted is by session number.
+	counted []bool
+}
+
+func (c *census) add(observations []*observe.Observation, numbers []int) {
+	if c.counts == nil {
+		c.counts = map[condition]int{}
+	}
+	for i, n := range numbers {
+		if n >= len(c.counted) {
+			c.counted = append(c.counted, make([]bool, n+1)...)
+		}
+		if !c.counted[n] {
+			c.counted[n] = true
+			c.counts[conditionOf(observations[i])]++
+		}
+	}
 }
 
 // tally counts the sessions that kept an order, those that reversed it, and all
@@ -63,13 +90,13 @@ func (t tally) strength() float64 {
 }
 
 // findCondition returns the widest condition under which an order holds, and its tally.
-func findCondition(with, against, occasions census) (condition, tally) {
+func findCondition(with, against, occasions map[condition]int) (condition, tally) {
 	var docs, code tally
 	byRepository := map[string]tally{}
 	for cell, sessions := range occasions {
-		t := tally{len(with[cell]), len(against[cell]), len(sessions)}
+		t := tally{with[cell], against[cell], sessions}
 		byRepository[cell.repository] = byRepository[cell.repository].plus(t)
-		if with[condition{true, cell.repository}] == nil && with[condition{false, cell.repository}] == nil {
+		if with[condition{true, cell.repository}] == 0 && with[condition{false, cell.repository}] == 0 {
 			// A repository that never has the first step may simply lack the tool.
 			t.occasions = t.against
 		}

@@ -20,11 +20,14 @@ type corpus struct {
 	// quoted holds by turn id the current members that quote the turn.
 	quoted map[string][]*member
 	stored map[string]*member
+	// sessions is how many there are.
+	sessions int
 
-	// derived, byClauseID and restated are caches.
-	derived    map[occurrence]*member
-	byClauseID map[string]occurrence
-	restated   map[string][]*member
+	// The rest are caches.
+	derived     map[occurrence]*member
+	derivedByID map[string]*member
+	byClauseID  map[string]occurrence
+	restated    map[string][]*member
 }
 
 // text is one distinct text, and the turns that have it.
@@ -32,6 +35,8 @@ type text struct {
 	observe.Analysis
 	// turns are oldest first, and firsts the first of each session.
 	turns, firsts []*Turn
+	// sessions are the numbers of the sessions of firsts.
+	sessions []int32
 	// boilerplate says that an earlier text has the same prose around a different
 	// paste, as the prompts that an editor writes do.
 	boilerplate bool
@@ -57,7 +62,7 @@ func (o occurrence) id() string { return observe.NewID(o.turn.ID, o.quote()) }
 func newCorpus(in *Input, statements []*member, stored map[string]*member) *corpus {
 	c := &corpus{
 		terms: map[uint64]int32{}, quoted: map[string][]*member{}, stored: stored,
-		derived: map[occurrence]*member{}, restated: map[string][]*member{},
+		derived: map[occurrence]*member{}, derivedByID: map[string]*member{}, restated: map[string][]*member{},
 	}
 	for _, m := range statements {
 		if len(m.copies) > 0 {
@@ -96,6 +101,7 @@ func (c *corpus) addTurns(in *Input) {
 		analyze = observe.Analyze
 	}
 	byText, prose := map[string]*text{}, map[uint64]bool{}
+	sessions, sessionID, session := map[string]int32{}, "", int32(0)
 	for _, turn := range turns {
 		t := byText[turn.Text]
 		if t == nil {
@@ -103,10 +109,17 @@ func (c *corpus) addTurns(in *Input) {
 			t.boilerplate = len(t.Clauses) > 1 && prose[t.Prose]
 			c.texts, byText[turn.Text], prose[t.Prose] = append(c.texts, t), t, true
 		}
+		if turn.SessionID != sessionID || len(sessions) == 0 {
+			known := false
+			if session, known = sessions[turn.SessionID]; !known {
+				session = int32(len(sessions))
+				sessions[turn.SessionID] = session
+			}
+			sessionID, c.sessions = turn.SessionID, len(sessions)
+		}
 		// Sessions seldom interleave further, and one that does is only weighed twice.
-		recent := t.firsts[max(0, len(t.firsts)-maxCopies):]
-		if t.turns = append(t.turns, turn.Turn); !slices.ContainsFunc(recent, func(first *Turn) bool { return first.SessionID == turn.SessionID }) {
-			t.firsts = append(t.firsts, turn.Turn)
+		if t.turns = append(t.turns, turn.Turn); !slices.Contains(t.sessions[max(0, len(t.sessions)-maxCopies):], session) {
+			t.firsts, t.sessions = append(t.firsts, turn.Turn), append(t.sessions, session)
 		}
 		for _, m := range c.quoted[turn.ID] {
 			if m.turn == nil || strings.Contains(turn.Text, m.Quote) {
@@ -177,14 +190,19 @@ const (
 // quote of the same turn would have in an observations file.
 func (c *corpus) derive(o occurrence) *member {
 	m := c.derived[o]
-	if m == nil {
-		m = o.turn.member(o.id(), observe.Preference, o.quote())
+	if m != nil {
+		return m
+	}
+	// A turn may have the same clause twice.
+	id := o.id()
+	if m = c.derivedByID[id]; m == nil {
+		m = o.turn.member(id, observe.Preference, o.quote())
 		m.Weak, m.Cue, m.Template = true, repeatedCue, o.text.Template
 		if o.Role == observe.Reminds {
 			m.Cue = reminderCue
 		}
-		c.derived[o] = m
 	}
+	c.derived[o], c.derivedByID[id] = m, m
 	return m
 }
 
@@ -198,13 +216,13 @@ func (t *Turn) member(id string, kind observe.Kind, quote string) *member {
 // find returns the member with the id, or nil. It finds a clause that a decision
 // cites even when later turns have changed what the clause is grouped with.
 func (c *corpus) find(id string) *member {
-	if m := c.stored[id]; m != nil {
+	if m := cmp.Or(c.stored[id], c.derivedByID[id]); m != nil {
 		return m
 	}
 	if c.byClauseID == nil {
 		c.byClauseID = map[string]occurrence{}
 		for i := range c.clauses {
-			if of := &c.clauses[i]; of.Role >= observe.Reminds {
+			if of := &c.clauses[i]; of.Role != observe.Asks {
 				for _, turn := range of.said() {
 					c.byClauseID[occurrence{of, turn}.id()] = occurrence{of, turn}
 				}

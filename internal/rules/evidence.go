@@ -13,11 +13,11 @@ import (
 // is stamped when the reply ends.
 const captureLag = 30 * time.Minute
 
-// evidence returns the members' current observations, oldest first, without
+// evidence returns the current observations of members that are oldest first, without
 // what is only an echo: a copied turn, a reused template, a capture of a logged turn.
 func evidence(members []*member) []*observe.Observation {
-	if len(members) == 1 && len(members[0].copies) == 1 {
-		return []*observe.Observation{members[0].Observation}
+	if !slices.ContainsFunc(members, func(m *member) bool { return len(m.copies) != 1 || !m.Verified }) {
+		return loggedEvidence(members)
 	}
 	var all []*observe.Observation
 	perSession := map[string]int{}
@@ -59,10 +59,30 @@ func evidence(members []*member) []*observe.Observation {
 	return kept
 }
 
+// loggedEvidence is evidence for the usual case, in which each member has one
+// copy, from a log. Members of one turn have one time, so they are adjacent.
+func loggedEvidence(members []*member) []*observe.Observation {
+	kept := make([]*observe.Observation, 0, len(members))
+	templates := map[string]bool{}
+	for _, m := range members {
+		echo := m.Template != "" && templates[m.Template]
+		for i := len(kept) - 1; i >= 0 && !echo && kept[i].Time.Equal(m.Time); i-- {
+			echo = kept[i].TurnID == m.TurnID
+		}
+		if m.Template != "" {
+			templates[m.Template] = true
+		}
+		if !echo {
+			kept = append(kept, m.Observation)
+		}
+	}
+	return kept
+}
+
 func countSessions(observations []*observe.Observation) int {
-	seen := map[string]bool{}
-	for i := range observations {
-		seen[observations[i].SessionID] = true
+	seen := make(map[string]bool, len(observations))
+	for _, o := range observations {
+		seen[o.SessionID] = true
 	}
 	// A rule that was added from a checkout has evidence from no session.
 	delete(seen, "")

@@ -118,16 +118,18 @@ func (c *clause) copies() int {
 
 // scorer holds the scratch space for scoring groupings.
 type scorer struct {
-	// sessions counts by term the sessions that use it, and last is the latest of them.
+	// sessions counts by term the sessions that use it, and last is the number of the latest, from 1.
 	sessions []int
-	last     []string
+	last     []int32
+	// best is by session the weight of its best clause.
+	best []float64
 }
 
 // measureFit sets each clause's fit: the share of its weight that other sessions' clauses have too.
 func (s *scorer) measureFit(c *grouping) (sessions int) {
-	latest := ""
+	latest := int32(0)
 	for _, cl := range c.clauses {
-		session, n := cl.text.firsts[0].SessionID, cl.copies()
+		session, n := cl.text.sessions[0]+1, cl.copies()
 		if sessions += n - 1; session != latest {
 			sessions, latest = sessions+1, session
 		}
@@ -147,7 +149,7 @@ func (s *scorer) measureFit(c *grouping) (sessions int) {
 	}
 	for _, cl := range c.clauses {
 		for _, term := range cl.terms {
-			s.sessions[term], s.last[term] = 0, ""
+			s.sessions[term], s.last[term] = 0, 0
 		}
 	}
 	return sessions
@@ -164,14 +166,13 @@ func (s *scorer) score(c *grouping) {
 	}
 	c.clauses, c.score = kept, 0
 	if s.measureFit(c) > 1 && slices.ContainsFunc(kept, func(cl *clause) bool { return cl.Role == observe.Instructs }) {
-		c.score = c.weighSessions() * c.share * math.Sqrt(c.share) * c.coreFactor()
+		c.score = s.weighSessions(c) * c.share * math.Sqrt(c.share) * c.coreFactor()
 	}
 }
 
 // weighSessions counts each session for its best clause, by how typical and how rule-like that is.
-func (c *grouping) weighSessions() float64 {
-	best := map[string]float64{}
-	sum, most, plain := 0.0, 0.0, false
+func (s *scorer) weighSessions(c *grouping) float64 {
+	sum, most, sessions, plain := 0.0, 0.0, 0, false
 	for i, cl := range c.clauses {
 		points := max(minPoints, min(maxPoints, cl.Points))
 		if cl.Role == observe.Reminds {
@@ -180,17 +181,25 @@ func (c *grouping) weighSessions() float64 {
 		// The conversions forbid fused multiply-adds, so that every processor ranks alike.
 		weight := float64(c.fit[i] * (baseWeight + float64(pointWeight*float64(points))))
 		plain = plain || cl.Points >= plainPoints
-		for copied, turn := range cl.text.firsts[:cl.copies()] {
+		for copied, session := range cl.text.sessions[:cl.copies()] {
 			if copied == 1 {
 				weight = float64(weight * copyFactor)
 			}
-			if gain := weight - best[turn.SessionID]; gain > 0 {
-				sum, most, best[turn.SessionID] = sum+gain, max(most, weight), weight
+			if s.best[session] == 0 && weight > 0 {
+				sessions++
+			}
+			if gain := weight - s.best[session]; gain > 0 {
+				sum, most, s.best[session] = sum+gain, max(most, weight), weight
 			}
 		}
 	}
+	for _, cl := range c.clauses {
+		for _, session := range cl.text.sessions[:cl.copies()] {
+			s.best[session] = 0
+		}
+	}
 	switch {
-	case len(best) < 2:
+	case sessions < 2:
 		return 0
 	case plain:
 		return sum

@@ -74,19 +74,21 @@ func mineHabits(members []*member) []*minedHabit {
 		}
 		h.members = append(h.members, m)
 	}
-	seen, counted := map[Order][]*observe.Observation{}, map[Order]census{}
-	taken := map[observe.Step]census{}
+	seen, counted := map[Order][]*observe.Observation{}, map[Order]*census{}
+	taken, sessions := map[observe.Step]*census{}, sessionNumbers{}
 	for _, h := range habits {
-		seen[h.order] = evidence(h.members)
-		counted[h.order] = census{}.add(seen[h.order])
+		seen[h.order], counted[h.order] = evidence(h.members), &census{}
+		numbers := sessions.of(seen[h.order])
+		counted[h.order].add(seen[h.order], numbers)
 		for _, step := range [...]observe.Step{h.order.First, h.order.Then} {
-			taken[step] = taken[step].add(seen[h.order])
+			taken[step] = cmp.Or(taken[step], &census{})
+			taken[step].add(seen[h.order], numbers)
 		}
 	}
 	for _, h := range habits {
 		reverse := Order{h.order.Then, h.order.First}
 		var t tally
-		h.condition, t = findCondition(counted[h.order], counted[reverse], taken[h.order.Then])
+		h.condition, t = findCondition(counted[h.order].counts, cmp.Or(counted[reverse], &census{}).counts, taken[h.order.Then].counts)
 		h.against = seen[reverse]
 		h.rule = h.describe(seen[h.order])
 		if h.rule.Score = t.strength(); h.order.telling() || h.condition.docsOnly {
@@ -108,9 +110,11 @@ func (h *minedHabit) describe(seen []*observe.Observation) *Rule {
 		return r
 	}
 	first, then := h.order.First.Phrases(), h.order.Then.Phrases()
-	if a, b, same := commands(r.Evidence); same && h.order.Then.IsPreview() {
+	if h.order.Then.IsPreview() {
 		// People know these steps by their commands, and have no other name for them.
-		first, then = observe.Phrases{Do: "run " + a, Did: "ran " + a}, observe.Phrases{Doing: b}
+		if a, b, same := commands(r.Evidence); same {
+			first, then = observe.Phrases{Do: "run " + a, Did: "ran " + a}, observe.Phrases{Doing: b}
+		}
 	}
 	contrary := countSessions(c.filter(h.against))
 	r.Text = capitalize(first.Do) + " before " + then.Doing + "."

@@ -93,6 +93,12 @@ func Mine(in Input) *Mined {
 
 	m.corpus = newCorpus(&in, m.statements, m.byID)
 	m.clusters = m.findClusters()
+	for _, o := range m.statements {
+		// A decision cites these too, and finds them quickly if they are already made.
+		if o.isRestatable() {
+			m.restatements(cmp.Or(o.Draft, o.Quote))
+		}
+	}
 	m.findings = groupFindings(m.statements, in.Links)
 	m.habits = mineHabits(habits)
 	m.workflows = m.findWorkflows()

@@ -82,6 +82,11 @@ func (m *Mined) rewords(c *clause, rule string, terms []int32) bool {
 	return relation(m.read(quote), m.read(rule)) == meaning.Same
 }
 
+// isRestatable reports whether the member words a lasting rule, which other turns might repeat.
+func (m *member) isRestatable() bool {
+	return len(m.copies) > 0 && m.Kind != observe.Retraction && m.Expires == "" && (m.source == fromCues || m.Draft != "")
+}
+
 // addRestatements searches all turns for the rule's approved text and its first few quotes.
 func (r *replay) addRestatements(g *group) {
 	const searchedQuotes = 3
@@ -90,7 +95,7 @@ func (r *replay) addRestatements(g *group) {
 		texts = append(texts, a.Text)
 	}
 	for _, o := range g.members[:min(len(g.members), searchedQuotes)] {
-		if len(o.copies) > 0 && o.Kind != observe.Retraction && o.Expires == "" && (o.source == fromCues || o.Draft != "") && !r.contradicts(g, o) {
+		if o.isRestatable() && !r.contradicts(g, o) {
 			texts = append(texts, cmp.Or(o.Draft, o.Quote))
 		}
 	}
