@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // File is a file that may be a log or a capture.
@@ -41,7 +42,7 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 	// Were the file swapped for a FIFO by now, a plain open would never return.
 	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return "", withoutPath(err)
+		return "", disk.Cause(err)
 	}
 	defer file.Close()
 
@@ -67,18 +68,11 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 	if errors.Is(r.err, zstd.ErrWindowSizeExceeded) || errors.Is(r.err, zstd.ErrDecoderSizeExceeded) {
 		return "", errors.New("decompressing it needs more than the limit of 128 MiB of memory")
 	}
-	return hex.EncodeToString(sum.Sum(nil)), withoutPath(r.err)
+	return hex.EncodeToString(sum.Sum(nil)), disk.Cause(r.err)
 }
 
 // Unread is how many of a [File]'s bytes have yet to be read.
 func (r *Reader) Unread() int64 { return r.unread.N }
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
 
 var captureStamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:[.-]\d{3})?Z`)
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // Find lists the files that may be logs or captures: each path that is a file,
@@ -48,7 +50,7 @@ func (f *finder) follow(path string, named bool, above []string) {
 	switch {
 	case err != nil:
 		if named || isLogName(path) || looksLikeCapture(path) || !errors.Is(err, fs.ErrNotExist) {
-			f.add(File{Path: path, Expected: true, Err: withoutPath(err)})
+			f.add(File{Path: path, Expected: true, Err: disk.Cause(err)})
 		}
 	case !info.IsDir():
 		if expected := named || isLogName(path) || looksLikeCapture(path); expected || isCaptureExt(filepath.Ext(path)) {
@@ -67,7 +69,7 @@ func (f *finder) walk(dir string, above []string) {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		f.add(File{Path: dir, Expected: true, Err: withoutPath(err)})
+		f.add(File{Path: dir, Expected: true, Err: disk.Cause(err)})
 	}
 	f.seen[dir] = true
 	above = append(above, dir)
@@ -93,7 +95,7 @@ func (f *finder) visit(path string, entry fs.DirEntry) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		f.add(File{Path: path, Expected: true, Err: withoutPath(err)})
+		f.add(File{Path: path, Expected: true, Err: disk.Cause(err)})
 	default:
 		f.addFile(path, info, expected)
 	}

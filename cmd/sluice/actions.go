@@ -52,20 +52,36 @@ func (f actionsFilter) Write(lines []byte) (int, error) {
 	return len(lines), err
 }
 
-// annotate marks each problem at its file and line.
+// annotation is a note at a line of a file. Its level is error or warning.
+type annotation struct {
+	level, file    string
+	line           int
+	title, message string
+}
+
+// annotate marks each problem of a store at its file and line.
 func (r actionsRunner) annotate(s store.Store, problems []syncrepo.Problem) {
+	notes := make([]annotation, len(problems))
+	for i, p := range problems {
+		notes[i] = annotation{"error", p.File, p.Line, string(p.Kind), p.Message}
+	}
+	r.mark(s.Dir, notes)
+}
+
+// mark prints annotations on files that are named relative to dir.
+func (r actionsRunner) mark(dir string, notes []annotation) {
 	if r.commands == nil {
 		return
 	}
-	folder, err := filepath.Rel(r.workspace, s.Dir)
+	folder, err := filepath.Rel(r.workspace, dir)
 	if err != nil || !filepath.IsLocal(folder) {
 		folder = "."
 	}
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", "## [")
 	property := strings.NewReplacer(":", "%3A", ",", "%2C")
-	for _, p := range problems {
-		file := oneLine(filepath.ToSlash(filepath.Join(folder, p.File)))
-		fmt.Fprintf(r.commands, "::error file=%s,line=%d,title=%s::%s\n",
-			property.Replace(message.Replace(file)), max(p.Line, 1), p.Kind, message.Replace(oneLine(p.Message)))
+	for _, n := range notes {
+		file := oneLine(filepath.ToSlash(filepath.Join(folder, n.file)))
+		fmt.Fprintf(r.commands, "::%s file=%s,line=%d,title=%s::%s\n",
+			n.level, property.Replace(message.Replace(file)), max(n.line, 1), n.title, message.Replace(oneLine(n.message)))
 	}
 }

@@ -74,7 +74,7 @@ func (a *app) add(ctx context.Context, opts addOptions) error {
 	case err != nil:
 		return a.decideRefusal("", err)
 	}
-	return a.decideReport(outcomes, opts.json)
+	return a.decideReport(reviewer, outcomes, opts.json)
 }
 
 // currentAnchor is where the checkout that holds the working directory stands.

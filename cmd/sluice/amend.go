@@ -63,7 +63,7 @@ func (a *app) amendCommand(action rules.Action, record amendment, cmd *cobra.Com
 		if err != nil {
 			return a.decideRefusal("", err)
 		}
-		return a.decideReport(outcomes, opts.json)
+		return a.decideReport(reviewer, outcomes, opts.json)
 	}
 	return cmd
 }

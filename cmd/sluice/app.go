@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sluice/sluice/internal/secrets"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 	"github.com/sluice/sluice/redact"
@@ -129,33 +128,16 @@ func cacheRoot() string {
 	return filepath.Join(dir, "sluice")
 }
 
-// lock takes the store's lock, and says so if it has to wait.
-func (a *app) lock(ctx context.Context, s store.Store) (*store.Writer, error) {
-	return s.Lock(ctx, a.waiting)
-}
-
 func (a *app) waiting() { a.warnf("waiting for another sluice to finish with the store") }
 
-// load reads the store's observations and ledger, and warns of each file left out.
-func (a *app) load(s store.Store) (*store.Contents, error) {
-	contents, err := s.Load()
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range contents.Problems {
-		a.warnLeftOut(s, p)
-	}
-	return contents, nil
-}
-
-// scanner returns the scanner, with the store's own rules.
+// scanner returns a store's scanner, for a verb that needs nothing else of it.
 func (a *app) scanner(s store.Store) (*redact.Scanner, error) {
-	scanner, err := secrets.Scanner(s)
-	if err != nil {
+	ws, err := workspace.Open(workspace.Options{Dir: s.Dir})
+	if _, badSettings := errors.AsType[workspace.SettingsError](err); err != nil && !badSettings {
 		return nil, err
 	}
-	a.secrets = scanner
-	return scanner, nil
+	a.secrets = ws.Scanner
+	return ws.Scanner, nil
 }
 
 // person names who is deciding: git's user.name, else the account.

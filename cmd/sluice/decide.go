@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/audit"
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
@@ -24,7 +27,27 @@ func (a *app) reviewer(ctx context.Context) (*review.Reviewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &review.Reviewer{Workspace: ws, By: a.person(ctx, ws.Store)}, nil
+	return &review.Reviewer{
+		Workspace: ws, By: a.person(ctx, ws.Store), Written: a.written(ctx, ws),
+		Memory: func() []review.MemoryRecord { return a.decidableMemory(ws) },
+	}, nil
+}
+
+// written reads the instruction files that apply in the working directory.
+func (a *app) written(ctx context.Context, ws *workspace.Workspace) *review.Written {
+	dir, _ := os.Getwd() // without one, there are still the person's own files
+	return review.NewWritten(ctx, audit.Options{Dir: dir, UserHome: ws.UserHome, Getenv: a.getenv, Scanner: ws.Scanner})
+}
+
+// decidableMemory returns the memory records that wait for a decision or have had one.
+func (a *app) decidableMemory(ws *workspace.Workspace) (records []review.MemoryRecord) {
+	decidable := func(all contextkit.Records) []contextkit.Record {
+		return append(all.Proposed(), slices.DeleteFunc(all.Valid, func(r contextkit.Record) bool { return r.Review == contextkit.Proposed })...)
+	}
+	for _, r := range a.memoryRecords(ws, decidable) {
+		records = append(records, review.MemoryRecord{Record: r.Record, Home: r.home})
+	}
+	return records
 }
 
 // warnLeftOut names a store file that could not be used.
@@ -103,7 +126,7 @@ func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opt
 	if err != nil {
 		return a.decideRefusal("", err)
 	}
-	return a.decideReport(outcomes, opts.json)
+	return a.decideReport(reviewer, outcomes, opts.json)
 }
 
 // decideRefusal prints every mistake, at its line if it lies in a file, and
@@ -159,13 +182,13 @@ type decideJSON struct {
 	TurnID       string       `json:"turn_id,omitempty"`
 }
 
-func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
+func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome, asJSON bool) error {
 	decisions := make([]decideJSON, len(outcomes))
 	for i := range outcomes {
 		o := &outcomes[i]
 		o.Rule.Members, o.Rule.Evidence, o.Rule.Counterexamples = nil, nil, nil // not shown, so not worth scanning
 		var err error
-		if *o, err = workspace.Masked(a.ws.Scanner, *o); err != nil {
+		if *o, err = workspace.Masked(reviewer.Scanner, *o); err != nil {
 			return err
 		}
 		r, d := o.Rule, o.Decision
@@ -178,6 +201,12 @@ func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 		}
 		if d.Adds() {
 			decisions[i].SessionID, decisions[i].TurnID = d.Origin.SessionID, d.Origin.TurnID
+		}
+		if o.Changed() && d.Action == rules.Approve {
+			lines, _ := reviewer.Written.Find(r.Scope, r.Text) // the decision stands, whether or not files can be read
+			if i := slices.IndexFunc(lines, func(l review.WrittenLine) bool { return l.Opposite }); i >= 0 {
+				a.warnf("rule %s: %s", r.ID, lines[i])
+			}
 		}
 		if o.UnknownScope {
 			a.warnf("rule %s: no other rule comes from %s; check the spelling", r.ID, r.Scope)
@@ -203,11 +232,11 @@ func (a *app) decideReport(outcomes []review.Outcome, asJSON bool) error {
 	return nil
 }
 
-const decidePublishHint = "agents see this after the next `sluice publish`"
+const decidePublishHint = "a connected agent sees this in its next session, and files after the next `sluice publish`; `sluice status` shows both"
 
 // decidePublishes reports whether the outcome bears on what is published.
 func decidePublishes(o review.Outcome) bool {
-	return o.Rule.Status == rules.Approved || o.Was == rules.Approved
+	return o.Rule.Kind != review.MemoryKind && (o.Rule.Status == rules.Approved || o.Was == rules.Approved)
 }
 
 // decideLine describes an outcome that was masked.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/hook"
 )
@@ -101,6 +102,8 @@ func (a *app) hookStart(ctx context.Context, ag *agent.Agent, event hook.Event, 
 	if err != nil {
 		return hook.Output{}, err
 	}
+	// The first project of a session stands, and the MCP server says so if it has none.
+	_ = contextkit.Bind(ws.Dir, event.SessionID, s.Checkout.Repository)
 	approved, err := ws.Approved()
 	return hook.NewOutput(ag, s.Rules(approved, s.Limit())), err
 }

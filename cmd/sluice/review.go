@@ -164,7 +164,7 @@ func (a *app) reviewApply(ctx context.Context, reviewer *review.Reviewer, opts r
 	if len(applied.Outcomes) == 0 && !opts.json {
 		a.printf("The file holds no decision.\n")
 	}
-	return a.decideReport(applied.Outcomes, opts.json)
+	return a.decideReport(reviewer, applied.Outcomes, opts.json)
 }
 
 func (a *app) reviewOpen(name string) (io.ReadCloser, error) {

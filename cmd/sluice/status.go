@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/status"
 	"github.com/sluice/sluice/internal/store"
@@ -35,6 +36,7 @@ func (a *app) status(ctx context.Context, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	s.Waiting += len(a.memoryRecords(ws, contextkit.Records.Proposed))
 	next := ""
 	if args := s.Next(a.now()); args != nil {
 		next = a.safe(a.command(args...))

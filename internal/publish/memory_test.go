@@ -50,7 +50,7 @@ func TestARecordsLife(t *testing.T) {
 	w.retire(id)
 	step("revoked: retired", false)
 	history := w.publisher().Decisions
-	w.check(os.Remove(w.ws.Store.Path(store.DecisionName(history[len(history)-1].ID))))
+	w.check(os.Remove(w.ws.Store.Path(store.DecisionFile(history[len(history)-1]))))
 	step("", true)
 	w.retire(id)
 	step("revoked: retired", false)

@@ -116,7 +116,7 @@ func (p *publisher) recordBody(plan *Plan, r approved) (string, error) {
 	if !ok {
 		return "", nil
 	}
-	source := p.ws.Store.Path(store.DecisionName(r.approval.ID))
+	source := p.ws.Store.Path(store.DecisionFile(r.approval))
 	data, err := os.ReadFile(source)
 	if err != nil {
 		return "", err

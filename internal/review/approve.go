@@ -30,7 +30,7 @@ func approve(d *rules.Decision, r rules.Rule, typed Typed) {
 // settleConflicts completes the approvals. It looks at the rules as they will
 // be, since a new wording or scope can start a conflict or end one.
 func (p *plan) settleConflicts() {
-	approves := func(s step) bool { return s.Decision.Action == rules.Approve }
+	approves := func(s step) bool { return s.Decision.Action == rules.Approve && s.memory == nil }
 	if !slices.ContainsFunc(p.steps, approves) {
 		return
 	}

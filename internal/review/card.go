@@ -27,6 +27,8 @@ type Card struct {
 	Evidence, Counterexamples []Quote
 	// Conflicts are the opposite rules that an approval would supersede.
 	Conflicts []Conflict
+	// Written are the lines of instruction files that say the same or the opposite.
+	Written []WrittenLine
 	// Standing describes each decision in force.
 	Standing []string
 }
@@ -90,7 +92,10 @@ func (q *Queue) Card(id string, maxQuotes int) (Card, error) {
 	for _, d := range r.Standing {
 		c.Standing = append(c.Standing, line(describe(d)))
 	}
-	return c, nil
+	if Waits(r.Status) {
+		c.Written, err = q.written.Find(r.Scope, c.Text)
+	}
+	return c, err
 }
 
 // view masks a rule, less the parts that a card does not show.

@@ -90,6 +90,9 @@ func (q *Queue) writeComments(out *bytes.Buffer, c Card) error {
 		}
 		fmt.Fprintf(out, "  #   > %s\n  #     %s\n", context.Marked(exportContext), quote.Where)
 	}
+	for _, line := range c.Written {
+		fmt.Fprintf(out, "  # %s\n", line)
+	}
 	for _, step := range c.Body {
 		fmt.Fprintf(out, "  #   | %s\n", step)
 	}

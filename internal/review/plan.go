@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 var (
 	ErrStale       = errors.New("since you saw the queue")
 	ErrExpired     = errors.New("give it a new last day, or never")
+	ErrFinal       = errors.New("a memory record cannot be made to wait again; `sluice approve` or `sluice reject` reverses its decision")
 	ErrNotApproved = errors.New("only an approved rule can be retired")
 )
 
@@ -37,6 +39,8 @@ type step struct {
 	request int
 	// needed is false if the rule already stands as the decision would leave it.
 	needed bool
+	// memory is set if the step is on a memory record and not on a rule.
+	memory *MemoryRecord
 }
 
 func (p *plan) refuse(request int, field Field, err error) {
@@ -47,6 +51,9 @@ func (p *plan) decide(requests []Request) {
 	first := map[string]Request{}
 	for i, req := range requests {
 		r, err := p.rules.Find(req.ID)
+		if errors.Is(err, rules.ErrNotFound) && p.addMemory(i, req) {
+			continue
+		}
 		if err != nil {
 			p.refuse(i, ID, err)
 			continue
@@ -120,6 +127,9 @@ func (p *plan) undo(done []Outcome) error {
 		if !o.Changed() {
 			continue
 		}
+		if o.Rule.Kind == MemoryKind {
+			return ErrFinal
+		}
 		r, err := p.rules.Find(o.Rule.ID)
 		if err != nil {
 			return err
@@ -144,7 +154,7 @@ func (p *plan) undo(done []Outcome) error {
 // decisions returns those that the plan would record.
 func (p *plan) decisions() (decisions []rules.Decision) {
 	for _, s := range p.steps {
-		if s.needed {
+		if s.needed && s.memory == nil {
 			decisions = append(decisions, s.Decision)
 		}
 	}
@@ -160,8 +170,8 @@ func (p *plan) preview() rules.Set {
 	return p.snapshot.WithDecisions(planned...).Rules()
 }
 
-// record writes the plan, all or none.
-func (p *plan) record(tx *workspace.Tx) ([]Outcome, error) {
+// record writes the decisions on rules, all or none, and then those on memory records.
+func (p *plan) record(ctx context.Context, tx *workspace.Tx) ([]Outcome, error) {
 	written := p.decisions()
 	if err := tx.Decide(p.snapshot, written); err != nil {
 		return nil, err
@@ -170,8 +180,14 @@ func (p *plan) record(tx *workspace.Tx) ([]Outcome, error) {
 	after := p.reviewer.latest.Rules()
 	outcomes := make([]Outcome, len(p.steps))
 	for i, s := range p.steps {
-		if s.needed {
+		switch {
+		case !s.needed:
+		case s.memory == nil:
 			s.Decision, written = written[0], written[1:]
+		default:
+			if err := s.recordMemory(ctx, p.reviewer.By); err != nil {
+				return nil, fmt.Errorf("memory record %s and any after it are not decided: %w", s.Rule.ID, err)
+			}
 		}
 		if r, err := after.Find(s.Rule.ID); err == nil {
 			s.Rule = r

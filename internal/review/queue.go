@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -18,6 +20,7 @@ type Queue struct {
 	rules    rules.Set
 	ws       *workspace.Workspace
 	snapshot *workspace.Snapshot
+	written  *Written
 }
 
 // Queue reads the rules that wait for a decision and reach minSessions or, for
@@ -42,7 +45,10 @@ func (d *Reviewer) QueueAfterDecision() (*Queue, error) {
 func (d *Reviewer) queue(snapshot *workspace.Snapshot, minSessions int) *Queue {
 	all := snapshot.Rules()
 	listed, fewer := all.Listed(minSessions)
-	q := &Queue{Fewer: fewer, Scopes: scopes(all), Known: knownIn(all), rules: all, ws: d.Workspace, snapshot: snapshot}
+	if _, memory := d.memoryRules(); len(memory) > 0 {
+		all, listed = slices.Concat(all, memory), slices.Concat(listed, memory)
+	}
+	q := &Queue{written: d.Written, Fewer: fewer, Scopes: scopes(all), Known: knownIn(all), rules: all, ws: d.Workspace, snapshot: snapshot}
 	for i := range listed {
 		if Waits(listed[i].Status) {
 			q.Waiting = append(q.Waiting, listed[i].ID)

@@ -16,6 +16,10 @@ type Reviewer struct {
 	*workspace.Workspace
 	// By names the person.
 	By string
+	// Memory, if set, returns the memory records that can be decided.
+	Memory func() []MemoryRecord
+	// Written, if set, finds what instruction files already say.
+	Written *Written
 
 	// latest is the store as the last transaction left it, or nil if that failed.
 	latest *workspace.Snapshot
@@ -74,7 +78,7 @@ func (d *Reviewer) transact(ctx context.Context, fill func(*plan) error) (outcom
 	err = d.Update(ctx, func(tx *workspace.Tx) error {
 		p, err := d.fillPlan(fill)
 		if err == nil {
-			outcomes, err = p.record(tx)
+			outcomes, err = p.record(ctx, tx)
 		}
 		return err
 	})

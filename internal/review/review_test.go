@@ -122,7 +122,7 @@ func TestFailedWriteTakesBackTheRest(t *testing.T) {
 	at := b.Now()
 	b.Now = func() time.Time { return at }
 	// With the clock stopped, the second decision's name is known, and a folder can take it.
-	name := b.Store.Path(store.DecisionName(b.Do(rules.Reject, docs, nil)[0].Decision.ID))
+	name := b.Store.Path(store.DecisionFile(b.Do(rules.Reject, docs, nil)[0].Decision))
 	b.Must(os.Remove(name))
 	b.Must(os.MkdirAll(filepath.Join(name, "x"), 0o700))
 	_, err := b.Decide(t.Context(), nil,

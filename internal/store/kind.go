@@ -15,8 +15,7 @@ const (
 	ObservationsDir = "observations"
 	AnswersDir      = "answers"
 	LedgerDir       = "ledger"
-	// AmendmentsDir is the part of the ledger that merges rules and detaches
-	// quotes. A release that knows neither action does not read this folder.
+	// AmendmentsDir is the part of the ledger that the first release does not read.
 	AmendmentsDir = "amendments"
 )
 

@@ -36,15 +36,14 @@ type tombstoneFile struct {
 	Tombstone `yaml:",inline"`
 }
 
-// DecisionName is the name of the ledger file of the decision with this id.
-func DecisionName(id string) string { return LedgerDir + "/" + id + ".yaml" }
-
 func decisionID(name string) string { return strings.TrimSuffix(path.Base(name), ".yaml") }
 
 func ledgerStem(at time.Time) string { return LedgerDir + "/" + at.UTC().Format("20060102T150405Z") }
 
+// decisionStem keeps out of LedgerDir what the first release would refuse or
+// misread: it would publish a private rule or a workflow as any other.
 func decisionStem(d rules.Decision) string {
-	if d.Action == rules.Merge || d.Action == rules.Detach {
+	if d.Action == rules.Merge || d.Action == rules.Detach || d.About != "" || d.Tier != "" || d.Body != "" {
 		return AmendmentsDir + "/" + path.Base(ledgerStem(d.At))
 	}
 	return ledgerStem(d.At)

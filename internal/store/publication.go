@@ -47,11 +47,6 @@ type publicationFile struct {
 	Publication `yaml:",inline"`
 }
 
-// Publications reads every publication, replaced ones too, in the order of their names.
-func (s Store) Publications() ([]Publication, []Problem, error) {
-	return loadAll(s, PublicationsDir, ".yaml", parsePublication)
-}
-
 // Publish adds a publication to the store.
 func (w *Writer) Publish(p Publication) error {
 	p.At = p.At.UTC()

@@ -36,7 +36,7 @@ func TestPublicationKeepsItsFormat(t *testing.T) {
 	if err := w.Publish(want); err != nil {
 		t.Fatal(err)
 	}
-	got, problems, err := s.Publications()
+	got, problems, err := PublicationKind.ReadAll(s)
 	if err != nil || len(problems) > 0 || len(got) != 1 {
 		t.Fatal(got, problems, err)
 	}

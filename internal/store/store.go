@@ -100,8 +100,3 @@ func (s Store) readFile(name string) ([]byte, error) {
 	data, err := os.ReadFile(s.Path(name))
 	return data, disk.Cause(err)
 }
-
-// Cause strips the path from err.
-//
-// Deprecated: use disk.Cause.
-func Cause(err error) error { return disk.Cause(err) }

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,99 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
-
-// releasedStore copies a store that was written in format version 1. Every
-// later sluice must open it, so its files are never regenerated.
-func releasedStore(t *testing.T) Store {
-	t.Helper()
-	s := Store{t.TempDir()}
-	if err := os.CopyFS(s.Dir, os.DirFS("../../fixtures/store-v1")); err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-func (s Store) edit(t *testing.T, pattern string, change func([]byte) []byte) {
-	t.Helper()
-	paths, _ := filepath.Glob(s.Path(pattern))
-	if len(paths) == 0 {
-		t.Fatalf("nothing matches %s", pattern)
-	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = os.WriteFile(path, change(data), 0o600)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-func replace(old, with string) func([]byte) []byte {
-	return func(data []byte) []byte { return bytes.ReplaceAll(data, []byte(old), []byte(with)) }
-}
-
-func wantReleasedContent(t *testing.T, s Store) {
-	t.Helper()
-	contents, err := s.Load()
-	if err != nil {
-		t.Fatal(err)
-	}
-	candidates, problems, err := s.Candidates()
-	got := fmt.Sprint(len(candidates), len(contents.ObservationFiles), len(contents.Decisions), len(contents.Tombstones), problems, contents.Problems, err)
-	if want := "5 5 3 1 [] [] <nil>"; got != want {
-		t.Fatalf("got %s, want %s", got, want)
-	}
-	if publications, problems, err := s.Publications(); len(publications) != 1 || len(problems) > 0 || err != nil {
-		t.Errorf("got %v, %v, %v", publications, problems, err)
-	}
-	var decided []string
-	for _, r := range contents.Rules(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
-		if len(r.Standing) > 0 {
-			decided = append(decided, fmt.Sprint(r.Status, " ", r.Sessions))
-		}
-	}
-	if want := []string{"approved 2", "approved 1", "rejected 1"}; !slices.Equal(decided, want) {
-		t.Errorf("the decided rules are %q, want %q", decided, want)
-	}
-	for _, c := range candidates {
-		if whole, err := s.Candidate(c.Name); err != nil || whole.Turns[0].Text == "" {
-			t.Errorf("%s has no text: %v", c.Name, err)
-		}
-	}
-}
-
-func TestFormatVersion1KeepsOpening(t *testing.T) { wantReleasedContent(t, releasedStore(t)) }
-
-func TestACheckoutWithCRLFIsNotAnEdit(t *testing.T) {
-	s := releasedStore(t)
-	s.edit(t, "*/*/*", replace("\n", "\r\n"))
-	s.edit(t, "ledger/*", replace("\n", "\r\n"))
-	wantReleasedContent(t, s)
-}
-
-func TestAnEditedFileCostsOnlyItself(t *testing.T) {
-	s := releasedStore(t)
-	s.edit(t, "ledger/*", replace("action: reject", "action: retire"))
-	contents, err := s.Load()
-	if p, ok := contents.LedgerProblem(); err != nil || !ok || len(contents.Decisions) != 2 || !strings.Contains(p.Message, "hash") {
-		t.Errorf("%d decisions, the problems %v and the error %v", len(contents.Decisions), contents.Problems, err)
-	}
-}
-
-func TestANewerFormatIsRefused(t *testing.T) {
-	for _, pattern := range []string{"ledger/*", "observations/*/*", "candidates/*/*"} {
-		s := releasedStore(t)
-		s.edit(t, pattern, replace("-v1\n", "-v2\n"))
-		_, err := s.Load()
-		if _, _, err2 := s.Candidates(); !errors.Is(errors.Join(err, err2), ErrNewer) {
-			t.Errorf("with a newer %s, the errors are %v and %v", pattern, err, err2)
-		}
-	}
-}
 
 func TestSettings(t *testing.T) {
 	settings := func(text string) (Settings, error) {

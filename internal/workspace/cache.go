@@ -3,8 +3,8 @@ package workspace
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -47,8 +47,8 @@ func LoadCache[T any](w *Workspace, name, key string) (value T, ok bool) {
 	}
 	data, _ := os.ReadFile(filepath.Join(w.CacheDir(), name)) // a missing cache has no header
 	body, ok := bytes.CutPrefix(data, w.cacheHeader(key))
-	end := len(body) - crc32.Size
-	if !ok || end < 0 || crc32.ChecksumIEEE(body[:end]) != binary.BigEndian.Uint32(body[end:]) {
+	end := len(body) - checksumSize
+	if !ok || end < 0 || checksum(data[:len(data)-checksumSize]) != string(body[end:]) {
 		return value, false
 	}
 	// Nothing else refers to data, so it can be a string without a copy.
@@ -65,14 +65,18 @@ func SaveCache[T any](w *Workspace, name, key string, value T) error {
 		return err
 	}
 	data := encode(w.cacheHeader(key), value)
-	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data[sha256.Size:]))
+	data = append(data, checksum(data)...)
 	return disk.Replace(filepath.Join(w.CacheDir(), name), data, 0o600)
 }
 
 func (w *Workspace) cacheHeader(key string) []byte {
 	sum := sha256.Sum256([]byte(w.Build + "\x00" + key))
-	return sum[:]
+	return hex.AppendEncode(nil, sum[:])
 }
+
+const checksumSize = 8
+
+func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }
 
 // CacheSize returns the bytes of the caches that hold the store's parsed files.
 func (w *Workspace) CacheSize() (size int64) {

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -16,7 +15,8 @@ import (
 //
 // The layout is the number of strings, their lengths, their bytes, and then the
 // value as varints: exported fields in order, with an index for each string. It
-// has no type information, since a cache is read only by the build that wrote it.
+// has no zero byte, so that text tools can search it for what must not be there,
+// and no type information, since a cache is read only by the build that wrote it.
 
 var timeType = reflect.TypeFor[time.Time]()
 
@@ -30,9 +30,9 @@ type encoder struct {
 func encode[T any](out []byte, value T) []byte {
 	e := encoder{index: map[string]uint64{"": 0}, strings: []string{""}}
 	e.value(reflect.ValueOf(&value).Elem())
-	out = binary.AppendUvarint(out, uint64(len(e.strings)))
+	out = appendNumber(out, uint64(len(e.strings)))
 	for _, s := range e.strings {
-		out = binary.AppendUvarint(out, uint64(len(s)))
+		out = appendNumber(out, uint64(len(s)))
 	}
 	for _, s := range e.strings {
 		out = append(out, s...)
@@ -40,7 +40,16 @@ func encode[T any](out []byte, value T) []byte {
 	return append(out, e.body...)
 }
 
-func (e *encoder) uint(n uint64) { e.body = binary.AppendUvarint(e.body, n) }
+// appendNumber writes seven bits a byte, lowest first, with the high bit set while
+// more follow. The last byte holds one more than its bits.
+func appendNumber(out []byte, n uint64) []byte {
+	for ; n >= 0x7f; n >>= 7 {
+		out = append(out, byte(n)|0x80)
+	}
+	return append(out, byte(n)+1)
+}
+
+func (e *encoder) uint(n uint64) { e.body = appendNumber(e.body, n) }
 
 // length writes 0 for nil, and else one more than the length.
 func (e *encoder) length(v reflect.Value, n int) {
@@ -66,8 +75,10 @@ func (e *encoder) value(v reflect.Value) {
 	case reflect.String:
 		e.string(v.String())
 	case reflect.Bool:
-		if e.uint(0); v.Bool() {
-			e.body[len(e.body)-1] = 1
+		if v.Bool() {
+			e.uint(1)
+		} else {
+			e.uint(0)
 		}
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
 		e.uint(uint64(v.Int()))
@@ -146,10 +157,11 @@ func decode[T any](data string) (value T, err error) {
 func (d *decoder) uint() (n uint64) {
 	for i := 0; ; i++ {
 		b := d.body[i]
-		if n |= uint64(b&0x7f) << (7 * i); b < 0x80 {
+		if b < 0x80 {
 			d.body = d.body[i+1:]
-			return n
+			return n | uint64(b-1)<<(7*i)
 		}
+		n |= uint64(b&0x7f) << (7 * i)
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *Screen) undo() {
 	defer cancel()
 	err := s.reviewer.Undo(ctx, last.outcomes)
 	// A decision that was overtaken must not block the undoing of earlier ones.
-	if err == nil || errors.Is(err, review.ErrStale) {
+	if err == nil || errors.Is(err, review.ErrStale) || errors.Is(err, review.ErrFinal) {
 		s.done = s.done[:len(s.done)-1]
 	}
 	if err != nil {

@@ -108,6 +108,9 @@ func (s *Screen) detail(width int) (lines []string, selected int) {
 	for _, decision := range c.Standing {
 		p.add(normal, "Decided  ", decision)
 	}
+	for _, line := range c.Written {
+		p.heading(yellow, line.String())
+	}
 	if len(c.Conflicts) > 0 {
 		p.heading(yellow, "Conflict: approving this supersedes")
 		for _, other := range c.Conflicts {
