@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -46,17 +47,30 @@ type homeRecord struct {
 	home contextkit.Home
 }
 
-// memoryRecords returns what choose keeps of every project's records, unmasked,
-// from both the store and context-kit's folder. It warns of those left out.
+// memoryHomes returns the store and context-kit's folder, since memory may be in either.
+func (a *app) memoryHomes(ws *workspace.Workspace) []contextkit.Home {
+	var homes []contextkit.Home
+	for _, dir := range []string{ws.Dir, cmp.Or(a.env().Home(), contextkit.DefaultHome)} {
+		if home, err := a.memoryHome(dir, ws.Scanner); err == nil {
+			homes = append(homes, home)
+		}
+	}
+	return slices.CompactFunc(homes, func(a, b contextkit.Home) bool { return a.Dir == b.Dir })
+}
+
+// forgetPayloads deletes what `sluice memory hook` saved of the sessions.
+func (a *app) forgetPayloads(ws *workspace.Workspace, sessionIDs []string) (err error) {
+	for _, home := range a.memoryHomes(ws) {
+		err = errors.Join(err, home.ForgetPayloads(sessionIDs))
+	}
+	return err
+}
+
+// memoryRecords returns what choose keeps of every project's records, unmasked.
+// It warns of those left out.
 func (a *app) memoryRecords(ws *workspace.Workspace, choose func(contextkit.Records) []contextkit.Record) []homeRecord {
 	var records []homeRecord
-	var read []string
-	for _, dir := range []string{ws.Dir, cmp.Or(a.env().Home(), contextkit.DefaultHome)} {
-		home, err := a.memoryHome(dir, ws.Scanner)
-		if err != nil || slices.Contains(read, home.Dir) {
-			continue
-		}
-		read = append(read, home.Dir)
+	for _, home := range a.memoryHomes(ws) {
 		all, err := home.Records()
 		if err != nil {
 			a.warnf("the memory records in %s are left out: %v", home.Dir, err)

@@ -220,3 +220,14 @@ func TestBindingsDoNotPileUp(t *testing.T) {
 		t.Errorf("%d bindings are left, or not the newest", len(files()))
 	}
 }
+
+func TestForgetPayloadsDeletesOnlyTheSessionsOwn(t *testing.T) {
+	p := newProject(t)
+	for payload, wantKept := range map[string]bool{`{"session_id":"a"}`: false, `{"sessionId":"a"}`: false, `{"session_id":"b"}`: true} {
+		path := must(p.Queue("stop", []byte(payload))).Pending
+		check(t, p.ForgetPayloads([]string{"a"}))
+		if _, err := os.Stat(path); (err == nil) != wantKept {
+			t.Errorf("%s: %v", payload, err)
+		}
+	}
+}

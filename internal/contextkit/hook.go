@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/workspace"
@@ -41,18 +44,27 @@ func ReadPayload(r io.Reader) ([]byte, error) {
 	return payload, err
 }
 
+// hookSession is what a payload says of its session.
+type hookSession struct {
+	ID string `json:"session_id"`
+	// CopilotID is the id under Copilot CLI's own names for events.
+	CopilotID string `json:"sessionId"`
+	Folder    string `json:"cwd"`
+}
+
+func sessionOf(payload []byte) (s hookSession) {
+	_ = json.Unmarshal(payload, &s) // a payload that is not understood names no session
+	return s
+}
+
+func (s hookSession) id() string { return cmp.Or(s.ID, s.CopilotID) }
+
 // TrackSession binds the session in a hook's payload to its checkout's project
 // when it starts, if bind is set, and unbinds it when it ends. It returns the
 // session's project, or "".
 func (h Home) TrackSession(ctx context.Context, event string, payload []byte, bind bool) (project string, err error) {
-	var session struct {
-		ID string `json:"session_id"`
-		// CopilotID is the id under Copilot CLI's own names for events.
-		CopilotID string `json:"sessionId"`
-		Folder    string `json:"cwd"`
-	}
-	_ = json.Unmarshal(payload, &session) // a payload that is not understood names no session
-	id := cmp.Or(session.ID, session.CopilotID)
+	session := sessionOf(payload)
+	id := session.id()
 	if own := h.Env("COPILOT_AGENT_SESSION_ID"); id == "" || own != "" && session.CopilotID != "" && session.CopilotID != own {
 		return "", nil
 	}
@@ -88,6 +100,21 @@ func (p Project) Queue(event string, payload []byte) (Queued, error) {
 		_, err = writeOnce(path, payload)
 	}
 	return Queued{Status: "queued-for-review", Event: event, Pending: path}, err
+}
+
+// ForgetPayloads deletes the saved payloads of sessions, which may quote them.
+func (h Home) ForgetPayloads(sessionIDs []string) error {
+	dir := filepath.Join(h.Dir, pendingFolder)
+	paths, err := fs.Glob(os.DirFS(dir), "*/*.json")
+	for _, path := range paths {
+		path = filepath.Join(dir, path)
+		payload, failed := os.ReadFile(path)
+		if slices.Contains(sessionIDs, sessionOf(payload).id()) {
+			failed = os.Remove(path)
+		}
+		err = errors.Join(err, failed)
+	}
+	return err
 }
 
 // maskPayload returns a JSON object byte for byte, unless it must mask something.
