@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -13,6 +14,7 @@ import (
 func init() {
 	scriptCommands["record"] = cmdRecord
 	scriptCommands["toolcall"] = cmdToolCall
+	scriptCommands["queueid"] = cmdQueueID
 }
 
 // record ID REVIEW REPOSITORY PRIMARY writes ID.md, a memory record whose source
@@ -61,4 +63,13 @@ func cmdToolCall(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	call := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":%s}}`, args[0], arguments, meta)
 	ts.Check(os.WriteFile(ts.MkAbs("call"), call, 0o600))
+}
+
+// queueid NAME sets a variable to the first id of the review queue in the last stdout.
+func cmdQueueID(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(`(?m)^[ -]*id: "?([^"\s]+)`).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("the queue has no id")
+	}
+	ts.Setenv(args[0], match[1])
 }
