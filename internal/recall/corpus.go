@@ -40,7 +40,7 @@ type corpusGroup struct {
 func newCorpus(sources []source, project string, since time.Time) *corpus {
 	total, groups := 0, 0
 	for _, s := range sources {
-		total, groups = total+len(s.Times), groups+len(s.Groups)
+		total, groups = total+s.size(), groups+len(s.Groups)
 	}
 	c := &corpus{sources: sources, groupOf: make([]int32, 0, total), groups: make([]corpusGroup, 0, groups)}
 	for i := range sources {
@@ -54,7 +54,7 @@ func newCorpus(sources []source, project string, since time.Time) *corpus {
 			current := s.outdated == nil || !s.outdated[g]
 			for d := first - offset; d < first-offset+s.Groups[g].Size; d++ {
 				at := int32(notSearched)
-				if current && s.Lengths[d] > 0 && inProject[s.Repository[d]] && s.Times[d] >= since.Unix() {
+				if r := s.row(d); current && r.length() > 0 && inProject[r.repository()] && r.time() >= since.Unix() {
 					at = int32(len(c.groups))
 					c.size++
 				}
@@ -77,15 +77,10 @@ type entry struct {
 
 func (c *corpus) entry(number int) entry { return entry{&c.groups[c.groupOf[number]], number} }
 
-func (e entry) place() int    { return e.number - e.first }
-func (e entry) time() int64   { return e.source.Times[e.number-e.offset] }
-func (e entry) length() int32 { return e.source.Lengths[e.number-e.offset] }
-func (e entry) reply() bool   { return e.source.Reply[e.number-e.offset] }
-func (e entry) text() key     { return e.source.Texts[e.number-e.offset] }
+func (e entry) place() int { return e.number - e.first }
+func (e entry) row() row   { return e.source.row(e.number - e.offset) }
 
-func (e entry) repository() string {
-	return e.source.Repositories[e.source.Repository[e.number-e.offset]]
-}
+func (e entry) repository() string { return e.source.Repositories[e.row().repository()] }
 
 // entries yields the documents that are searched, in order.
 func (c *corpus) entries() iter.Seq[entry] {
@@ -111,7 +106,7 @@ func (c *corpus) uses(term key) []use {
 				uses = append(uses, use{int32(offset + document), int32(position)})
 			}
 		}
-		offset += len(s.Times)
+		offset += s.size()
 	}
 	return uses
 }

@@ -66,7 +66,7 @@ func (s *search) read(ctx context.Context, entries []entry) ([]Hit, error) {
 			continue
 		}
 		at, _ := slices.BinarySearch(ids, e.ID)
-		if turns := sessions[at].Turns; e.place() < len(turns) && keyOf(turns[e.place()].Whole()) == e.text() {
+		if turns := sessions[at].Turns; e.place() < len(turns) && keyOf(turns[e.place()].Whole()) == e.row().text() {
 			hits[i] = turnHit(turns[e.place()])
 		}
 	}

@@ -27,7 +27,10 @@ const (
 
 // turnSources brings the index up to date with the store, and returns it.
 func (s *search) turnSources(ctx context.Context, terms []term) ([]source, error) {
-	stamps, main := s.sessionStamps(), loadSegment(s.ws, mainCache, s.forgotten, terms)
+	listed := make(chan []group)
+	go func() { listed <- s.sessionStamps() }()
+	main := loadSegment(s.ws, mainCache, s.forgotten, terms)
+	stamps := <-listed
 	if s.cold = len(main.Groups) == 0; s.cold && s.ws.Exists() {
 		// A tombstone may have come by a plain git pull, which deletes no cache.
 		s.saved(dropOldVectors(s.ws.CacheDir(), s.forgotten))
@@ -52,6 +55,7 @@ func (s *search) turnSources(ctx context.Context, terms []term) ([]source, error
 
 // sessionStamps returns each session's id and stamp, sorted by id.
 func (s *search) sessionStamps() []group {
+	s.catalog.ListFiles()
 	stamps := make([]group, 0, len(s.catalog.Files))
 	for id, names := range s.catalog.Files {
 		g := group{ID: id}

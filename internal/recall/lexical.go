@@ -68,8 +68,8 @@ func (m *mean) value() float64 { return m.sum / m.count }
 func newScorer(c *corpus) *scorer {
 	s := &scorer{corpus: c, documents: make([]float64, len(c.groupOf)), groups: make([]float64, len(c.groups)), groupLengths: make([]float64, len(c.groups))}
 	for e := range c.entries() {
-		s.meanLength(e).add(float64(e.length()))
-		s.groupLengths[c.groupOf[e.number]] += float64(e.length())
+		s.meanLength(e).add(float64(e.row().length()))
+		s.groupLengths[c.groupOf[e.number]] += float64(e.row().length())
 	}
 	for _, length := range s.groupLengths {
 		s.groupLength.add(length)
@@ -78,7 +78,7 @@ func newScorer(c *corpus) *scorer {
 }
 
 func (s *scorer) meanLength(e entry) *mean {
-	if e.reply() {
+	if e.row().reply() {
 		return &s.replyLength
 	}
 	return &s.saidLength
@@ -90,7 +90,7 @@ func (s *scorer) addTerm(uses []use) float64 {
 	rarity := inverseFrequency(len(byDocument), s.size)
 	for _, t := range byDocument {
 		e := s.entry(int(t.of))
-		s.documents[t.of] += rarity * saturate(t.count, float64(e.length())/s.meanLength(e).value())
+		s.documents[t.of] += rarity * saturate(t.count, float64(e.row().length())/s.meanLength(e).value())
 	}
 	byGroup := tally(uses, func(u use) int32 { return s.groupOf[u.document] })
 	groupRarity := inverseFrequency(len(byGroup), len(s.groups))

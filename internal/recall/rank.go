@@ -34,7 +34,7 @@ func (c *corpus) fuse(scores []float64, similarities []similarity) {
 		v := e.cosine
 		all.add(v)
 		squares.add(v * v)
-		if !e.reply() {
+		if !e.row().reply() {
 			groups[c.groupOf[e.number]].add(v)
 		}
 	}
@@ -63,7 +63,7 @@ func compareRanked(a, b ranked) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
-	return cmp.Or(cmp.Compare(b.time(), a.time()), strings.Compare(a.ID, b.ID), a.place()-b.place())
+	return cmp.Or(cmp.Compare(b.row().time(), a.row().time()), strings.Compare(a.ID, b.ID), a.place()-b.place())
 }
 
 // rank returns the documents that have a score, in no order.
@@ -90,7 +90,7 @@ func (e entry) weight() float64 {
 		return ruleWeight
 	case e.source.kind == Memory:
 		return memoryWeight
-	case e.reply():
+	case e.row().reply():
 		return replyWeight
 	}
 	return 1
@@ -105,10 +105,10 @@ func (c *corpus) openings() []ranked {
 			all = append(all, ranked{entry: e})
 		}
 		opening := &all[len(all)-1]
-		if opening.reply() && !e.reply() {
+		if opening.row().reply() && !e.row().reply() {
 			opening.entry = e
 		}
-		opening.score = float64(e.time())
+		opening.score = float64(e.row().time())
 	}
 	return all
 }

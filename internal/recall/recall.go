@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -88,9 +89,16 @@ func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, erro
 	if q.Limit < 1 {
 		q.Limit = DefaultLimit
 	}
+	// The scanner's first use loads its rules, which thus overlaps the reading of the index.
+	scanner, text := ws.TurnScanner, q.Text
+	masked := sync.OnceValues(func() (string, error) {
+		err := scanner.Mask(&text)
+		return text, err
+	})
+	go masked() //nolint:errcheck // the caller that needs the text gets the error
 	catalog, err := ws.Catalog()
 	for err == nil {
-		s := &search{Query: q, ws: ws, catalog: catalog, forgotten: forgottenKey(catalog.Tombstones), records: map[Kind][]Record{}}
+		s := &search{Query: q, maskedText: masked, ws: ws, catalog: catalog, forgotten: forgottenKey(catalog.Tombstones), records: map[Kind][]Record{}}
 		if err = s.run(ctx); err != nil || !s.wrote {
 			return s.Result, err
 		}
@@ -110,10 +118,11 @@ func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, erro
 type search struct {
 	Query
 	Result
-	ws        *workspace.Workspace
-	catalog   *workspace.Catalog
-	forgotten string
-	records   map[Kind][]Record
+	maskedText func() (string, error)
+	ws         *workspace.Workspace
+	catalog    *workspace.Catalog
+	forgotten  string
+	records    map[Kind][]Record
 	// wrote says that a cache was written.
 	wrote bool
 	// cold says that there was no index, as after an upgrade, so other caches are likely gone too.

@@ -327,7 +327,7 @@ func TestEachTextIsEmbeddedOnce(t *testing.T) {
 	path := f.caches(vectorsCache + "*")[0]
 	data, err := os.ReadFile(path)
 	f.check(err)
-	data[rowHeader]++
+	data[vectorHeader]++
 	f.check(os.WriteFile(path, data[:len(data)-3], 0o600))
 	wantEmbedded("a dark theme", "more colour")
 	wantEmbedded()

@@ -3,6 +3,7 @@ package recall
 import (
 	"encoding/binary"
 	"iter"
+	"strings"
 	"time"
 )
 
@@ -25,20 +26,38 @@ type group struct {
 }
 
 // segment is an inverted index of some groups. It never changes once it is built.
-// Its fields are columns, which load several times faster than rows.
 type segment struct {
 	Groups       []group
 	Repositories []string
-
-	// These have a value for each document, in the order of the groups.
-	Times      []int64
-	Lengths    []int32
-	Repository []int32
-	Reply      []bool
-	Texts      []key
+	// Rows has a row for each document, in the order of the groups. As one string,
+	// they load with no decoding.
+	Rows string
 
 	postings map[key]*postings
 }
+
+// row is what a segment knows of a document, in fields of fixed size.
+type row string
+
+// The offsets of a row's fields.
+const (
+	rowText       = 0
+	rowTime       = 8
+	rowLength     = 16
+	rowRepository = 20
+	rowReply      = 24
+	rowSize       = 25
+)
+
+func (s *segment) size() int { return len(s.Rows) / rowSize }
+
+func (s *segment) row(document int) row { return row(s.Rows[document*rowSize:][:rowSize]) }
+
+func (r row) text() key          { return binary.LittleEndian.Uint64([]byte(r[rowText:])) }
+func (r row) time() int64        { return int64(binary.LittleEndian.Uint64([]byte(r[rowTime:]))) }
+func (r row) length() uint32     { return binary.LittleEndian.Uint32([]byte(r[rowLength:])) }
+func (r row) repository() uint32 { return binary.LittleEndian.Uint32([]byte(r[rowRepository:])) }
+func (r row) reply() bool        { return r[rowReply] != 0 }
 
 // postings say where one term is used.
 type postings struct {
@@ -72,17 +91,18 @@ func (s *segment) uses(term key) iter.Seq2[int, int] {
 type builder struct {
 	*segment
 	analyzer
-	repositories map[string]int32
+	rows         strings.Builder
+	repositories map[string]uint32
 }
 
 func newBuilder() *builder {
-	return &builder{segment: &segment{postings: map[key]*postings{}}, repositories: map[string]int32{}}
+	return &builder{segment: &segment{postings: map[key]*postings{}}, repositories: map[string]uint32{}}
 }
 
 func (b *builder) addGroup(id string, stamp key, documents ...document) {
 	b.Groups = append(b.Groups, group{id, stamp, len(documents)})
 	for _, d := range documents {
-		number := len(b.Times)
+		number := b.size()
 		for _, t := range b.analyze(d.text) {
 			p := b.postings[t.key]
 			if p == nil {
@@ -94,13 +114,18 @@ func (b *builder) addGroup(id string, stamp key, documents ...document) {
 		}
 		repository, known := b.repositories[d.repository]
 		if !known {
-			repository = int32(len(b.Repositories))
+			repository = uint32(len(b.Repositories))
 			b.repositories[d.repository], b.Repositories = repository, append(b.Repositories, d.repository)
 		}
-		b.Times = append(b.Times, d.time.Unix())
-		b.Lengths = append(b.Lengths, int32(b.position))
-		b.Repository = append(b.Repository, repository)
-		b.Reply = append(b.Reply, d.reply)
-		b.Texts = append(b.Texts, keyOf(d.text))
+		var r [rowSize]byte
+		binary.LittleEndian.PutUint64(r[rowText:], keyOf(d.text))
+		binary.LittleEndian.PutUint64(r[rowTime:], uint64(d.time.Unix()))
+		binary.LittleEndian.PutUint32(r[rowLength:], uint32(b.position))
+		binary.LittleEndian.PutUint32(r[rowRepository:], repository)
+		if d.reply {
+			r[rowReply] = 1
+		}
+		b.rows.Write(r[:])
+		b.Rows = b.rows.String()
 	}
 }

@@ -34,8 +34,8 @@ type similarity struct {
 // passage. It embeds the texts that have no saved vector. What the settings exclude
 // is given to no model, and so has no similarity.
 func (s *search) similarities(ctx context.Context, c *corpus) ([]similarity, error) {
-	text := s.Text
-	if err := s.ws.TurnScanner.Mask(&text); err != nil {
+	text, err := s.maskedText()
+	if err != nil {
 		return nil, err
 	}
 	text = subject(text)
@@ -74,10 +74,10 @@ func (s *search) similarities(ctx context.Context, c *corpus) ([]similarity, err
 
 // passages identifies what is embedded of a document. Equal texts share their vectors.
 func (e entry) passages() key {
-	if e.reply() {
-		return ^e.text()
+	if e.row().reply() {
+		return ^e.row().text()
 	}
-	return e.text()
+	return e.row().text()
 }
 
 func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
@@ -121,7 +121,7 @@ func (s *search) passagesOf(ctx context.Context, entries []entry) (keys []key, t
 	}
 	for i, e := range entries {
 		most := maxPassages
-		if e.reply() {
+		if e.row().reply() {
 			most = maxReplyPassages
 		}
 		for _, passage := range splitPassages(hits[i].Text, most) {

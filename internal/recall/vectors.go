@@ -34,8 +34,8 @@ const (
 	// vectorsFormat is the version of the rows, and of the splitting into passages.
 	vectorsFormat = "1-"
 
-	keySize   = 8
-	rowHeader = keySize + 4
+	keySize      = 8
+	vectorHeader = keySize + 4
 )
 
 func newVectors(dir, forgotten, model string, query []float32, texts int) *vectors {
@@ -61,7 +61,7 @@ func measure(vector []float32) (length, largest float64) {
 	return math.Sqrt(length), largest
 }
 
-func (v *vectors) rowSize() int { return rowHeader + len(v.query) + crc32.Size }
+func (v *vectors) rowSize() int { return vectorHeader + len(v.query) + crc32.Size }
 
 func appendRow(rows []byte, text key, vector []float32) []byte {
 	start := len(rows)
@@ -97,7 +97,7 @@ func (v *vectors) compare(row []byte) {
 		return
 	}
 	text, scale := binary.LittleEndian.Uint64(row), math.Float32frombits(binary.LittleEndian.Uint32(row[keySize:]))
-	cosine := scale * dot(v.query, row[rowHeader:end])
+	cosine := scale * dot(v.query, row[vectorHeader:end])
 	if best, known := v.nearest[text]; !known || cosine > best {
 		v.nearest[text] = cosine
 	}

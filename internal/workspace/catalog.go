@@ -31,7 +31,7 @@ type Catalog struct {
 	warning sync.Mutex
 }
 
-// Catalog lists the store as it is now.
+// Catalog reads the ledger as it is now. It has no files until [Catalog.ListFiles].
 func (w *Workspace) Catalog() (*Catalog, error) {
 	s := &Snapshot{ws: w, listings: map[string]store.Listing{}}
 	for _, folder := range store.Folders() {
@@ -43,11 +43,16 @@ func (w *Workspace) Catalog() (*Catalog, error) {
 		return nil, err
 	}
 	w.warn(s.Problems)
-	c := &Catalog{Decisions: s.Decisions, Tombstones: s.Tombstones, LedgerDamaged: s.CheckLedger() != nil, Files: map[string][]string{}, ws: w}
+	c := &Catalog{Decisions: s.Decisions, Tombstones: s.Tombstones, LedgerDamaged: s.CheckLedger() != nil, ws: w}
+	return c, nil
+}
+
+// ListFiles sets Files. It is a step of its own so that a caller can do other work meanwhile.
+func (c *Catalog) ListFiles() {
+	c.Files = map[string][]string{}
 	for _, dir := range []string{store.CandidatesDir, store.OverflowDir, store.WithdrawalsDir} {
 		c.list(dir)
 	}
-	return c, nil
 }
 
 // list neither sorts names nor checks them, which would take most of its time.
