@@ -36,7 +36,7 @@ type File struct {
 // Expired reports whether the file's last day has passed.
 func (f *File) Expired(now time.Time) bool { return passed(f.Expires, day(now)) }
 
-func day(now time.Time) string { return now.UTC().Format(time.DateOnly) }
+func day(now time.Time) string { return now.Format(time.DateOnly) }
 
 func passed(lastDay, today string) bool { return lastDay != "" && lastDay < today }
 

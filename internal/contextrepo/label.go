@@ -3,13 +3,17 @@ package contextrepo
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
+
+	"github.com/sluice/sluice/redact"
 )
 
 // Tier says who may read a file. A caller reads its own tier and those below.
@@ -79,7 +83,7 @@ func (m *Manifest) Label(name, text string) (Label, error) {
 
 // labelFields returns the values of the front matter's tier, about and expires.
 func labelFields(text string) (map[string]string, error) {
-	front, _, err := SplitFrontMatter(text)
+	front, body, err := SplitFrontMatter(redact.Clean(text))
 	var nodes map[string]yaml.Node
 	// The parser's own message could quote the file.
 	if err != nil || yaml.Unmarshal([]byte(front), &nodes) != nil {
@@ -90,8 +94,7 @@ func labelFields(text string) (map[string]string, error) {
 		key = strings.ToLower(strings.TrimSpace(key))
 		switch _, twice := fields[key]; {
 		case key != "tier" && key != "about" && key != "expires":
-			_, notTier := ParseTier(node.Value)
-			misspelt = misspelt || notTier == nil
+			misspelt = misspelt || meansTier(key, node.Value)
 		case twice || node.Kind != yaml.ScalarNode:
 			return nil, errors.New("the front matter must give each of tier, about and expires one value")
 		default:
@@ -99,11 +102,30 @@ func labelFields(text string) (map[string]string, error) {
 		}
 	}
 	// Ignoring such a key would give the file its folder's tier, which may be lower.
-	if _, given := fields["tier"]; misspelt && !given {
+	switch _, given := fields["tier"]; {
+	case given:
+	case misspelt:
 		return nil, errors.New("the front matter names a tier under a key other than tier")
+	case strayTier().MatchString(front + body[:min(len(body), strayTierBytes)]):
+		return nil, errors.New("a tier counts only as a top-level key of front matter, between two lines of --- that start the file")
 	}
 	return fields, nil
 }
+
+// meansTier reports whether a key other than tier looks like an attempt to give one.
+func meansTier(key, value string) bool {
+	_, notTier := ParseTier(value)
+	return notTier == nil || slices.Contains([]string{"tiers", "teir", "tire", "tir"}, key) ||
+		key == string(Private) && !strings.EqualFold(value, "false")
+}
+
+// strayTierBytes is how far into a file front matter may have slipped.
+const strayTierBytes = 400
+
+// strayTier matches a tier that is nested, or whose front matter is misplaced or has other fences.
+var strayTier = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)(?:^|\{)[^\pL\pN\n]*tier["'*]* *[:=：][^\pL\pN\n]*(?:work|priv)\pL*[^\pL\pN\n]*$`)
+})
 
 var errFrontMatter = errors.New("the front matter is not YAML keys and values between two lines of ---")
 

@@ -3,7 +3,8 @@ package contextrepo
 import "testing"
 
 func TestLabel(t *testing.T) {
-	m, err := ParseManifest("context.json", `{"tiers": {"process/": "Work", "process/open": "public", "active/*.md": "public", "odd": "pubic"}}`)
+	m, err := ParseManifest("context.json", `{"tiers": {"process/": "Work", "process/open": "public", "active/*.md": "public", "odd": "pubic",
+		"process/open/Plans/**": "private", "twice": "public", "twice/": "work", "process/**/own-notes": "private"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,6 +21,17 @@ func TestLabel(t *testing.T) {
 		{"active/a.md", "---\ntier: private\n---", Label{Tier: Private}, false},
 		{"active/a.md", "\ufeff\r\n--- \r\nTier: 'Work'\r\nabout: Mum & Dad\r\nexpires: 2026-12-31\r\n--- \r\n", Label{Work, "mum-dad", "2026-12-31"}, false},
 		{"active/a.md", "---\rtier: work\r---\r", Label{Tier: Work}, false},
+		{"process/open/plans/2026/a.md", "", Label{Tier: Private}, false},
+		{"process/open/x/own-notes/a.md", "", Label{Tier: Private}, false},
+		{"twice/a.md", "", Label{Tier: Work}, false},
+		{"active/a.md", "\u200b---\ntier: work\n---\n", Label{Tier: Work}, false},
+		{"active/a.md", "- The free tier: work within it.\n", Label{Tier: Public}, false},
+		{"active/a.md", "# Title\n---\ntier: private\n---\n", Label{Tier: Private}, true},
+		{"active/a.md", "+++\ntier = \"private\"\n+++\n", Label{Tier: Private}, true},
+		{"active/a.md", "—\ntier: work\n—\n", Label{Tier: Private}, true},
+		{"active/a.md", "---\nmeta:\n  tier: private\n---\n", Label{Tier: Private}, true},
+		{"active/a.md", "---\nteir: privat\n---\n", Label{Tier: Private}, true},
+		{"active/a.md", "---\nprivate: true\n---\n", Label{Tier: Private}, true},
 		{"odd/a.md", "", Label{Tier: Private}, true},
 		{"active/a.md", "---\ntier: privat\n---\n", Label{Tier: Private}, true},
 		{"active/a.md", "---\nteir: private\n---\n", Label{Tier: Private}, true},

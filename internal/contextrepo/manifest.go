@@ -1,5 +1,6 @@
-// Package contextrepo owns the format of a portable context repo: its layout,
-// its manifest, and the labels that give a file a tier and a subject.
+// Package contextrepo owns a portable context repo: its layout, its manifest,
+// the labels that give a file a tier and a subject, and the loader that chooses
+// what one caller gets for one task.
 package contextrepo
 
 import (
@@ -40,6 +41,8 @@ const EmptyManifest = `{
 // rather than decoded, and edited as text so that the person's layout stays.
 type Manifest struct {
 	path, text string
+	// tiers is read once, since no edit changes it.
+	tiers []tierEntry
 }
 
 // ParseManifest reads a manifest from its decoded text. The path is for messages.
@@ -50,7 +53,9 @@ func ParseManifest(path, text string) (*Manifest, error) {
 	if !parseJSON(text).IsObject() {
 		return nil, fmt.Errorf("%s: not a JSON object", path)
 	}
-	return &Manifest{path, text}, nil
+	m := &Manifest{path: path, text: text}
+	m.readTiers()
+	return m, nil
 }
 
 // Text returns the manifest with its edits.
@@ -78,18 +83,6 @@ func routes(n node) []Route {
 		routes = append(routes, Route{child.name(), child.strings()})
 	}
 	return routes
-}
-
-// folderTier returns the tier, as spelt, of the longest entry that holds a file.
-func (m *Manifest) folderTier(name string) string {
-	tier, longest := string(Private), -1
-	for _, entry := range m.member(TiersKey).children() {
-		folder := strings.TrimSuffix(Pattern(entry.key.Str), "/*")
-		if (strings.HasPrefix(name, folder+"/") || Loads(entry.key.Str, name)) && len(folder) > longest {
-			tier, longest = entry.String(), len(folder)
-		}
-	}
-	return tier
 }
 
 func (m *Manifest) root() node { return parseJSON(m.text) }

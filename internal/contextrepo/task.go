@@ -19,7 +19,7 @@ type taskKind struct{ names, cues []string }
 var taskKinds = sync.OnceValue(func() []taskKind {
 	var kinds []taskKind
 	for names, cues := range english.Table(taskTable) {
-		kinds = append(kinds, taskKind{stems(names), stems(cues)})
+		kinds = append(kinds, taskKind{stemAll(names), stemAll(cues)})
 	}
 	return kinds
 })
@@ -31,7 +31,7 @@ const (
 	// cueScore is for a word of the task's description, or one that suggests its kind.
 	cueScore = 4
 	// weakScore is for a word of a file's name, and for "write", which is said of code as often as of prose.
-	weakScore = 3
+	weakScore = 2
 )
 
 // matchTask returns the name of the task that a name or a sentence asks for, or "".
@@ -89,13 +89,23 @@ func (task route) score(words []string) int {
 	return score
 }
 
-// stems splits names such as code_review and README.md too, and leaves out stop words.
+// stems splits names such as code_review and README.md too, and leaves out the stop words that the table lacks.
 func stems(text string) []string {
 	var all []string
 	for word := range strings.FieldsFuncSeq(fold(text), func(r rune) bool { return !english.IsWordRune(r) }) {
-		if stem := english.Stem(word); stem == "write" || len(word) > 1 && !english.IsStopWord(word) {
+		stem := english.Stem(word)
+		inTable := func(kind taskKind) bool { return slices.Contains(kind.names, stem) || slices.Contains(kind.cues, stem) }
+		if len(word) > 1 && !english.IsStopWord(word) || slices.ContainsFunc(taskKinds(), inTable) {
 			all = append(all, stem)
 		}
 	}
 	return all
+}
+
+func stemAll(list string) []string {
+	words := strings.Fields(list)
+	for i, word := range words {
+		words[i] = english.Stem(word)
+	}
+	return words
 }

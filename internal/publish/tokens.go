@@ -9,13 +9,8 @@ import (
 	"github.com/sluice/sluice/internal/contextrepo"
 )
 
-// The sizes that the format of a context repo asks for.
-const (
-	maxManifestBytes = 1024
-	maxTaskTokens    = 1600
-	// bytesPerToken is the usual estimate for English.
-	bytesPerToken = 4
-)
+// maxManifestBytes is what the format of a context repo asks for.
+const maxManifestBytes = 1024
 
 // warnOfSize warns of each task that would load too much once the plan is applied.
 func (p *Plan) warnOfSize(m *contextrepo.Manifest) {
@@ -23,14 +18,14 @@ func (p *Plan) warnOfSize(m *contextrepo.Manifest) {
 		p.warnf("%s has %d bytes; the format asks for under %d", filepath.Join(p.Path, contextrepo.ManifestFile), len(m.Text()), maxManifestBytes)
 	}
 	always := append(m.Always(), contextrepo.ManifestFile, contextrepo.BoundariesFile, contextrepo.CommunicationFile, contextrepo.DecisionsFile)
-	if tokens := p.tokens(always); tokens > maxTaskTokens {
-		p.warnf("every task loads about %d tokens or more, past the %d that the format aims for; retire or shorten some rules", tokens, maxTaskTokens)
+	if tokens := p.tokens(always); tokens > contextrepo.DefaultBudget {
+		p.warnf("every task loads about %d tokens or more, past the %d that the format aims for; retire or shorten some rules", tokens, contextrepo.DefaultBudget)
 		return
 	}
 	for _, task := range m.Tasks() {
-		if tokens := p.tokens(slices.Concat(always, task.Entries)); tokens > maxTaskTokens {
+		if tokens := p.tokens(slices.Concat(always, task.Entries)); tokens > contextrepo.DefaultBudget {
 			p.warnf("the task %q loads about %d tokens, past the %d that the format aims for; retire or shorten some rules",
-				task.Name, tokens, maxTaskTokens)
+				task.Name, tokens, contextrepo.DefaultBudget)
 		}
 	}
 }
@@ -55,7 +50,7 @@ func (p *Plan) tokens(entries []string) int {
 	for _, size := range sizes {
 		total += size
 	}
-	return total / bytesPerToken
+	return contextrepo.Tokens(total)
 }
 
 func (p *Plan) size(path string) int {
