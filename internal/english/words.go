@@ -6,9 +6,13 @@ import (
 )
 
 // Parts splits a word, name or number at hyphens, slashes and the like, and
-// between a number and its unit. Names such as os.path, .env and c++ stay whole.
+// between a number and its unit. Names such as os.path, .env and c++ stay whole, and
+// "non-" stays with its word.
 func Parts(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		if rest, ok := strings.CutPrefix(text, "non-"); ok {
+			text = "non" + rest
+		}
 		for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`-/=\~$`, r) }) {
 			part = strings.TrimPrefix(part, "#")
 			if unit := strings.TrimLeft(part, "0123456789."); unit != "" && part[0] != '.' && unit != part {

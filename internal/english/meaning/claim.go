@@ -19,6 +19,8 @@ type term struct {
 	*word
 	// setting marks a word that says where or when, rather than what.
 	setting bool
+	// predicate marks a word after "is" or "are".
+	predicate bool
 	// phase is -1 for what comes first, 1 for what comes after, else 0.
 	phase int8
 }

@@ -28,6 +28,8 @@ const (
 	after
 	first
 	then
+	last
+	copula
 	modal
 	choose
 	prefer
@@ -47,6 +49,7 @@ var roles = map[string]role{
 	"filler": filler, "stop": stop, "and": and, "or": or, "negator": negator, "not": not, "instead": instead,
 	"disapproval": disapproval, "without": without, "reason": reason, "purpose": purpose, "pronoun": pronoun,
 	"setting": setting, "to": to, "over": over, "before": before, "after": after, "first": first, "then": then,
+	"last": last, "copula": copula,
 	"modal": modal, "choose": choose, "prefer": prefer, "replace": replace, "place": place, "keep": keep, "reverser": reverser,
 }
 

@@ -83,7 +83,7 @@ func (m *match) byStance() Relation {
 	switch {
 	case (againstA == againstB) == (m.order >= 0):
 		// Telling terms count twice.
-		if !x.refused && !y.refused && !x.treats(m.a, m.b) && !y.treats(m.b, m.a) &&
+		if !x.refused && !y.refused && !x.appraises && !y.appraises && !x.treats(m.a, m.b) && !y.treats(m.b, m.a) &&
 			x.total()+y.total()+x.weight+y.weight <= 3*m.shared-namedWeight {
 			return Same
 		}

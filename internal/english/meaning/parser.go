@@ -16,9 +16,10 @@ type parser struct {
 // clause is the state of the claim being read.
 type clause struct {
 	claim
-	// inSetting and nextPhase are given to the words that follow.
-	inSetting bool
-	nextPhase int8
+	// inSetting, nextPhase and inPredicate are given to the words that follow.
+	inSetting   bool
+	nextPhase   int8
+	inPredicate bool
 	// contrasts marks the Y of "X, not Y", which shares its setting with X.
 	contrasts bool
 	// prefers and replaces wait for the "over" or "with" that brings the other choice.
@@ -57,8 +58,11 @@ func (p *parser) parse(tokens []token) []claim {
 	return p.claims
 }
 
-// continues says whether a comma lies inside the clause, as in "A, then B" and "no A, B or C".
+// continues says whether a comma lies inside the clause, as in "A, then B", "never, ever A" and "no A, B or C".
 func (p *parser) continues(rest []token) bool {
+	if p.against && len(p.terms) == 0 && len(rest) > 0 && rest[0].role == filler && rest[0].stem == "ever" {
+		return true
+	}
 	if len(rest) > 0 && rest[0].role == then && !p.opensWithSetting && !p.against {
 		return true
 	}
@@ -79,7 +83,7 @@ func (p *parser) add(w *word) {
 		if p.terms == nil {
 			p.terms = make([]term, 0, 6)
 		}
-		p.terms = append(p.terms, term{w, p.inSetting, p.nextPhase})
+		p.terms = append(p.terms, term{w, p.inSetting, p.inPredicate && !p.inSetting, p.nextPhase})
 	}
 }
 
@@ -116,6 +120,12 @@ func (p *parser) connect(role role, rest []token) {
 		}
 	case pronoun:
 		p.refers = p.refers || !p.said()
+	case copula:
+		p.inPredicate, p.inSetting = p.said() && !p.opensWithSetting, p.inSetting && p.opensWithSetting
+	case last:
+		if len(rest) == 0 || rest[0].weight == 0 {
+			p.sequence(role)
+		}
 	case before, after, first, then:
 		p.sequence(role)
 	case over, to, setting:
@@ -155,7 +165,7 @@ func (p *parser) preposition(role role) {
 // sequence marks what comes first and what after.
 func (p *parser) sequence(role role) {
 	phase := int8(-1)
-	if role == after {
+	if role == after || role == last {
 		phase = 1
 	}
 	for i := range p.terms {

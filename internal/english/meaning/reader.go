@@ -96,7 +96,7 @@ func (r *Reader) addGrammar(form, row string) {
 		w.role, w.weight = role, 0
 	default:
 		w := r.newWord(role, 0)
-		r.forms[form] = w
+		r.forms[form], w.stem = w, form
 		r.learnSpelling(form, w)
 	}
 }
@@ -173,7 +173,7 @@ func (r *Reader) sentence(text string) *Sentence {
 // pointsAfterVerb reports whether an everyday word that was just read is followed by "it", "that" or the like.
 func (r *Reader) pointsAfterVerb() bool {
 	for i, t := range r.read[min(1, len(r.read)):] {
-		if r.read[i].weight == plainWeight && (t.role == pronoun || t.word == r.forms["this"] || t.word == r.forms["that"] || t.word == r.forms["these"]) {
+		if r.read[i].weight == plainWeight && (t.role == pronoun || t.stem == "this" || t.stem == "that" || t.stem == "these") {
 			return true
 		}
 	}

@@ -16,6 +16,8 @@ type remainder struct {
 	aside bool
 	// reverses says that it holds a verb such as "remove".
 	reverses bool
+	// appraises says that it holds a predicate, which may condemn the subject in words that no list has.
+	appraises bool
 	// refused says that the other sentence takes the other side on one of its terms.
 	refused bool
 }
@@ -43,7 +45,7 @@ func (c *claim) less(other *claim, rival *word) remainder {
 			r.slight += slightWeight
 		default:
 			r.weight += t.weight
-			r.known = r.known || t.known
+			r.known, r.appraises = r.known || t.known, r.appraises || t.predicate && !c.against
 			subject = subject || !t.setting
 			if t.setting {
 				r.setting += t.weight

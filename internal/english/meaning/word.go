@@ -19,7 +19,7 @@ const (
 type word struct {
 	id   Term
 	role role
-	// stem names a content word in the same way in every Reader.
+	// stem names the word in the same way in every Reader.
 	stem   string
 	weight int
 	// known says that the lexicon lists the word and its synonyms.
