@@ -1,7 +1,7 @@
 package observe
 
-// A clause's points are its mood's plus those of every cue that holds. They were
-// fitted to labelled prompts and rounded: see docs/stated-rules.md.
+// A clause's points are its mood's plus those of every cue that holds. See
+// docs/stated-rules.md.
 const (
 	// weakPoints is enough for a rule that another session repeats.
 	weakPoints = 8
@@ -9,7 +9,7 @@ const (
 	strongPoints = 10
 )
 
-// cue is one piece of evidence for or against a clause's being a rule.
+// cue is one feature that counts for or against a clause's being a rule.
 type cue struct {
 	name   string
 	reason string
@@ -26,7 +26,7 @@ func (q *cue) holds(c *clause) bool {
 	return (q.words == 0 || c.has(q.words)) && (q.test == nil || q.test(c))
 }
 
-// reachCues show that a clause ranges over more than the work at hand.
+// reachCues show that a clause applies beyond the current task.
 var reachCues = []cue{
 	{
 		name: "listed", points: 10, example: "Ground rules:\n- squash on merge",

@@ -98,7 +98,7 @@ type entry struct {
 type phrase struct {
 	text  string
 	class class
-	// hint ends the last word but one, and rules out most places at a glance.
+	// hint is the last byte of the last word but one, for a quick mismatch.
 	hint byte
 }
 

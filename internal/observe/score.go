@@ -42,7 +42,7 @@ func scoreClause(c *clause, before tokens) (v score) {
 	return v
 }
 
-// couldBeRule keeps out what no evidence can make a rule: others' words, and
+// couldBeRule keeps out what no points can make a rule: others' words, and
 // words that say nothing by themselves, such as "never do that".
 func couldBeRule(c *clause, before tokens) bool {
 	switch {

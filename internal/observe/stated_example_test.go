@@ -20,3 +20,14 @@ func Example() {
 	// t2 correction "use pnpm, not npm." expires=""
 	// t2 constraint "don't deploy until Friday." expires="2027-03-05"
 }
+
+func ExampleAnalyze() {
+	const turn = "The export is slow. Can you also record it in the audit ledger? Then commit. Is it done?"
+	for _, c := range observe.Analyze(turn).Clauses {
+		if c.Role == observe.Instructs {
+			fmt.Println(turn[c.Start:c.End])
+		}
+	}
+	// Output:
+	// record it in the audit ledger
+}

@@ -22,12 +22,12 @@ func (t *token) is(c class) bool { return t.class&c != 0 }
 // tokens is a run of tokens that can be read past either end.
 type tokens []token
 
-// nothing stands past either end of a run of tokens. It is never written to.
-var nothing token
+// noToken is what at returns past either end. It is never written to.
+var noToken token
 
 func (ts tokens) at(i int) *token {
 	if uint(i) >= uint(len(ts)) {
-		return &nothing
+		return &noToken
 	}
 	return &ts[i]
 }

@@ -72,7 +72,7 @@ func TestARepeatedWordingIsPreferred(t *testing.T) {
 }
 
 func TestHomes(t *testing.T) {
-	for _, home := range homes {
+	for _, home := range targetHints {
 		equal(t, home.reason, suggestTarget(&Rule{Scope: Personal, Text: home.example}), home.target)
 	}
 	equal(t, "passing fact", suggestTarget(&Rule{Scope: Personal, Expires: today}), Active)

@@ -81,7 +81,7 @@ func clarity(o *observe.Observation) float64 {
 		{o.Kind == observe.Retraction, 0.6},
 		{words < 3, 0.8},
 		{strings.Contains(o.Quote, "!!") || !strings.ContainsFunc(o.Quote, unicode.IsLower), 0.8},
-		{dangles(o.Quote), 0.4},
+		{isLeadIn(o.Quote), 0.4},
 		// These two more often say how one piece of the product should behave.
 		{strings.HasPrefix(lower, "if "), 0.8},
 		{namesSymbol(o.Quote), 0.7},
@@ -95,8 +95,8 @@ func clarity(o *observe.Observation) float64 {
 	return score / (1 + float64(max(0, words-comfortable))/30)
 }
 
-// dangles is true of a quote that introduces something it does not hold.
-func dangles(quote string) bool {
+// isLeadIn is true of a quote that introduces something it does not hold.
+func isLeadIn(quote string) bool {
 	return strings.HasSuffix(quote, ":") || strings.HasSuffix(quote, " says")
 }
 

@@ -84,7 +84,7 @@ func (t tally) holds() bool {
 	return t.with >= habitSessions && t.with >= 3*t.against-2 && 3*t.with >= t.occasions
 }
 
-// strength is below one. The extra session keeps a small sample from looking certain.
+// strength is below one. One session is added to the divisor, so that a small sample scores less.
 func (t tally) strength() float64 {
 	return float64(t.with) / float64(t.occasions+t.against+1)
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// habitSessions is the fewest sessions in which an order can be said to recur.
 	habitSessions = 2
-	// never is the needs of a rule that no number of sessions would list.
+	// never is the Needs of a rule that no number of sessions would list.
 	never = math.MaxInt
 )
 

@@ -51,7 +51,7 @@ func (m *Mined) Rules(decisions []Decision, today string) Set {
 	return rank(r.groups)
 }
 
-// placeStatements groups all that was said, from the surest ties to the loosest.
+// placeStatements groups all that was said, using the most reliable kinds of match first.
 func (r *replay) placeStatements() {
 	for _, g := range r.groups {
 		if g.isStated() {

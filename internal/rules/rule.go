@@ -1,4 +1,5 @@
-// Package rules turns observations and decisions into ranked rules. It is
+// Package rules turns observations, stored turns and decisions into ranked rules.
+// [Mine] finds what recurs, and [Mined.Rules] replays the ledger over that. It is
 // pure: the same input, in any order, gives the same rules on every machine.
 package rules
 
@@ -102,8 +103,8 @@ type Rule struct {
 	// Standing is the part of History that is in force. A new decision replaces it.
 	Standing []Decision
 
-	// Needs is the least number of sessions that would make thin evidence a
-	// rule, whatever the caller of Listed asks for. It is zero for a plain statement.
+	// Needs is the fewest sessions with which the rule is listed, whatever the
+	// caller of Listed asks for. It is zero for a plain statement.
 	Needs int
 	// Score orders rules of one status and kind, highest first.
 	Score float64

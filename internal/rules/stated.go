@@ -10,8 +10,8 @@ import (
 const (
 	// weakSessions is how many sessions make a rule of what reads like a one-off.
 	weakSessions = 2
-	// danglingSessions is how many make it worth the person's while to complete a lead-in.
-	danglingSessions = 3
+	// leadInSessions is how many are needed by a quote that only introduces something.
+	leadInSessions = 3
 )
 
 // statedRule returns what the group's own evidence says of it.
@@ -30,8 +30,8 @@ func (g *group) statedRule() *Rule {
 	if !slices.ContainsFunc(g.members, func(o *member) bool { return len(o.copies) > 0 && o.isStrong() }) {
 		r.Needs = weakSessions
 	}
-	if dangles(r.Text) && r.Draft == "" {
-		r.Needs = danglingSessions
+	if isLeadIn(r.Text) && r.Draft == "" {
+		r.Needs = leadInSessions
 	}
 	where := plural(r.Sessions, "session") + r.across() + "."
 	switch {

@@ -8,9 +8,9 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 )
 
-// homes suggests where a personal rule belongs, by the starts of its words.
+// targetHints suggest where a personal rule belongs, by the starts of its words.
 // The first row that fits wins.
-var homes = []struct {
+var targetHints = []struct {
 	target  Target
 	reason  string
 	starts  string
@@ -36,7 +36,7 @@ func suggestTarget(r *Rule) Target {
 		return Decisions
 	}
 	words := strings.FieldsFunc(strings.ToLower(r.Text), func(c rune) bool { return !unicode.IsLetter(c) })
-	for _, home := range homes {
+	for _, home := range targetHints {
 		for start := range strings.FieldsSeq(home.starts) {
 			if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, start) && (start != "use" || word == start) }) {
 				return home.target

@@ -10,6 +10,8 @@ type claim struct {
 	mask uint64
 	// chooses marks "use X", places "X goes in Y", and keeps "keep X" or "run X".
 	chooses, places, keeps bool
+	// ordered marks "always X" or "you should X".
+	ordered bool
 	// withdrawn marks "forget what I said about X", which opposes any rule on X.
 	withdrawn bool
 }

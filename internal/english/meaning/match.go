@@ -58,7 +58,7 @@ func relate(s, t *Sentence, i, j int) link {
 	return l
 }
 
-// match is two claims, laid side by side.
+// match is the comparison of two claims.
 type match struct {
 	a, b *claim
 	// x is what only a says, and y what only b says.
@@ -105,7 +105,7 @@ func (m *match) swaps() bool {
 	x, y, shared := m.x, m.y, m.shared
 	least := min(x.weight+x.common, y.weight+y.common)
 	if least > 0 && x.slight+y.slight == 0 && x.weight+x.common == y.weight+y.common && least <= namedWeight {
-		return true // Nobody rewords a sentence by changing one word and nothing else.
+		return true // One changed word, with all else equal, is another subject.
 	}
 	if x.placed && y.placed || x.known && y.known {
 		return max(least, commonWeight)*6 > shared

@@ -55,7 +55,7 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	for i := range a.claims {
 		for j := range b.claims {
 			l := relate(a, b, i, j)
-			// One everyday word ties two sentences only if both are plainly about it.
+			// One common word links two sentences only if it is in a first claim.
 			thin := l.weight < namedWeight && (i > 0 && j > 0 || i+j > 0 && max(len(a.claims), len(b.claims)) > 2)
 			if l.relation == Different || thin {
 				continue

@@ -9,7 +9,7 @@ type parser struct {
 	clipped bool
 
 	clause
-	// lead is an opening clause such as "in Go files,", which sets the scene for the rest.
+	// lead is an opening clause such as "in Go files,", whose setting applies to the later clauses.
 	lead []term
 }
 
@@ -140,6 +140,7 @@ func (p *parser) verb(role role) {
 	p.chooses = p.chooses || role == choose || role == prefer
 	p.prefers = p.prefers || role == prefer
 	p.places = p.places || role == place
+	p.ordered = p.ordered || role == modal && !p.said()
 	p.keeps = p.keeps || role == keep
 	if role == replace && !p.against {
 		p.replaces = true
@@ -199,7 +200,7 @@ func (p *parser) without() {
 	p.against, p.inSetting, p.chooses = !p.against, false, false
 }
 
-// end closes the clause, and fills in what it leaves to its neighbours.
+// end closes the clause, and copies in the terms that it shares with the clauses around it.
 func (p *parser) end() {
 	c, said := p.clause, p.said()
 	p.clause = clause{}

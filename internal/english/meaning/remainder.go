@@ -16,7 +16,7 @@ type remainder struct {
 	aside bool
 	// reverses says that it holds a verb such as "remove".
 	reverses bool
-	// appraises says that it holds a predicate, which may condemn the subject in words that no list has.
+	// appraises says that it holds a word that may condemn the subject.
 	appraises bool
 	// refused says that the other sentence takes the other side on one of its terms.
 	refused bool
@@ -28,7 +28,7 @@ func (r remainder) total() int { return r.weight + r.common + r.slight }
 func (c *claim) less(other *claim, rival *word) remainder {
 	var r remainder
 	subject, sharedSubject := false, false
-	for _, t := range c.terms {
+	for i, t := range c.terms {
 		switch {
 		case t.word == rival || other.find(t.word) >= 0:
 			sharedSubject = sharedSubject || !t.setting && t.telling()
@@ -45,7 +45,7 @@ func (c *claim) less(other *claim, rival *word) remainder {
 			r.slight += slightWeight
 		default:
 			r.weight += t.weight
-			r.known, r.appraises = r.known || t.known, r.appraises || t.predicate && !c.against
+			r.known, r.appraises = r.known || t.known, r.appraises || c.mayCondemn(i)
 			subject = subject || !t.setting
 			if t.setting {
 				r.setting += t.weight
@@ -97,4 +97,11 @@ func (c *claim) implies(w *word) bool {
 		}
 	}
 	return false
+}
+
+// mayCondemn reports whether term i could turn the claim against its subject in
+// words that no list has: it follows "is", or ends a claim that gives no plain order.
+func (c *claim) mayCondemn(i int) bool {
+	t := c.terms[i]
+	return !c.against && (t.predicate || i == len(c.terms)-1 && !t.known && !c.chooses && !c.keeps && !c.places && !c.ordered)
 }
