@@ -14,7 +14,7 @@ import (
 	"github.com/sluice/sluice/internal/workspace"
 )
 
-// choice is a flag that takes one of a few words. Another is a usage error.
+// choice is a flag that takes one of a few words, or is empty. Another is a usage error.
 type choice struct {
 	value   *string
 	allowed []string
@@ -24,8 +24,8 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c choice) Set(value string) error {
-	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
+	if value != "" && !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("invalid choice; choose from %s", strings.Join(c.allowed, ", "))
 	}
 	*c.value = value
 	return nil

@@ -89,7 +89,7 @@ func (a *app) memoryWakeCommand() *cobra.Command {
 	choiceFlag(cmd, &format, "format", "text gives only what an agent is told", "json", "text")
 	return projectCommand(a, cmd, func(_ context.Context, p contextkit.Project, _ []string) (any, error) {
 		switch digest, err := p.Wake(); {
-		case format == "json":
+		case format != "text":
 			return digest, err
 		case digest.Context == "":
 			return verbatim(""), err

@@ -8,20 +8,19 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/propose"
 )
 
 type fromSessionOptions struct {
-	path, repo, project, provider string
-	write, redact                 bool
+	memoryOptions
+	path, repo    string
+	write, redact bool
 }
-
-var contextKitProviders = []string{"none", "mempalace", "rag"}
 
 func (a *app) fromSessionCommand() *cobra.Command {
 	var opts fromSessionOptions
@@ -34,7 +33,7 @@ and exit codes. PATH is one Copilot log, or a folder of session folders.
 
 --home defaults to CONTEXT_KIT_MEMORY_HOME, CLAUDE_PLUGIN_OPTION_MEMORY_HOME or
 ~/.local/share/context-kit/memory. Each turn keeps the anchors that its log gives
-it, and sessions from other repositories are skipped.`,
+it, and sessions from other repositories are skipped. --provider changes nothing.`,
 		Example: `  sluice propose-from-session ~/.copilot/session-state --project acme/api --write`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,43 +43,31 @@ it, and sessions from other repositories are skipped.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.repo, "repo", ".", "the `folder` of the project's checkout, on a named branch")
-	flags.StringVar(&opts.project, "project", "", "the project, as `owner/name` (default $CONTEXT_KIT_MEMORY_PROJECT)")
-	flags.StringVar(&opts.provider, "provider", "", "none, mempalace or rag; the `provider` does not change mining")
+	opts.addFlags(cmd)
 	flags.BoolVar(&opts.write, "write", false, "store the candidates")
 	flags.BoolVar(&opts.redact, "redact", false, "mask credentials instead of blocking their sessions")
 	flags.Bool("json", true, "accepted for symmetry: the output is always JSON")
-	complete(cmd, "provider", contextKitProviders...)
 	return cmd
 }
 
 func (a *app) fromSession(ctx context.Context, opts fromSessionOptions) error {
-	if opts.provider != "" && !slices.Contains(contextKitProviders, opts.provider) {
-		return fmt.Errorf("--provider: invalid choice %q; choose from %s", opts.provider, strings.Join(contextKitProviders, ", "))
-	}
 	report, err := a.fromSessionReport(ctx, opts)
 	if err != nil {
-		refusal := struct {
-			Status string `json:"status"`
-			Error  string `json:"error"`
-		}{"refused", a.safe(err.Error())}
-		return cmp.Or[error](printJSON(a.stderr, refusal), exitError{code: exitRefused})
+		return a.refuse(err)
 	}
 	return printJSON(a.stdout, report)
 }
 
 func (a *app) fromSessionReport(ctx context.Context, opts fromSessionOptions) (*propose.Report, error) {
-	setting := func(flag, name string) string {
-		return strings.TrimSpace(cmp.Or(flag, a.getenv("CONTEXT_KIT_MEMORY_"+name), a.getenv("CLAUDE_PLUGIN_OPTION_"+name)))
+	project, _, err := opts.resolve(a.env())
+	if err != nil {
+		return nil, err
 	}
-	if provider := strings.ToLower(setting(opts.provider, "PROVIDER")); provider != "" && !slices.Contains(contextKitProviders, provider) {
-		return nil, fmt.Errorf("the provider must be one of %s", strings.Join(contextKitProviders, ", "))
-	}
-	o := propose.Options{Write: opts.write, Redact: opts.redact, Project: setting(opts.project, "PROJECT"), ContextKit: true}
+	o := propose.Options{Write: opts.write, Redact: opts.redact, Project: project, ContextKit: true}
 	if !anchor.PlainRepository(o.Project) {
 		return nil, errors.New("a project is required, as owner/name: pass --project or set CONTEXT_KIT_MEMORY_PROJECT")
 	}
-	home := cmp.Or(a.home, a.getenv("CONTEXT_KIT_MEMORY_HOME"), a.getenv("CLAUDE_PLUGIN_OPTION_MEMORY_HOME"),
-		"~/.local/share/context-kit/memory")
+	home := cmp.Or(a.home, a.env().Home(), contextkit.DefaultHome)
 	var errs [3]error
 	o.Store, errs[0] = a.absolute(home)
 	o.Repo, errs[1] = a.absolute(opts.repo)

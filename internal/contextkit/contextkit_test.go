@@ -78,7 +78,10 @@ func TestParseRecord(t *testing.T) {
 }
 
 func TestValidBranchAgreesWithGit(t *testing.T) {
-	for _, name := range []string{"main", "a/b.c", "été", "a@b", "HEAD", "-a", "a..b", "a b", "a/", "a.", "a.lock/b", "a/.b", "a//b", "a@{b", `a\b`, "a~1"} {
+	for _, name := range []string{
+		"main", "feat/x.y", "detached@3f2a9c1", "é", "'a'", "a.locked", "a/-b", "a./b",
+		"HEAD", "-a", ".a", "a/.b", "a..b", "a.", "a/", "/a", "a//b", "a.lock", "a.lock/b", "a@{b", "a~", "a^", "a:", "a?", "a*", "a[", `a\b`, "a b",
+	} {
 		want := exec.Command("git", "check-ref-format", "--branch", name).Run() == nil
 		if got := contextkit.ValidBranch(name); got != want {
 			t.Errorf("ValidBranch(%q) = %v, and git says %v", name, got, want)
