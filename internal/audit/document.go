@@ -87,7 +87,8 @@ func cutFolder(name, folder string) (above, below string, found bool) {
 
 // foreignFolders hold files that were written for another project, or as samples.
 var foreignFolders = []string{
-	"node_modules", "vendor", "third_party", "third-party", "testdata", "fixtures", "__fixtures__", "template", "templates", "archive",
+	"node_modules", "vendor", "third_party", "third-party", "testdata", "fixtures", "__fixtures__",
+	"template", "templates", "example", "examples", "samples", "archive",
 }
 
 // isForeign reports whether a file lies in such a folder, below the one that was asked for.
@@ -112,8 +113,11 @@ func (c classifier) classify(name string) (_ role, scope string) {
 		}
 	}
 	for _, known := range c.names {
-		if above, ok := strings.CutSuffix(name, known); ok && (above == "" || strings.HasSuffix(above, "/")) {
-			return projectFile, path.Clean(above)
+		if strings.EqualFold(name, known) { // as on macOS and Windows
+			return projectFile, "."
+		}
+		if above, ok := strings.CutSuffix(name, "/"+known); ok {
+			return projectFile, above
 		}
 	}
 	if path.Base(name) == "SKILL.md" {
@@ -129,7 +133,13 @@ func (t *tree) documents() []*document {
 	// Agents also load the files that git ignores.
 	var unlisted []string
 	for _, name := range c.names {
-		unlisted = append(unlisted, name, path.Join(t.dir, name))
+		// On some systems it would be found under a listed name in another case.
+		if !slices.ContainsFunc(t.files, func(file string) bool { return strings.EqualFold(file, name) }) {
+			unlisted = append(unlisted, name)
+		}
+		if t.dir != "." {
+			unlisted = append(unlisted, path.Join(t.dir, name))
+		}
 	}
 	for _, folder := range c.folders {
 		files, _ := t.walk(folder.Folder) // past the limit, the first files will do

@@ -39,9 +39,9 @@ type referenceKind uint8
 const (
 	linkReference referenceKind = iota + 1
 	importReference
-	// codeReference is a code span, which may be a path, a command or neither.
+	// codeReference is a code span or a word with a slash. It may be a path, a command or neither.
 	codeReference
-	// scriptReference is a block of shell commands.
+	// scriptReference is a block that may be shell commands, or a drawing of folders.
 	scriptReference
 )
 
@@ -63,14 +63,17 @@ type markdownParser struct {
 	source []byte
 	// lineEnds are the offsets of the line feeds.
 	lineEnds []int
-	imports  []string
+	imports  map[string]bool
 	headings [6]string
 	// last is the last sentence of each paragraph so far.
 	last map[ast.Node]string
 }
 
 func parseMarkdown(source []byte) markdown {
-	p := markdownParser{source: source, imports: agent.Imports(source), last: map[ast.Node]string{}}
+	p := markdownParser{source: source, imports: map[string]bool{}, last: map[ast.Node]string{}}
+	for _, name := range agent.Imports(source) {
+		p.imports[name] = true
+	}
 	for i, b := range source {
 		if b == '\n' {
 			p.lineEnds = append(p.lineEnds, i)
@@ -112,7 +115,7 @@ func (p *markdownParser) context(block ast.Node) sentence {
 }
 
 func (p *markdownParser) codeBlock(block *ast.FencedCodeBlock) {
-	shells := []string{"", "sh", "bash", "zsh", "shell", "console"}
+	shells := []string{"", "sh", "bash", "zsh", "shell", "console", "text", "txt", "plaintext"}
 	if block.Lines().Len() == 0 || !slices.Contains(shells, strings.ToLower(string(block.Language(p.source)))) {
 		return
 	}
@@ -196,10 +199,8 @@ func (p *markdownParser) flattenText(f *flattened, node *ast.Text) {
 		if end := bytes.IndexAny(rest, " \t\n#"); end >= 0 {
 			rest = rest[:end]
 		}
-		if k := slices.IndexFunc(p.imports, func(name string) bool {
-			return bytes.HasPrefix(rest, []byte(name)) && len(bytes.Trim(rest[len(name):], "*_")) == 0
-		}); k >= 0 {
-			f.refer(importReference, p.imports[k], line)
+		if name := strings.TrimRight(string(rest), "*_"); p.imports[name] {
+			f.refer(importReference, name, line)
 		}
 	}
 	f.write(string(value), line)
@@ -228,6 +229,8 @@ func (p *markdownParser) paragraph(block ast.Node) {
 	f, s := p.flatten(block), p.context(block)
 	_, inItem := block.Parent().(*ast.ListItem)
 	s.listed = inItem && block.PreviousSibling() == nil
+	// A link's text may be a path, but its destination is what counts.
+	isLinked := slices.ContainsFunc(f.references, func(r reference) bool { return r.kind == linkReference })
 	prose, start, placed := f.text.String(), 0, 0
 	for _, end := range sentenceEnds(prose) {
 		trimmed := strings.TrimLeftFunc(prose[start:end], unicode.IsSpace)
@@ -238,6 +241,13 @@ func (p *markdownParser) paragraph(block ast.Node) {
 		p.sentences, p.last[block] = append(p.sentences, s), s.text
 		for ; placed < len(f.references) && f.offsets[placed] < end; placed++ {
 			f.references[placed].around = s
+		}
+		for word := range strings.FieldsSeq(withoutCode(s.text)) {
+			word = strings.TrimRight(strings.TrimLeft(word, `("'`), `.,;:)"'`)
+			if !isLinked && strings.Contains(word, "/") && hasExtension(word) {
+				line := f.lineAt(end - len(trimmed) + strings.Index(trimmed, word))
+				p.references = append(p.references, reference{codeReference, line, word, s})
+			}
 		}
 		s.listed = false
 	}

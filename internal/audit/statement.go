@@ -27,7 +27,7 @@ func statements(docs []*document) []statement {
 		}
 		for _, s := range d.sentences {
 			// A table's row and a list's lead mean little without what is next to them.
-			if len(s.text) <= maxStatement && !strings.HasPrefix(s.text, "|") && !strings.HasSuffix(s.text, ":") {
+			if len(s.text) <= maxStatement && !strings.HasPrefix(s.text, "|") && !strings.HasSuffix(s.text, ":") && !strings.HasSuffix(s.text, "：") {
 				all = append(all, statement{s, d, s.standalone()})
 			}
 		}
@@ -51,7 +51,7 @@ func (s sentence) standalone() string {
 
 // introduction is the lead of the sentence's list or, with none, its heading.
 func (s sentence) introduction() string {
-	if isLabel := len(strings.Fields(s.lead)) <= 3; s.lead != "" && (isLabel || strings.HasSuffix(s.lead, ":")) || len(s.headings) == 0 {
+	if s.lead != "" || len(s.headings) == 0 {
 		return s.lead
 	}
 	return s.headings[len(s.headings)-1]
@@ -64,7 +64,9 @@ var banWords = []string{
 // bansItems reports whether a list with this introduction names what not to do.
 // "Do's and don'ts" introduces both kinds.
 func bansItems(introduction string) bool {
-	return hasWord(introduction, banWords) && !hasWord(introduction, []string{"and", "or", "vs", "if", "when", "negotiable"}) &&
+	const longestLabel = 6
+	return len(strings.Fields(introduction)) <= longestLabel && hasWord(introduction, banWords) &&
+		!hasWord(introduction, []string{"and", "or", "vs", "if", "when", "negotiable"}) &&
 		!strings.ContainsAny(introduction, "/&,")
 }
 

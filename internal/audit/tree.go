@@ -34,8 +34,9 @@ type tree struct {
 	opened *os.Root
 	// files are sorted. Those that git ignores are left out.
 	files []string
-	// byBase lists the files and folders that have a last element.
-	byBase map[string][]string
+	index
+	// deleted are the files that git tracks, but that are gone from the disk.
+	deleted []string
 	// opaque holds the submodules and nested checkouts, whose files are not listed.
 	opaque map[string]bool
 }
@@ -48,7 +49,7 @@ func openTree(ctx context.Context, dir string) (*tree, error) {
 	if info, err := os.Stat(resolved); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	t := &tree{root: resolved, dir: ".", byBase: map[string][]string{}, opaque: map[string]bool{}}
+	t := &tree{root: resolved, dir: ".", index: index{}, opaque: map[string]bool{}}
 	t.findCheckout(ctx)
 	if t.opened, err = os.OpenRoot(t.root); err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, disk.Cause(err))
@@ -64,13 +65,7 @@ func openTree(ctx context.Context, dir string) (*tree, error) {
 	}
 	slices.Sort(t.files)
 	t.files = slices.Compact(t.files)
-	seen := map[string]bool{".": true}
-	for _, file := range t.files {
-		for name := file; !seen[name]; name = path.Dir(name) {
-			seen[name] = true
-			t.byBase[path.Base(name)] = append(t.byBase[path.Base(name)], name)
-		}
-	}
+	t.add(t.files)
 	return t, nil
 }
 
@@ -119,7 +114,7 @@ func (t *tree) listCheckout(ctx context.Context) error {
 		case nested || strings.HasPrefix(stage, "160000"):
 			t.opaque[name] = true
 		case tag == "R":
-			deleted[name] = true
+			deleted[name], t.deleted = true, append(t.deleted, name)
 		}
 		t.files = append(t.files, name)
 	}
@@ -132,7 +127,7 @@ func (t *tree) walk(dir string) (files []string, err error) {
 	err = fs.WalkDir(t.fs(), dir, func(name string, entry fs.DirEntry, unreadable error) error {
 		switch {
 		case unreadable != nil:
-			t.opaque[name] = true
+			t.opaque[name] = os.IsPermission(unreadable)
 		case entry.IsDir() && slices.Contains([]string{".git", "node_modules", ".venv"}, entry.Name()):
 			return fs.SkipDir
 		case len(files) == maxWalked:
@@ -147,11 +142,11 @@ func (t *tree) walk(dir string) (files []string, err error) {
 
 // has reports whether a name is listed or on the disk, or lies where that cannot be told.
 func (t *tree) has(name string) bool {
-	if !fs.ValidPath(name) || slices.Contains(t.byBase[path.Base(name)], name) {
+	if !fs.ValidPath(name) || t.lists(name) {
 		return true
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if t.opaque[folder] && len(t.byBase[path.Base(folder)]) > 0 {
+		if t.opaque[folder] {
 			return true
 		}
 	}
@@ -159,10 +154,25 @@ func (t *tree) has(name string) bool {
 	return err == nil || os.IsPermission(err)
 }
 
-// endingIn returns the files and folders whose last elements are those of tail.
-func (t *tree) endingIn(tail string) []string {
+// index lists files and their folders by last element.
+type index map[string][]string
+
+func (x index) add(files []string) {
+	seen := map[string]bool{".": true}
+	for _, file := range files {
+		for name := file; !seen[name]; name = path.Dir(name) {
+			seen[name] = true
+			x[path.Base(name)] = append(x[path.Base(name)], name)
+		}
+	}
+}
+
+func (x index) lists(name string) bool { return slices.Contains(x[path.Base(name)], name) }
+
+// endingIn returns the names whose last elements are those of tail.
+func (x index) endingIn(tail string) []string {
 	var names []string
-	for _, name := range t.byBase[path.Base(tail)] {
+	for _, name := range x[path.Base(tail)] {
 		if name == tail || strings.HasSuffix(name, "/"+tail) {
 			names = append(names, name)
 		}

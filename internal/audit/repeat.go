@@ -1,0 +1,160 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/internal/english"
+	"github.com/sluice/sluice/internal/english/meaning"
+	"github.com/sluice/sluice/internal/observe"
+)
+
+const (
+	// minRepeatScore and minOppositeScore are how alike two instructions must be.
+	// Lines of one project share its vocabulary, so a loose match means little.
+	minRepeatScore   = 0.85
+	minOppositeScore = 0.7
+	// maxOwnTerms is how many words each side of a contradiction may have that the other lacks.
+	maxOwnTerms = 3
+	// minCopyLength is the least length in bytes of a sentence that counts as copied, in any language.
+	minCopyLength = 40
+	// maxListedRepeats is how many repeats between two files are reported one by one.
+	maxListedRepeats = 3
+)
+
+// repeat is a statement, and an earlier one that says the same.
+type repeat struct{ later, earlier statement }
+
+// checkRepeats reports the instructions that repeat or oppose another.
+func (a *auditor) checkRepeats() {
+	all := statements(a.docs)
+	var (
+		orders []statement
+		texts  []string
+	)
+	for _, s := range all {
+		if isInstruction(s.says) && !isPointer(s.text) {
+			orders, texts = append(orders, s), append(texts, s.says)
+		}
+	}
+	repeats := copies(all)
+	for _, pair := range meaning.Pairs(texts) {
+		earlier, later := orders[pair.A], orders[pair.B]
+		switch {
+		case !applyTogether(earlier, later):
+		case pair.Relation == meaning.Same && pair.Score >= minRepeatScore && sameCode(earlier.text, later.text):
+			repeats = append(repeats, repeat{later, earlier})
+		// A subfolder's file may overrule the root's on purpose.
+		case pair.Relation == meaning.Opposite && pair.Score >= minOppositeScore && earlier.doc.scope == later.doc.scope && sameCase(earlier.says, later.says):
+			a.add(Finding{Kind: Contradiction, File: later.doc.name, Line: later.line, Target: a.place(earlier),
+				Message: fmt.Sprintf("“%s”, but %s says “%s”", later.says, a.place(earlier), earlier.says)})
+		}
+	}
+	a.reportRepeats(repeats)
+}
+
+func isInstruction(text string) bool {
+	return len(english.Terms(text)) >= 2 &&
+		slices.ContainsFunc(observe.Analyze(text).Clauses, func(c observe.Clause) bool { return c.Role == observe.Instructs })
+}
+
+// isPointer reports whether a sentence only leads elsewhere. Many routes to one owner are as it should be.
+func isPointer(text string) bool {
+	return strings.Contains(text, "://") || strings.HasPrefix(text, "See ") || strings.Contains(text, ".md")
+}
+
+// copies finds the sentences that another file has word for word.
+func copies(all []statement) []repeat {
+	var repeats []repeat
+	first := map[string]statement{}
+	for _, s := range all {
+		key := strings.ToLower(strings.TrimRight(s.says, "."))
+		switch earlier, seen := first[key]; {
+		case len(withoutCode(key)) < minCopyLength || isPointer(s.text):
+		case !seen:
+			first[key] = s
+		case earlier.doc != s.doc && applyTogether(earlier, s):
+			repeats = append(repeats, repeat{s, earlier})
+		}
+	}
+	return repeats
+}
+
+// applyTogether reports whether two statements can bear on one task. Those of sibling
+// folders cannot, nor those of rule files for different paths. In one file, each
+// procedure or component has a section, and may well repeat a step of another.
+func applyTogether(a, b statement) bool {
+	if a.doc == b.doc {
+		return a.line != b.line && (isStanding(a.says) && isStanding(b.says) || slices.Equal(a.headings, b.headings) && a.lead == b.lead)
+	}
+	globsA, globsB := a.doc.globs(), b.doc.globs()
+	return (within(a.doc.scope, b.doc.scope) || within(b.doc.scope, a.doc.scope)) && (globsA == "" || globsB == "" || globsA == globsB)
+}
+
+// isStanding reports whether an instruction says that it holds throughout.
+func isStanding(text string) bool {
+	return hasWord(text, []string{"always", "never", "must", "not", "don't", "avoid", "prefer", "use", "no"})
+}
+
+// sameCase reports whether two instructions are for the same case: both or neither
+// has a condition, and they differ in few words. Each word more may narrow one of them.
+func sameCase(a, b string) bool {
+	conditions := []string{"if", "when", "unless", "otherwise", "except", "only", "then"}
+	x, y := english.Terms(a), english.Terms(b)
+	own := func(terms, others []string) int {
+		return len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(others, term) }))
+	}
+	return hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
+}
+
+// sameCode reports whether two sentences name the same things in code, if both name any.
+func sameCode(a, b string) bool {
+	x, y := codeSpans(a), codeSpans(b)
+	return len(x) == 0 || len(y) == 0 || slices.Equal(x, y)
+}
+
+func codeSpans(text string) []string {
+	var spans []string
+	for i, part := range strings.Split(text, "`") {
+		if i%2 == 1 {
+			spans = append(spans, part)
+		}
+	}
+	slices.Sort(spans)
+	return spans
+}
+
+// globs returns the paths to which a rule file is limited, as they are written.
+func (d *document) globs() string {
+	for _, folder := range ruleFolders() {
+		if globs := d.setting(folder.GlobKey); d.role == ruleFile && strings.Trim(globs, "*/") != "" {
+			return globs
+		}
+	}
+	return ""
+}
+
+// reportRepeats gives each line once, and one finding for a file that repeats much of another.
+func (a *auditor) reportRepeats(repeats []repeat) {
+	byFiles := map[[2]*document][]repeat{}
+	seen := map[string]bool{}
+	for _, r := range repeats {
+		if place := a.place(r.later); !seen[place] {
+			seen[place] = true
+			files := [2]*document{r.later.doc, r.earlier.doc}
+			byFiles[files] = append(byFiles[files], r)
+		}
+	}
+	for _, repeats := range byFiles {
+		slices.SortFunc(repeats, func(a, b repeat) int { return a.later.line - b.later.line })
+		more := ""
+		if len(repeats) > maxListedRepeats {
+			more, repeats = fmt.Sprintf("; %d more lines repeat lines of that file", len(repeats)-1), repeats[:1]
+		}
+		for _, r := range repeats {
+			a.add(Finding{Kind: Duplicate, File: r.later.doc.name, Line: r.later.line, Target: a.place(r.earlier),
+				Message: fmt.Sprintf("“%s” is also at %s%s", r.later.says, a.place(r.earlier), more)})
+		}
+	}
+}

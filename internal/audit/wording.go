@@ -1,0 +1,111 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sluice/sluice/internal/english"
+)
+
+// placeholderWords stand in a path or a script's name for whatever the reader will choose.
+var placeholderWords = strings.Fields(`foo bar baz qux xxx xx xyz abc x y your my some something name filename
+	example new specific yyyy yyyymmdd nn nnn nnnn placeholder year date id slug`)
+
+// isPlaceholder reports whether a reference is a pattern or a made-up name.
+func isPlaceholder(target string) bool {
+	if strings.ContainsAny(target, "<>{}$*…") || strings.Contains(target, "path/to") || strings.Contains(target, "...") {
+		return true
+	}
+	return slices.ContainsFunc(nameParts(target), func(part string) bool { return slices.Contains(placeholderWords, part) })
+}
+
+// nameParts splits a name, in lower case, at punctuation and where camel case starts a word.
+func nameParts(name string) []string {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			r = ' '
+		} else if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.Fields(spaced.String())
+}
+
+// builtFolders are made by a build or a run, whether or not git is told to ignore them.
+var builtFolders = strings.Fields(`node_modules dist build out output target coverage tmp temp logs cache generated
+	venv .venv .git .next .cache __pycache__`)
+
+// isBuilt reports whether a path names something that each machine makes for itself.
+func isBuilt(target string) bool {
+	return slices.ContainsFunc(strings.Split(target, "/"), func(element string) bool {
+		return slices.Contains(builtFolders, element) || strings.HasPrefix(element, ".env") || strings.Contains(element, ".local") || strings.HasSuffix(element, ".log")
+	})
+}
+
+// These words show that a sentence does not claim that what it names exists.
+var (
+	// absentBefore and absentAfter say that it is gone, forbidden, optional or made by a run.
+	absentBefore = strings.Fields(`no not never don't doesn't isn't without instead avoid remove removed delete deleted rename renamed
+		moved replace replaced replaces formerly former previously old legacy deprecated retired was were if optional optionally unless
+		upstream sibling create creates created creating generate generates generated produces output outputs emits writes written saves saved`)
+	absentAfter = strings.Fields(`removed deleted renamed moved replaced gone longer legacy deprecated retired was were exists exist present
+		optional generated created gitignored ignored untracked future planned todo yet runtime`)
+	// exampleBefore gives an example, or asks for the thing to be made.
+	exampleBefore = strings.Fields(`e.g eg example examples like such add adds adding write save copy put place new will would future planned proposed`)
+	// absentHeadings are over sections that plan or recall, and exampleHeadings over those that show how.
+	absentHeadings  = strings.Fields(`future planned proposed todo roadmap history changelog removed deleted legacy deprecated`)
+	exampleHeadings = strings.Fields(`example examples adding creating new template naming suggested recommended`)
+	// absentMarks are the commonest such words of languages that put no spaces between words, and signs.
+	absentMarks = strings.Fields(`例 作成 生成 削除 追加 创建 新建 新增 删除 如 不 예: 생성 추가 삭제 ❌`)
+)
+
+// reach is how many words on each side of a reference are taken to be about it.
+const reach = 8
+
+// neighbours returns the words before and after a reference in its sentence.
+func (r reference) neighbours() (before, after []string) {
+	head, tail, _ := strings.Cut(r.around.text, r.target)
+	if strings.Count(head, "`")%2 == 1 {
+		tail = "`" + tail
+	}
+	before, after = slices.Collect(english.Words(withoutCode(head))), slices.Collect(english.Words(withoutCode(tail)))
+	return before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+}
+
+// section returns the headings above a sentence, less the title of a file that has others.
+func (s sentence) section() string {
+	return strings.Join(s.headings[min(1, max(0, len(s.headings)-1)):], "\n")
+}
+
+// mayBeAbsent reports whether the text allows that what it names does not exist.
+func (r reference) mayBeAbsent() bool {
+	before, after := r.neighbours()
+	prose := withoutCode(r.around.text + "\n" + r.around.lead)
+	return sharesWord(before, absentBefore) || sharesWord(after, absentAfter) || hasWord(withoutCode(r.around.lead), absentBefore) ||
+		hasWord(r.around.section(), absentHeadings) || slices.ContainsFunc(absentMarks, func(mark string) bool { return strings.Contains(prose, mark) })
+}
+
+// mayBeExample reports whether a reference may be a made-up name, or one of a file to come.
+func (r reference) mayBeExample() bool {
+	before, _ := r.neighbours()
+	return sharesWord(before, exampleBefore) || hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
+}
+
+func sharesWord(a, b []string) bool {
+	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
+}
+
+func withoutCode(text string) string {
+	var prose strings.Builder
+	for i, part := range strings.Split(text, "`") {
+		if i%2 == 0 {
+			prose.WriteString(part + " ")
+		}
+	}
+	return prose.String()
+}
