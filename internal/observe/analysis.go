@@ -46,7 +46,8 @@ type Clause struct {
 	// Start and End are byte offsets in the turn.
 	Start, End int
 	Role       Role
-	// Points says how much an instruction sounds like a rule. Ten would make it one by itself.
+	// Points says how much an instruction sounds like a rule. Ten would make it
+	// one by itself. A chore keeps its points, though it only Remarks.
 	Points int
 	// Practice numbers, from one, the common practice that an instruction asks for.
 	Practice int

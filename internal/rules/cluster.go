@@ -18,7 +18,7 @@ type cluster struct {
 
 const (
 	// minClusterScore is the least score of a cluster that becomes a rule.
-	minClusterScore = 0.6
+	minClusterScore = 1
 	// maxClusters bounds those. The rest have less evidence.
 	maxClusters = 200
 )
@@ -146,16 +146,15 @@ func (r *replay) placeCluster(c *cluster) {
 // stated rule that only shares a phrase with it stays a rule of its own.
 func (c *cluster) typifies(g *group) bool {
 	const typicalFit = 0.5
-	strong := false
-	for _, o := range g.members {
-		if fit, ok := c.fit[o]; ok && o.isStrong() {
-			if fit >= typicalFit || o.source == fromModel {
-				return true
-			}
-			strong = true
-		}
+	// Where the cluster has none of the plain statements, their restatements stand in.
+	plain := slices.DeleteFunc(slices.Clone(g.members), func(o *member) bool { return !o.isStrong() })
+	if len(plain) == 0 {
+		return true
 	}
-	return !strong
+	if !slices.ContainsFunc(plain, func(o *member) bool { return c.fit[o] > 0 }) {
+		plain = g.members
+	}
+	return slices.ContainsFunc(plain, func(o *member) bool { return c.fit[o] >= typicalFit || c.fit[o] > 0 && o.source == fromModel })
 }
 
 // mayJoin reports whether a cluster is reason enough to join two groups. Two

@@ -13,7 +13,7 @@ import (
 const evidenceGone = "You decided this; the sessions it came from are gone."
 
 // describe gives the group its rule, unless neither evidence nor a decision gives it a text.
-func (r *replay) describe(g *group) {
+func (r *replay) describe(g *group, trustModel bool) {
 	if len(g.members)+len(g.cited) == 0 {
 		return
 	}
@@ -27,7 +27,7 @@ func (r *replay) describe(g *group) {
 	case g.isWorkflow():
 		rule = g.workflowRule()
 	default:
-		rule = g.statedRule()
+		rule = g.statedRule(trustModel)
 	}
 	if len(rule.Evidence) == 0 {
 		rule.Why = evidenceGone

@@ -58,3 +58,11 @@ func TestAnUnsureFindingNeedsRepeating(t *testing.T) {
 	in.Findings[1].Weak = true
 	equal(t, "twice", queue(in), "2 more odd gaps")
 }
+
+func TestAPoorModelPushesNothingAside(t *testing.T) {
+	in := history("never use emoji", "always sign the release tags", "hello there")
+	before := queue(in)
+	in.Turns[0].Examined, in.Turns[1].Examined = true, true
+	found(&in, 2, "greeting", "Greet.")
+	equal(t, "queue", queue(in), before+"\n1 hello there")
+}

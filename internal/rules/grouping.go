@@ -8,8 +8,7 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 )
 
-// These weigh a grouping. They were chosen on labelled histories, where halving
-// or doubling any one of them changes little: see docs/rules.md.
+// These weigh a grouping. They were chosen on labelled histories: see docs/rules.md.
 const (
 	// minFit is the least fit of a clause that counts. It is halved for a common practice.
 	minFit = 0.3

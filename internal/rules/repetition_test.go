@@ -313,3 +313,19 @@ func TestApprovingFindsNoNewConflict(t *testing.T) {
 		}
 	})
 }
+
+func TestRewordingsOfAnAddedRuleJoinIt(t *testing.T) {
+	for rule, turns := range map[string][]string{
+		"Write tests for every new feature": {"add some tests for this", "can you write tests for the new endpoint"},
+		"Always add a changeset.":           {"can you create a changeset for this", "you forgot the changeset"},
+		"Never push to main":                {"dont push to main!", "stop pushing straight to master"},
+		"Run tests":                         {"run tests", "now run the tests"},
+	} {
+		in := history(turns...)
+		in.Decisions = []Decision{{
+			ID: "add", Action: Approve, At: day(-1), Observations: []string{"added"}, Text: rule, Scope: "acme/api",
+			Origin: &Origin{TurnID: "added", Time: day(-1), Anchor: anchor.Anchor{Repository: "acme/api"}},
+		}}
+		equal(t, "queue", queue(in), "2 "+rule)
+	}
+}

@@ -42,8 +42,9 @@ func (m *Mined) Rules(decisions []Decision, today string) Set {
 	r.applyDetachments()
 
 	r.groups = slices.DeleteFunc(r.groups, func(g *group) bool { return g.into != nil })
+	trustModel := trustsModel(r.groups)
 	for _, g := range r.groups {
-		r.describe(g)
+		r.describe(g, trustModel)
 	}
 	r.groups = slices.DeleteFunc(r.groups, func(g *group) bool { return g.rule == nil })
 	thinHabits(r.groups)

@@ -18,6 +18,34 @@ const (
 	searchedClauses = 512
 )
 
+// query is a rule whose restatements are sought.
+type query struct {
+	text string
+	// terms are its telling words that the corpus has, rarest first, and telling counts them all.
+	terms   []int32
+	telling int
+	bans    bool
+	// practice is its clause, if it has just one and that asks for a common practice.
+	practice *observe.Clause
+}
+
+func (c *corpus) newQuery(rule string) *query {
+	q := &query{text: rule}
+	for _, k := range observe.Keywords(rule) {
+		q.bans = q.bans || k.Against()
+		if term, ok := c.terms[k.Word()]; k.Weight() == observe.TellingWeight {
+			if q.telling++; ok {
+				q.terms = append(q.terms, term)
+			}
+		}
+	}
+	slices.SortStableFunc(q.terms, func(a, b int32) int { return len(c.postings[a]) - len(c.postings[b]) })
+	if clauses := observe.Analyze(rule).Clauses; len(clauses) == 1 && clauses[0].Practice > 0 {
+		q.practice = &clauses[0]
+	}
+	return q
+}
+
 // restatements returns the members that say what the rule's text says: an
 // instruction that means the same, or any clause that repeats it word for word.
 func (m *Mined) restatements(rule string) []*member {
@@ -26,27 +54,27 @@ func (m *Mined) restatements(rule string) []*member {
 	if cached || len(c.clauses) == 0 {
 		return found
 	}
-	var terms []int32
-	telling := 0
-	for _, k := range observe.Keywords(rule) {
-		if term, ok := c.terms[k.Word()]; k.Weight() == observe.TellingWeight {
-			if telling++; ok {
-				terms = append(terms, term)
-			}
-		}
-	}
-	slices.SortStableFunc(terms, func(a, b int32) int { return len(c.postings[a]) - len(c.postings[b]) })
-	for i, term := range terms[:min(len(terms), searchedTerms)] {
-		for _, candidate := range c.postings[term][max(0, len(c.postings[term])-searchedClauses):] {
-			shared, _ := candidate.overlap(terms)
-			seen, _ := candidate.overlap(terms[:i])
-			if seen == 0 && (candidate.repeats(rule) || 3*shared >= 2*telling && m.rewords(candidate, rule, terms)) {
-				found = append(found, c.members(candidate)...)
+	q := c.newQuery(rule)
+	for i, term := range q.terms[:min(len(q.terms), searchedTerms)] {
+		for _, other := range c.postings[term][max(0, len(c.postings[term])-searchedClauses):] {
+			if seen, _ := other.overlap(q.terms[:i]); seen == 0 && (other.repeats(rule) || other.follows(q.practice) || m.rewords(other, q)) {
+				found = append(found, c.members(other)...)
 			}
 		}
 	}
 	c.restated[rule] = found
 	return found
+}
+
+// follows reports whether the clause asks for the same common practice as a rule
+// does, and has every specific word of that rule.
+func (c *clause) follows(rule *observe.Clause) bool {
+	if rule == nil || c.Practice != rule.Practice || c.Against != rule.Against || c.Role < observe.Reminds {
+		return false
+	}
+	return !slices.ContainsFunc(rule.Keywords, func(k observe.Keyword) bool {
+		return k.Specific() && !slices.ContainsFunc(c.Keywords, func(own observe.Keyword) bool { return own.Word() == k.Word() })
+	})
 }
 
 // overlap counts the clause's telling words that are among the terms, and those that are not.
@@ -69,17 +97,20 @@ func (c *clause) repeats(rule string) bool {
 	return c.End-c.Start <= len(rule) && len(rule) <= len(rest) && strings.EqualFold(rest[:len(rule)], rule)
 }
 
-func (m *Mined) rewords(c *clause, rule string, terms []int32) bool {
-	shared, own := c.overlap(terms)
-	if c.Role < observe.Reminds || own > 2*shared || shared == 1 && own > 0 {
+// rewords reports whether the clause is an instruction that means what the rule does.
+func (m *Mined) rewords(c *clause, q *query) bool {
+	shared, own := c.overlap(q.terms)
+	switch {
+	case 3*shared < 2*q.telling, own > 2*shared, shared == 1 && own > 0:
 		return false
-	}
-	quote := c.quote()
-	if c.Role == observe.Reminds {
+	case c.Role == observe.Reminds:
 		// "You didn't X" asks for X, though it reads as a negation.
-		return own == 0 && !c.Keywords[0].Against() && !slices.ContainsFunc(observe.Keywords(rule), observe.Keyword.Against)
+		return own == 0 && !q.bans && !c.Keywords[0].Against()
+	case c.Role == observe.Instructs:
+		return relation(m.read(c.quote()), m.read(q.text)) == meaning.Same
 	}
-	return relation(m.read(quote), m.read(rule)) == meaning.Same
+	// A chore has points too. It restates only a rule that says no more than it does.
+	return c.Points > 0 && own == 0 && m.read(c.quote()).Key == m.read(q.text).Key
 }
 
 // isRestatable reports whether the member words a lasting rule, which other turns might repeat.

@@ -1,12 +1,16 @@
 package rules
 
-import "github.com/sluice/sluice/internal/observe"
+import (
+	"slices"
+
+	"github.com/sluice/sluice/internal/observe"
+)
 
 // One plain statement scores about 1.
 const (
 	// modelWeight is what each session counts for in a rule that a model found.
 	modelWeight = 2
-	// unsureFactor applies if the model was never sure, and passedOverFactor if it
+	// unsureFactor applies if the model was never sure or is not trusted, and passedOverFactor if it
 	// read every turn of a rule's evidence and did not find the rule.
 	unsureFactor, passedOverFactor = 0.4, 0.15
 	// echoFactor applies to a rule that was said once, and is much like a repeated one.
@@ -14,38 +18,54 @@ const (
 )
 
 // score weighs the evidence for a stated rule: the better of what its clusters
-// score and its strongest statement times its sessions.
-func (g *group) score(sessions int) float64 {
-	var (
-		score       float64
-		sure, found bool
-		passedOver  = true
-	)
+// score and its strongest statement times its sessions, unless a model knows better.
+func (g *group) score(sessions int, trustModel bool) float64 {
+	score, byModel := 0.0, 0.0
 	for _, c := range g.clusters {
 		score = max(score, c.score)
 	}
 	for _, o := range g.members {
 		switch {
-		case len(o.copies) == 0:
-			continue
-		case o.source == fromModel:
-			found, sure = true, sure || !o.Weak
-		case o.source != fromTurn:
+		case len(o.copies) == 0, o.source == fromTurn:
+		case o.source != fromModel:
 			score = max(score, o.strength()*float64(max(1, sessions)))
+		case o.Weak || !trustModel:
+			byModel = max(byModel, modelWeight*unsureFactor*float64(sessions))
+		default:
+			byModel = modelWeight * float64(sessions)
 		}
-		passedOver = passedOver && o.turn != nil && o.turn.Examined && o.Cue != observe.DeclaredCue
 	}
 	switch {
-	case sure:
-		return max(score, modelWeight*float64(sessions))
-	case found:
-		return max(score, modelWeight*unsureFactor*float64(sessions))
-	case passedOver:
-		return score * passedOverFactor
+	case byModel > 0:
+		return max(score, byModel)
+	case trustModel && g.examined():
+		return min(score*passedOverFactor, 1)
 	case g.echoes && sessions == 1:
 		return score * echoFactor
 	}
 	return score
+}
+
+// examined reports whether a model has read every turn of a rule that the person did not declare.
+func (g *group) examined() bool {
+	return !slices.ContainsFunc(g.members, func(o *member) bool {
+		return len(o.copies) > 0 && (o.turn == nil || !o.turn.Examined || o.Cue == observe.DeclaredCue)
+	})
+}
+
+// trustsModel reports whether the model found a third of the rules that were found
+// without it in the turns that it read. One that did not must not push those aside.
+func trustsModel(groups []*group) bool {
+	known, found := 0, 0
+	for _, g := range groups {
+		stated := func(o *member) bool { return o.source == fromCues && o.Kind != observe.Habit && o.isStrong() }
+		if (len(g.clusters) > 0 || slices.ContainsFunc(g.members, stated)) && g.examined() {
+			if known++; g.has(fromModel) {
+				found++
+			}
+		}
+	}
+	return 3*found >= known
 }
 
 // strength is the score of a rule that this statement alone supports.

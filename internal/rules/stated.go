@@ -15,7 +15,7 @@ const (
 )
 
 // statedRule returns what the group's own evidence says of it.
-func (g *group) statedRule() *Rule {
+func (g *group) statedRule(trustModel bool) *Rule {
 	r := newRule(Stated, evidence(g.members))
 	if len(r.Evidence) == 0 {
 		return r
@@ -26,7 +26,7 @@ func (g *group) statedRule() *Rule {
 	if g.has(fromModel) {
 		r.Key, r.Draft = commonest(g.members, func(o *member) string { return o.Key }), oneLine(commonest(g.members, draftOf))
 	}
-	r.Score = g.score(r.Sessions)
+	r.Score = g.score(r.Sessions, trustModel)
 	if !slices.ContainsFunc(g.members, func(o *member) bool { return len(o.copies) > 0 && o.isStrong() }) {
 		r.Needs = weakSessions
 	}
