@@ -176,3 +176,13 @@ func TestCaseMakesNoSecondRepository(t *testing.T) {
 	r := find(t, set, "a")
 	equal(t, "rule", fmt.Sprint(r.Scope, r.Repositories, r.Conflicts), "acme/api[acme/api] [c]")
 }
+
+// Two machines in different time zones may date one passing fact differently.
+func TestCopiesThatDisagreeOnTheLastDay(t *testing.T) {
+	const quote = "don't deploy today"
+	set := build(observations{
+		said("a", 1, quote, until("2026-03-01")), said("a", 1, quote, until("2026-03-02"), during("z")),
+		said("b", 1, quote, until("2026-03-01"), during("z")),
+	})
+	equal(t, "rule", set[0].Text+" "+set[0].Expires, quote+" 2026-03-02")
+}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -23,7 +24,7 @@ func (g *group) clearest(expires string) (best *member) {
 	}
 	seen, top := map[string]rated{}, -1.0
 	for _, o := range g.members {
-		if len(o.copies) == 0 || o.Expires != expires {
+		if !slices.ContainsFunc(o.copies, func(c *observe.Observation) bool { return c.Expires == expires }) {
 			continue
 		}
 		wording := strings.ToLower(strings.TrimRight(o.Quote, ".!"))
