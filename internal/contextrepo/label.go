@@ -93,6 +93,8 @@ func labelFields(text string) (map[string]string, error) {
 	for key, node := range nodes {
 		key = strings.ToLower(strings.TrimSpace(key))
 		switch _, twice := fields[key]; {
+		case key != "expires" && strings.HasPrefix(key, "expir"):
+			return nil, errors.New("the front matter must give a last day under the key expires")
 		case key != "tier" && key != "about" && key != "expires":
 			misspelt = misspelt || meansTier(key, node.Value)
 		case twice || node.Kind != yaml.ScalarNode:

@@ -4,7 +4,7 @@ import "testing"
 
 func TestLabel(t *testing.T) {
 	m, err := ParseManifest("context.json", `{"tiers": {"process/": "Work", "process/open": "public", "active/*.md": "public", "odd": "pubic",
-		"process/open/Plans/**": "private", "twice": "public", "twice/": "work", "process/**/own-notes": "private"}}`)
+		"process/open/Plans/**": "private", "twice": "public", "process/**/own-notes": "private"}, "tiers": {"twice/": "work"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,6 +32,7 @@ func TestLabel(t *testing.T) {
 		{"active/a.md", "---\nmeta:\n  tier: private\n---\n", Label{Tier: Private}, true},
 		{"active/a.md", "---\nteir: privat\n---\n", Label{Tier: Private}, true},
 		{"active/a.md", "---\nprivate: true\n---\n", Label{Tier: Private}, true},
+		{"active/a.md", "---\nexpiry: 2026-12-31\n---\n", Label{Tier: Private}, true},
 		{"odd/a.md", "", Label{Tier: Private}, true},
 		{"active/a.md", "---\ntier: privat\n---\n", Label{Tier: Private}, true},
 		{"active/a.md", "---\nteir: private\n---\n", Label{Tier: Private}, true},

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
 
 	"github.com/sluice/sluice/redact"
 )
@@ -22,7 +23,7 @@ var (
 )
 
 // writeRepo makes a link of each text that starts with "-> ".
-func writeRepo(t *testing.T, dir string, files map[string]string) string {
+func writeRepo(t testing.TB, dir string, files map[string]string) string {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
@@ -107,6 +108,37 @@ Never do these:
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
+}
+
+func TestHeadingMakesABan(t *testing.T) {
+	for body, want := range map[string]string{
+		"## Things I don’t want\n- Emoji": "Never Emoji", "## Never\n- Never guess": "Never guess", "## Never\n- Always ask": "Always ask",
+		"## Do's and don'ts\n- Use pnpm": "Use pnpm", "## Do and don't\n- Use pnpm": "Use pnpm", "## Notes\n- Use pnpm": "Use pnpm",
+	} {
+		if got := parseEntries(body, 1, false)[0].Instruction(); got != want {
+			t.Errorf("%q reads as %q", body, got)
+		}
+	}
+}
+
+func TestEntriesKeepEveryWord(t *testing.T) {
+	line := rapid.Custom(func(t *rapid.T) string {
+		return rapid.SampledFrom([]string{"", "", " ", "\t", "    "}).Draw(t, "indent") +
+			rapid.SampledFrom([]string{"", "word", "- word", "-\tword", "1. word", "> word", "```", "| word |", "<div>word", "[word]: x"}).Draw(t, "text")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOfN(line, 0, 12).Draw(t, "lines")
+		words := 0
+		for _, e := range parseEntries(strings.Join(lines, "\n"), 1, true) {
+			words += strings.Count(e.Text, "word")
+			if first, _, _ := strings.Cut(e.Text, "\n"); first != strings.TrimRight(lines[e.Line-1], " \t") {
+				t.Fatalf("line %d is not %q", e.Line, first)
+			}
+		}
+		if body := strings.Join(lines, "\n"); words != strings.Count(body, "word") {
+			t.Fatalf("%d words are left of %q", words, body)
+		}
+	})
 }
 
 func TestHigherLayerWins(t *testing.T) {
@@ -248,6 +280,18 @@ func TestChanged(t *testing.T) {
 		before := r.Changed()
 		if writeRepo(t, dir, change); before || !r.Changed() {
 			t.Errorf("%v: changed before is %t, and after %t", change, before, r.Changed())
+		}
+	}
+}
+
+// BenchmarkLoad is what the start hook pays for a repo that fills the default budget.
+func BenchmarkLoad(b *testing.B) {
+	entries := strings.Repeat("- Keep the notes of each service beside its own runbook, with their dates.\n", 28)
+	dir := writeRepo(b, b.TempDir(), map[string]string{BoundariesFile: entries, DecisionsFile: entries, CommunicationFile: entries})
+	scanner, _ := testScanner()
+	for b.Loop() {
+		if _, err := Load(dir, scanner, Request{Tier: Private, Now: testNow}); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

@@ -29,8 +29,16 @@ type tierEntry struct {
 	tier    string
 }
 
+// readTiers reads every copy of a repeated key, since a later one may raise a tier.
 func (m *Manifest) readTiers() {
-	for _, entry := range m.member(TiersKey).children() {
+	isTiers := func(n node) bool { return strings.EqualFold(n.key.Str, TiersKey) }
+	var entries []node
+	for _, member := range m.root().find(func(n node) bool { return slices.ContainsFunc(n.children(), isTiers) }).children() {
+		if isTiers(member) {
+			entries = append(entries, member.children()...)
+		}
+	}
+	for _, entry := range entries {
 		pattern := strings.TrimPrefix(fold(Pattern(strings.TrimSpace(entry.key.Str))), "/")
 		pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/*")
 		m.tiers = append(m.tiers, tierEntry{strings.Split(pattern, "/"), len(pattern), entry.String()})

@@ -1,7 +1,7 @@
 package contextrepo
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/sluice/sluice/internal/english"
 	"github.com/sluice/sluice/internal/english/meaning"
@@ -59,17 +59,25 @@ func (p *priorityStack) add(f *File, e Entry) (winner keptEntry, overruled bool)
 // Instruction is the entry's statement as its heading makes it read: under
 // "Things to never do", "Push to main" is a ban.
 func (e Entry) Instruction() string {
-	if e.isItem && len(e.headings) > 0 && bans(e.headings[len(e.headings)-1].text) && !bans(e.Statement) {
+	if e.isItem && len(e.headings) > 0 && stanceOf(e.headings[len(e.headings)-1].text) == (stance{bans: true}) && stanceOf(e.Statement) == (stance{}) {
 		return "Never " + e.Statement
 	}
 	return e.Statement
 }
 
-func bans(text string) bool {
-	for word := range english.Words(text) {
-		if slices.Contains([]string{"never", "not", "don't", "dont", "don'ts", "no", "avoid", "forbidden", "banned", "prohibited"}, word) {
-			return true
+// stance is what a text's own words make of it. "Do's and don'ts" has both.
+type stance struct{ bans, requires bool }
+
+func stanceOf(text string) (s stance) {
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\'' && !english.IsWordRune(r) }) {
+		switch word {
+		case "never", "not", "don't", "dont", "don'ts", "donts", "avoid", "forbidden", "banned", "prohibited":
+			s.bans = true
+		case "always", "prefer", "do's", "dos":
+			s.requires = true
 		}
 	}
-	return false
+	s.requires = s.requires || strings.Contains(text, "do and ") || strings.Contains(text, "do / ") || strings.Contains(text, "do/")
+	return s
 }

@@ -274,3 +274,12 @@ func BenchmarkContext(b *testing.B) {
 		f.ask(contextPath, "")
 	}
 }
+
+func BenchmarkUncachedContext(b *testing.B) {
+	f := newFixture(b, 1e9)
+	f.write("context.json", `{"load_by_task": {"code": ["a.md"], "writing": ["a.md"], "planning": ["a.md"]}, "tiers": {"a.md": "work"}}`)
+	f.write("a.md", strings.Repeat("- Keep the notes of each service beside its own runbook, with their dates.\n", 80))
+	for i := 0; b.Loop(); i++ {
+		f.ask(contextPath+"?task=fix+bug+"+strconv.Itoa(i), "")
+	}
+}

@@ -56,7 +56,11 @@ func newScreen(repo *contextrepo.Repo, scanner *redact.Scanner) screen {
 
 // lineKey leaves out what changes when a line is pasted elsewhere: case, spacing and the marks around it.
 func lineKey(line string) string {
-	return strings.TrimRight(strings.TrimLeft(strings.ToLower(strings.Join(strings.Fields(line), " ")), "-*+>#0123456789.) "), "*.")
+	line = strings.TrimRight(strings.TrimLeft(line, "-*+>#0123456789.) \t"), "*. \t\n")
+	if strings.Contains(line, "  ") || strings.Contains(line, "\t") {
+		line = strings.Join(strings.Fields(line), " ")
+	}
+	return strings.ToLower(line)
 }
 
 // check also masks any credential that the loader left. After an error, nothing may be sent.
