@@ -105,7 +105,17 @@ func (a *app) hookStart(ctx context.Context, ag *agent.Agent, event hook.Event, 
 	// The first project of a session stands, and the MCP server says so if it has none.
 	_ = contextkit.Bind(ws.Dir, event.SessionID, s.Checkout.Repository)
 	approved, err := ws.Approved()
-	return hook.NewOutput(ag, s.Rules(approved, s.Limit())), err
+	if err != nil {
+		a.warnf("no rules were given: %v", err)
+	}
+	// The context comes first, since it holds the person's boundaries, and leaves the rules half the room.
+	var text string
+	if opts.context != "" {
+		if text, err = s.Context(opts.context, ws.Scanner, a.now(), s.Limit()/2); err != nil {
+			a.warnf("no context was given: %v", err)
+		}
+	}
+	return hook.NewOutput(ag, text+s.Rules(approved, text)), nil
 }
 
 func (a *app) hookMine(_ context.Context, ag *agent.Agent, event hook.Event) (hook.Output, error) {

@@ -124,8 +124,8 @@ Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 	root.AddCommand(
 		a.statusCommand(), a.proposeCommand(), a.observeCommand(), a.rulesCommand(), a.recallCommand(), a.fromSessionCommand(),
 		a.reviewCommand(), a.approveCommand(), a.rejectCommand(), a.retireCommand(), a.addCommand(), a.mergeCommand(), a.detachCommand(),
-		a.connectCommand(), a.hookCommand(), a.publishCommand(), a.traceCommand(),
-		a.mcpCommand(), a.memoryCommand(),
+		a.connectCommand(), a.hookCommand(), a.publishCommand(), a.traceCommand(), a.auditCommand(),
+		a.contextCommand(), a.serveCommand(), a.mcpCommand(), a.memoryCommand(),
 		a.initCommand(), a.checkCommand(), a.syncCommand(), a.forgetCommand(),
 	)
 	return root

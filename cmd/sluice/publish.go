@@ -34,7 +34,7 @@ func (a *app) publishCommand() *cobra.Command {
 	var opts publishOptions
 	cmd := &cobra.Command{
 		Use:     "publish",
-		GroupID: groupDecide,
+		GroupID: groupDeliver,
 		Short:   "Put approved rules where agents read them",
 		Long: `Publish prints a diff, and changes files only with --write. It owns a marked
 block in each file and keeps every other byte. Only approved rules are published;

@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(env.Vars, scratchEnv(home)...)
 			env.Setenv("FIXTURES", fixtures)
-			return os.Mkdir(home, 0o700)
+			return os.MkdirAll(home, 0o700)
 		},
 	})
 }

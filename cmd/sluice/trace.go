@@ -18,7 +18,7 @@ func (a *app) traceCommand() *cobra.Command {
 	var opts traceOptions
 	cmd := &cobra.Command{
 		Use:     "trace ID",
-		GroupID: groupDecide,
+		GroupID: groupDeliver,
 		Short:   "Show a rule's way from your words to the files that hold it",
 		Long: `Trace shows the turns and observations behind a rule, who decided what and when,
 where the rule is published, and which agents read it there. It also counts how

@@ -34,7 +34,7 @@ func Example() {
 		{Text: "Of a higher tier.", Scope: rules.Personal, Tier: "private"},
 		{Text: "About someone else.", Scope: rules.Personal, About: "parents"},
 		{Text: "A skill.", Scope: rules.Personal, Kind: rules.Workflow},
-	}, s.Limit()))
+	}, ""))
 	// Output:
 	// The user has approved these standing rules. Follow them in this session.
 	//
@@ -58,7 +58,7 @@ func TestRulesThatTheAgentLoadsAreLeftOut(t *testing.T) {
 		agent.Claude:  "\n- Use pnpm, not npm.\n- Squash commits.\n- Keep it short.\n",
 		agent.Codex:   "\n- Squash commits.\n- Keep it short.\n- Write tests first.\n",
 	} {
-		if _, got, _ := strings.Cut(session(a, dir).Rules(approved, 1000), "\n"); got != want {
+		if _, got, _ := strings.Cut(session(a, dir).Rules(approved, ""), "\n"); got != want {
 			t.Errorf("%s gets %q, want %q", a.Name, got, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestTextFitsAndCountsWhatItLeavesOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfNDistinct(rapid.StringMatching(`[a-zé]{1,60}`), 1, 30, rapid.ID).Draw(t, "rules")
 		limit := rapid.IntRange(320, 900).Draw(t, "limit")
-		text := s.Rules(personal(texts...), limit)
+		text := s.Rules(personal(texts...), strings.Repeat(" ", s.Limit()-limit))
 		omitted := 0
 		for _, rule := range texts {
 			if !strings.Contains(text, "\n- "+rule+"\n") {

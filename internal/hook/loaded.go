@@ -12,17 +12,17 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 )
 
-// loadedInstructions returns the key of each paragraph and list item that the
-// agent loads by itself. It goes by words and not by a block's ids, since a
-// published rule may be out of date and the person may have written one by hand.
-func (s Session) loadedInstructions() map[string]bool {
+// instructionKeys returns the key of each paragraph and list item of Markdown
+// texts. It goes by words and not by a block's ids, since a published rule may be
+// out of date and the person may have written one by hand.
+func instructionKeys(texts []string) map[string]bool {
 	keys := map[string]bool{}
 	var (
 		hidden = regexp.MustCompile("(?s)<!--.*?-->|```.*?```")
 		item   = regexp.MustCompile(`\n\s*\n|(?m)^\s*(?:[-*+]|\d+[.)]|#+.*)\s`)
 		until  = regexp.MustCompile(`(?i)\(until [\d-]+\)`)
 	)
-	for _, text := range s.loadedTexts() {
+	for _, text := range texts {
 		for _, instruction := range item.Split(until.ReplaceAllString(hidden.ReplaceAllString(text, ""), ""), -1) {
 			keys[instructionKey(html.UnescapeString(instruction))] = true
 		}

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/redact"
 )
 
 // Session is an agent's session that is starting.
@@ -29,10 +31,23 @@ func (s Session) Limit() int { return s.Agent.Hooks.MaxContext * 19 / 20 }
 
 const rulesHeading = "The user has approved these standing rules. Follow them in this session.\n"
 
-// Rules returns the text that tells the session its rules, in at most limit bytes,
-// or "" if it needs none. The rules must be approved and masked. The repository's
-// come before the personal ones, and only whole rules are left out.
-func (s Session) Rules(approved rules.Set, limit int) string {
+const contextHeading = "The user's personal context follows. Where two entries disagree, the earlier one holds.\n\n"
+
+// Context returns what always loads of the context repo in dir, at the session's
+// tier. It keeps to limit bytes unless the boundaries alone are longer.
+func (s Session) Context(dir string, scanner *redact.Scanner, now time.Time, limit int) (string, error) {
+	budget := min(contextrepo.DefaultBudget, (limit-len(contextHeading))/contextrepo.BytesPerToken)
+	loaded, err := contextrepo.Load(dir, scanner, contextrepo.Request{Tier: s.Tier, Budget: budget, Now: now})
+	if err != nil || loaded.Text == "" {
+		return "", err
+	}
+	return contextHeading + loaded.Text + "\n", nil
+}
+
+// Rules returns the text that tells the session its rules, or "" if it needs none.
+// It follows the text given, and the two fit in [Session.Limit]. The rules must be
+// approved and masked. The repository's come first, and only whole rules are left out.
+func (s Session) Rules(approved rules.Set, given string) string {
 	var own, personal rules.Set
 	for _, r := range approved {
 		switch {
@@ -49,7 +64,7 @@ func (s Session) Rules(approved rules.Set, limit int) string {
 	}
 
 	const omission = "\n%d more did not fit here. The user can list them with `sluice rules --status approved`.\n"
-	known, omitted := s.loadedInstructions(), 0
+	known, limit, omitted := instructionKeys(append(s.loadedTexts(), given)), s.Limit()-len(given), 0
 	var list strings.Builder
 	for _, r := range due {
 		line := "- " + publish.SafeLine(r.Text)

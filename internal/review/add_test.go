@@ -77,7 +77,7 @@ func TestAddedRuleIsOneRuleLikeAnyOther(t *testing.T) {
 	b.Do(rules.Retire, keep, nil)
 	add()
 	b.Want(4, statuses{keep: rules.Approved})
-	if r := b.Rule(keep); len(r.Evidence) != 1 || r.Evidence[0].TurnID != "aa1" || r.Scope != reviewtest.Repository || r.Target != rules.Instructions {
+	if r := b.Rule(keep); r.Sessions != 1 || r.Evidence[0].TurnID != "aa1" || r.Scope != reviewtest.Repository || r.Target != rules.Instructions {
 		t.Errorf("the rule is %+v", r)
 	}
 }

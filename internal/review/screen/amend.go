@@ -39,11 +39,12 @@ func (s *Screen) detach() {
 func (s *Screen) amend(done string, record func(context.Context) ([]review.Outcome, error)) {
 	ctx, cancel := context.WithTimeout(s.ctx, lockWait)
 	defer cancel()
+	before := s.rows[s.cursor]
 	outcomes, err := record(ctx)
 	if err != nil {
 		s.fail("Not saved", err)
 	} else if s.notice = (notice{done, green}); outcomes[0].Changed() {
-		s.done = append(s.done, decided{s.cursor, s.rows[s.cursor].draft, outcomes})
+		s.done = append(s.done, decided{s.cursor, before.id, before.draft, outcomes})
 	}
 	s.reload()
 }

@@ -20,7 +20,9 @@ const lockWait = time.Second
 
 // decided is one decision of the run, and the edits that went into it.
 type decided struct {
-	row      int
+	row int
+	// id is the row's before the decision.
+	id       string
 	draft    review.Typed
 	outcomes []review.Outcome
 }
@@ -47,7 +49,7 @@ func (s *Screen) decide(action rules.Action) {
 	}
 	s.notice = notice{s.summary(outcomes), green}
 	if outcomes[0].Changed() || len(outcomes) > 1 {
-		s.done = append(s.done, decided{s.cursor, r.draft, outcomes})
+		s.done = append(s.done, decided{s.cursor, r.id, r.draft, outcomes})
 	}
 	r.draft = nil
 	if s.reload() && !s.advance() {
@@ -89,7 +91,7 @@ func (s *Screen) undo() {
 		s.fail("Not undone", err)
 	} else {
 		s.move(last.row)
-		s.rows[last.row].draft = last.draft
+		s.rows[last.row].id, s.rows[last.row].draft = last.id, last.draft
 		s.notice = notice{fmt.Sprintf("Undone. This rule is %s again.", last.outcomes[0].Was), green}
 	}
 	s.reload()
