@@ -68,8 +68,11 @@ func (c *referenceChecker) checkCommand(d *document, ref reference, words []stri
 	}
 	switch program, args := words[0], words[1:]; {
 	case program == "make":
-		if target := makeTarget(args); target != "" && c.scripts.lacksTarget(target) {
-			dead("make "+target, "no Makefile has that target")
+		for _, target := range makeGoals(args) {
+			if c.scripts.lacksTarget(target) {
+				dead("make "+target, "no Makefile has that target")
+				break // the rest may be a description, as in a table of commands
+			}
 		}
 	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program):
 		if command, name := packageScript(program, args); name != "" && c.scripts.lacksScript(name, program != "npm") {
@@ -82,14 +85,21 @@ func (c *referenceChecker) checkCommand(d *document, ref reference, words []stri
 	}
 }
 
-// makeTarget returns the first target of a make command, or "" if the words may be prose or options.
-func makeTarget(args []string) string {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.Contains(arg, "=") })
-	if len(args) == 0 || !isScriptName(args[0]) || slices.Contains([]string{"sure", "changes"}, args[0]) ||
-		slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || english.IsStopWord(arg) && arg != "all" }) {
-		return ""
+// makeGoals returns the targets that a make command names, up to any word that may be prose.
+func makeGoals(args []string) []string {
+	var goals []string
+	for _, arg := range args {
+		switch {
+		case strings.Contains(arg, "="), strings.HasPrefix(arg, "-j"):
+		case len(arg) > 1 && arg[0] == '-': // it may choose another Makefile
+			return nil
+		case !isScriptName(arg) || arg != strings.ToLower(arg) || arg == "sure" || arg == "changes" || arg[0] <= '9' || english.IsStopWord(arg):
+			return goals
+		default:
+			goals = append(goals, arg)
+		}
 	}
-	return args[0]
+	return goals
 }
 
 // usualScripts are no command of any package manager, so they are scripts even without "run".

@@ -106,9 +106,12 @@ func (a *auditor) standsIn(name string, d *document) bool {
 		return true
 	}
 	mention := strings.TrimPrefix(d.name, loaded.scope+"/")
-	held := 0
+	has, held := map[string]bool{}, 0
+	for _, s := range loaded.sentences {
+		has[s.text] = true
+	}
 	for _, s := range d.sentences {
-		if slices.ContainsFunc(loaded.sentences, func(other sentence) bool { return other.text == s.text }) {
+		if has[s.text] {
 			held++
 		}
 	}

@@ -86,8 +86,7 @@ func parseMarkdown(source []byte) markdown {
 		}
 		switch node := node.(type) {
 		case *ast.Heading:
-			clear(p.headings[node.Level-1:])
-			p.headings[node.Level-1] = p.flatten(node).text.String()
+			p.heading(node)
 		case *ast.Paragraph, *ast.TextBlock:
 			p.paragraph(node)
 		case *ast.FencedCodeBlock:
@@ -112,6 +111,17 @@ func (p *markdownParser) context(block ast.Node) sentence {
 		s.lead = p.last[item.Parent().PreviousSibling()]
 	}
 	return s
+}
+
+func (p *markdownParser) heading(node *ast.Heading) {
+	clear(p.headings[node.Level-1:])
+	f, around := p.flatten(node), p.context(node)
+	around.text = f.text.String()
+	p.headings[node.Level-1] = around.text
+	for _, ref := range f.references {
+		ref.around = around
+		p.references = append(p.references, ref)
+	}
 }
 
 func (p *markdownParser) codeBlock(block *ast.FencedCodeBlock) {

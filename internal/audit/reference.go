@@ -11,6 +11,9 @@ import (
 	"unicode"
 )
 
+// maxProse is the length in bytes past which a sentence is data, and is not read for paths and commands.
+const maxProse = 4 << 10
+
 // missing is a reference to a file that is not in the tree. It is dead unless git
 // ignores the file, which is then made on each machine.
 type missing struct {
@@ -57,9 +60,9 @@ func (a *auditor) reportMissing(m missing, removed index) {
 		f.Message = fmt.Sprintf("the link to %s leads nowhere", m.target)
 	case m.kind == importReference:
 		f.Message = fmt.Sprintf("the import @%s leads nowhere", m.target)
-	case slices.ContainsFunc(m.names, removed.lists):
+	case slices.ContainsFunc(m.names, removed.lists) && (hasExtension(m.target) || !a.tree.isModule(path.Clean(m.target))):
 		f.Message, f.Certain = m.target+" was deleted or moved", strings.Contains(m.target, "/") && !m.mayBeExample()
-	case isPlaceholder(m.target) || m.mayBeExample():
+	case isPlaceholder(m.target) || m.mayBeExample() || a.tree.isModule(path.Clean(m.target)):
 		return
 	case m.anchored || !isFolderPath(m.target) && len(removed.endingIn(path.Clean(m.target))) > 0:
 		f.Message, f.Certain = m.target+" does not exist", false
@@ -86,6 +89,7 @@ func (c *referenceChecker) check(d *document, ref reference) {
 		// Their paths and commands are those of whichever project they are used in.
 	case ref.kind == importReference:
 		c.checkImport(d, ref)
+	case len(ref.around.text) > maxProse:
 	case ref.kind == codeReference && !strings.Contains(ref.target, " "):
 		c.checkPath(d, ref)
 	case ref.kind == scriptReference && strings.Contains(ref.target, "── "):
@@ -179,7 +183,7 @@ func (c *referenceChecker) checkPath(d *document, ref reference) {
 	}
 	target := path.Clean(ref.target)
 	names := c.lookFor(target, d.scope, path.Dir(d.name), ".")
-	if names == nil || len(c.tree.endingIn(strings.TrimLeft(target, "./"))) > 0 || len(c.tree.endingIn(target)) > 0 || c.isModule(target) {
+	if names == nil || len(c.tree.endingIn(strings.TrimLeft(target, "./"))) > 0 || len(c.tree.endingIn(target)) > 0 {
 		return
 	}
 	first, _, nested := strings.Cut(target, "/")
@@ -190,13 +194,13 @@ func (c *referenceChecker) checkPath(d *document, ref reference) {
 
 // isModule reports whether a path names a source file as an import does: with no
 // extension, with that of its compiled form, or with a member after it.
-func (c *referenceChecker) isModule(target string) bool {
+func (t *tree) isModule(target string) bool {
 	if hasExtension(target) && path.Ext(target) != ".js" {
 		return false
 	}
 	stem := strings.TrimSuffix(target, path.Ext(target))
 	return slices.ContainsFunc([]string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".go", ".vue", ".md"}, func(extension string) bool {
-		return len(c.tree.endingIn(stem+extension)) > 0
+		return len(t.endingIn(stem+extension)) > 0
 	})
 }
 

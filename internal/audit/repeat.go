@@ -54,8 +54,14 @@ func (a *auditor) checkRepeats() {
 	a.reportRepeats(repeats)
 }
 
+// orderOpeners start orders that the miner passes over, because in a conversation they are one-off chores.
+var orderOpeners = []string{"always ", "never ", "do not ", "don't ", "don’t ", "run ", "commit ", "push ", "rebase ", "merge ", "squash "}
+
 func isInstruction(text string) bool {
-	return len(english.Terms(text)) >= 2 &&
+	if len(english.Terms(text)) < 2 {
+		return false
+	}
+	return slices.ContainsFunc(orderOpeners, func(opener string) bool { return strings.HasPrefix(strings.ToLower(text), opener) }) ||
 		slices.ContainsFunc(observe.Analyze(text).Clauses, func(c observe.Clause) bool { return c.Role == observe.Instructs })
 }
 
@@ -105,7 +111,8 @@ func sameCase(a, b string) bool {
 	own := func(terms, others []string) int {
 		return len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(others, term) }))
 	}
-	return hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
+	isBranch := strings.Contains(a+b, "→") || strings.Contains(a+b, "->")
+	return !isBranch && hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
 }
 
 // sameCode reports whether two sentences name the same things in code, if both name any.

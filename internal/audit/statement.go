@@ -26,8 +26,7 @@ func statements(docs []*document) []statement {
 			continue
 		}
 		for _, s := range d.sentences {
-			// A table's row and a list's lead mean little without what is next to them.
-			if len(s.text) <= maxStatement && !strings.HasPrefix(s.text, "|") && !strings.HasSuffix(s.text, ":") && !strings.HasSuffix(s.text, "：") {
+			if s.isComparable() {
 				all = append(all, statement{s, d, s.standalone()})
 			}
 		}
@@ -35,13 +34,20 @@ func statements(docs []*document) []statement {
 	return all
 }
 
+// isComparable is false for a table's row and a list's lead, which mean little without
+// what is next to them, and for the parts of a decision that recall what held before it.
+func (s sentence) isComparable() bool {
+	return len(s.text) <= maxStatement && !strings.HasSuffix(s.text, ":") && !strings.HasSuffix(s.text, "：") &&
+		!slices.ContainsFunc([]string{"|", "Context:", "Supersedes:"}, func(opening string) bool { return strings.HasPrefix(s.text, opening) })
+}
+
 // standalone adds the negation that an item takes from its list, as in a list
 // under "Never:" or an item marked with a cross.
 func (s sentence) standalone() string {
 	says := strings.TrimLeftFunc(s.text, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Mn, unicode.Space) })
 	crossed := strings.ContainsAny(s.text[:len(s.text)-len(says)], "❌🚫⛔✗✘")
-	for _, box := range []string{"[ ] ", "[x] "} {
-		says = strings.TrimPrefix(says, box)
+	for _, label := range []string{"[ ] ", "[x] ", "Decision: "} {
+		says = strings.TrimPrefix(says, label)
 	}
 	if (crossed || s.listed && bansItems(s.introduction())) && !hasWord(says, banWords) {
 		return "Never " + says
