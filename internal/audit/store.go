@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -101,17 +102,30 @@ func (a *auditor) checkSaidAgain(ctx context.Context, set rules.Set) {
 			if _, known := dates[m.doc]; !known && m.doc.role != userFile {
 				dates[m.doc] = a.tree.lineDates(ctx, m.doc.name)
 			}
-			var since time.Time
-			if m.line <= len(dates[m.doc]) {
-				since = dates[m.doc][m.line-1]
-			} else if approval := rule.Approval(); approval != nil && strings.Contains(m.doc.text, "<!-- sluice:") {
-				since = approval.At
-			}
-			if a.reportSaidAgain(m.statement, rule.ID, said, since) {
+			if a.reportSaidAgain(m.statement, rule.ID, said, writtenAt(m.statement, dates[m.doc], rule)) {
 				break
 			}
 		}
 	}
+}
+
+// writtenAt returns when a line that states a rule was written, or zero if nothing tells.
+func writtenAt(s statement, lineDates []time.Time, rule rules.Rule) time.Time {
+	if s.line <= len(lineDates) {
+		return lineDates[s.line-1]
+	}
+	for _, decision := range slices.Backward(rule.History) {
+		if decision.Action == rules.Approve && strings.Contains(s.doc.text, "<!-- sluice:") {
+			return decision.At
+		}
+	}
+	// The person's own files never get a history, so an undated finding there could not be cleared.
+	if s.doc.role == userFile {
+		if info, err := os.Stat(s.doc.name); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
 }
 
 // saidUnder returns the observations of sessions that a file was written for.
@@ -140,7 +154,7 @@ func (a *auditor) reportSaidAgain(s statement, ruleID string, said []*observe.Ob
 	if len(sessions) == 0 || len(sessions) == 1 && (since.IsZero() || said[0].Weak) {
 		return false
 	}
-	last, often, when := said[len(said)-1], fmt.Sprintf("%d sessions", len(sessions)), ""
+	last, often, when := said[len(said)-1], fmt.Sprintf("%d sessions", len(sessions)), " (git has no date for this line)"
 	if len(sessions) == 1 {
 		often = "a session"
 	}
