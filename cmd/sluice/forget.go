@@ -70,6 +70,9 @@ func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions)
 		return err
 	}
 	done, err := syncrepo.Forget(ctx, ws, a.person(ctx, ws.Store), sessions)
+	if err == nil {
+		err = a.forgetPayloads(ws, sessions)
+	}
 	if err != nil && len(done) > 0 {
 		return exitError{exitAttention, withHint(err, "the tombstone is recorded; run the command again to finish")}
 	} else if err != nil {

@@ -23,14 +23,16 @@ import (
 
 // The folders of a memory home. All but the last hold a folder for each project.
 const (
-	recordsFolder   = "records"
-	statesFolder    = "states"
-	handoffsFolder  = "handoffs"
-	receiptsFolder  = "receipts"
-	pendingFolder   = "pending-hooks"
-	providersFolder = "providers"
-	bindingsFolder  = "session-bindings"
+	recordsFolder  = "records"
+	statesFolder   = "states"
+	handoffsFolder = "handoffs"
+	receiptsFolder = "receipts"
+	pendingFolder  = "pending-hooks"
+	bindingsFolder = "session-bindings"
 )
+
+// ProvidersFolder holds the providers' indexes, in their own formats. Git is told to ignore it.
+const ProvidersFolder = "providers"
 
 // DefaultHome is where context-kit keeps memory.
 const DefaultHome = "~/.local/share/context-kit/memory"

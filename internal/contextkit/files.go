@@ -114,9 +114,6 @@ func writeJSON[T any](path string, value T) error {
 	return err
 }
 
-// LocalFolders are the folders of a memory home that git is told to ignore.
-var LocalFolders = []string{receiptsFolder, pendingFolder, providersFolder, bindingsFolder}
-
 // makeLocal creates a folder that git ignores, for what has meaning only on
 // this machine: the memory home may be a store that is synced.
 func makeLocal(dir string) error {

@@ -119,7 +119,7 @@ type IndexPaths struct {
 }
 
 func (p Project) indexDir() string {
-	return p.path(filepath.Join(providersFolder, p.Provider.name), p.Provider.folder)
+	return p.path(filepath.Join(ProvidersFolder, p.Provider.name), p.Provider.folder)
 }
 
 func (p Project) indexPaths() IndexPaths {

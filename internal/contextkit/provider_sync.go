@@ -81,7 +81,7 @@ func (p Project) Sync(ctx context.Context, apply bool) (Synced, error) {
 }
 
 func (p Project) rebuild(ctx context.Context, active []Record, from projection) (*Rebuilt, error) {
-	if err := makeLocal(filepath.Join(p.Dir, providersFolder)); err != nil {
+	if err := makeLocal(filepath.Join(p.Dir, ProvidersFolder)); err != nil {
 		return nil, err
 	}
 	parent := filepath.Dir(p.indexDir())

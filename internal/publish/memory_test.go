@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -110,19 +109,6 @@ func TestRecordsThatSluiceDidNotWriteStay(t *testing.T) {
 	w.write(name, text+"mine\n")
 	w.retire(id)
 	w.wantRefusal(Memory, "did not write")
-}
-
-func TestBadBranchAgreesWithGit(t *testing.T) {
-	for _, name := range []string{
-		"main", "feat/x.y", "detached@3f2a9c1", "é", "'a'", "a.locked", "a/-b", "a./b",
-		"HEAD", "-a", ".a", "a/.b", "a..b", "a.", "a/", "/a", "a//b", "a.lock", "a.lock/b", "a@{b", "a~", "a^", "a:", "a?", "a*", "a[", `a\b`,
-	} {
-		cmd := exec.Command("git", "check-ref-format", "--branch", name)
-		cmd.Dir = t.TempDir()
-		if refused := cmd.Run() != nil; badBranch().MatchString(name) != refused {
-			t.Errorf("%q: git refuses it: %v", name, refused)
-		}
-	}
 }
 
 func TestCommandsComeAgainUntilTheyArePrinted(t *testing.T) {

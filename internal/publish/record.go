@@ -12,29 +12,21 @@ import (
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
-// maxPrimary is the most characters that a memory-v1 record can hold.
-const maxPrimary = 600
-
 const (
-	recordOpening  = "---\nschema: context-kit/memory-v1\n"
+	recordOpening  = "---\nschema: " + contextkit.RecordSchema + "\n"
 	primaryHeading = "\n## Primary Memory\n\n"
 )
 
-var (
-	recordName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^sluice-([a-z0-9]{1,64})-[0-9a-f]{12}\.md$`)
-	})
-	// badBranch is what `git check-ref-format --branch` refuses.
-	badBranch = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/.]|/\.|[/.]$|\.lock(/|$)|^HEAD$`)
-	})
-)
+var recordName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^sluice-([a-z0-9]{1,64})-[0-9a-f]{12}\.md$`)
+})
 
 // record is one of sluice's memory-v1 records. Context-kit refuses other bytes
 // under an id that it knows, so the id ends with a hash of all the rest.
@@ -89,14 +81,14 @@ func anchorFor(plan *Plan, r approved) (observe.Observation, bool) {
 		reason = "a record's repository is a plain owner/name, which " + r.Scope + " is not"
 	case !recordName().MatchString(anyName):
 		reason = "its id cannot be part of a record's"
-	case length > maxPrimary:
-		reason, mendable = fmt.Sprintf("it has %d characters, and a record holds %d: shorten it", length, maxPrimary), needsPerson
+	case length > contextkit.MaxPrimary:
+		reason, mendable = fmt.Sprintf("it has %d characters, and a record holds %d: shorten it", length, contextkit.MaxPrimary), needsPerson
 	default:
 		for _, o := range r.Evidence {
 			if !sameScope(o.Anchor.Repository, r.Scope) {
 				continue
 			}
-			if branch := o.Anchor.Branch; !badBranch().MatchString(branch) && plain.OneLine(branch) == branch {
+			if branch := o.Anchor.Branch; contextkit.ValidBranch(branch) && plain.OneLine(branch) == branch {
 				return *o, true
 			}
 			reason = "git does not accept the name of the branch on which it was said"

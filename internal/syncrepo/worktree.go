@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -114,7 +115,7 @@ func walk(s store.Store) []string {
 		}
 		for _, entry := range entries {
 			switch {
-			case entry.Name() == ".git":
+			case entry.Name() == ".git", prefix+entry.Name() == contextkit.ProvidersFolder:
 			case entry.IsDir():
 				enter(prefix + entry.Name() + "/")
 			default:
