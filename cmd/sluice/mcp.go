@@ -2,15 +2,23 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/mcpserver"
 )
 
+type mcpOptions struct {
+	memoryOptions
+	tier  string
+	turns bool
+}
+
 func (a *app) mcpCommand() *cobra.Command {
-	var opts memoryOptions
-	var turns bool
+	var opts mcpOptions
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		GroupID: groupDecide,
@@ -23,19 +31,28 @@ It serves one project: that of --project or CONTEXT_KIT_MEMORY_PROJECT, else the
 one that a start hook bound the calling session to. With neither, every tool refuses.`,
 		Example: `  claude mcp add sluice -- sluice mcp --project acme/api`,
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context(), opts, turns) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context(), opts) },
 	}
 	opts.addFlags(cmd)
-	cmd.Flags().BoolVar(&turns, "turns", false, "let recall also quote the project's stored turns, which nobody reviewed")
+	cmd.Flags().StringVar(&opts.tier, "tier", string(contextrepo.Private), "the highest `tier` of rule that the agent may read")
+	complete(cmd, "tier", tierNames()...)
+	cmd.Flags().BoolVar(&opts.turns, "turns", false, "let recall also quote the project's stored turns, which nobody reviewed")
 	return cmd
 }
 
-func (a *app) serveMCP(ctx context.Context, opts memoryOptions, turns bool) error {
+func (a *app) serveMCP(ctx context.Context, opts mcpOptions) error {
+	tier, err := contextrepo.ParseTier(opts.tier)
+	if err != nil {
+		return fmt.Errorf("--tier: %w", err)
+	}
+	if opts.turns && tier != contextrepo.Private {
+		return errors.New("--turns needs --tier private, since a turn may say anything")
+	}
 	ws, err := a.workspace()
 	if err != nil {
 		return err
 	}
-	server := mcpserver.Server{Version: version(), Workspace: ws, Turns: turns}
+	server := mcpserver.Server{Version: version(), Workspace: ws, Tier: tier, Turns: opts.turns}
 	if server.Project, server.Provider, err = opts.resolve(a.env()); err != nil {
 		return err
 	}

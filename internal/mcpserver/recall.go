@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/recall"
+	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -83,6 +84,12 @@ func (s *Server) records(ctx context.Context, project string, q contextkit.Query
 	return found, err
 }
 
+// mayRead leaves out a rule about someone else, and one of a higher tier.
+func (s *Server) mayRead(r rules.Rule) bool {
+	tier, _ := contextrepo.ParseTier(r.Tier) // an unknown one is private
+	return (r.About == "" || contextrepo.Subject(r.About) == contextrepo.Owner) && (r.Tier == "" || !s.Tier.Below(tier))
+}
+
 // searchStore adds the rules and, if the person allowed them, the turns.
 func (s *Server) searchStore(ctx context.Context, project string, q contextkit.Query, out *recalled) error {
 	approved, err := s.Workspace.Approved()
@@ -91,7 +98,7 @@ func (s *Server) searchStore(ctx context.Context, project string, q contextkit.Q
 	}
 	scopes := map[string]string{}
 	for _, r := range approved {
-		if r.About == "" || contextrepo.Subject(r.About) == contextrepo.Owner {
+		if s.mayRead(r) {
 			scopes[r.ID] = r.Scope
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -28,6 +29,8 @@ type Server struct {
 	// Project is the one project served. Without it, each call is served the
 	// project that its session is bound to.
 	Project string
+	// Tier is the highest that the agent may read. It keeps back only rules that were given a higher one.
+	Tier contextrepo.Tier
 	// Turns lets recall return what was said in the project's sessions, which nobody reviewed.
 	Turns bool
 }
