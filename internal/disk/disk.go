@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Cause strips the path from err, for a message that already names the file.
@@ -28,6 +29,16 @@ type Stamp struct {
 // StampOf returns a file's stamp.
 func StampOf(info fs.FileInfo) Stamp {
 	return Stamp{info.Size(), info.ModTime().UnixNano(), ChangeTime(info).UnixNano()}
+}
+
+// Settled reports whether the next change is sure to give another stamp. File
+// times move by the clock's tick or, on some file systems, by two seconds.
+func (s Stamp) Settled() bool {
+	tick := 20 * time.Millisecond
+	if s.Changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	return s.Changed != 0 && time.Since(time.Unix(0, s.Changed)) > tick
 }
 
 // Replace writes a file through a temporary one beside it, so that a reader

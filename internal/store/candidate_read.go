@@ -55,8 +55,7 @@ func parseFrontMatter(file string) (frontMatter, string, error) {
 		return nil, "", &lineError{1, "no front matter"}
 	}
 	front := frontMatter{}
-	// The copy keeps a candidate from pinning its whole file.
-	for i, line := range strings.Split(strings.Clone(block), "\n") {
+	for i, line := range strings.Split(block, "\n") {
 		key, value, ok := strings.Cut(line, ":")
 		if !ok {
 			return nil, "", &lineError{i + 2, "not a `key: value` line"}
@@ -88,10 +87,11 @@ func (f frontMatter) checkFormat() error {
 }
 
 // candidate ignores values that do not parse: the hash in the name rejects such a file.
+// It copies strings, so that a candidate does not keep its whole file in memory.
 func (f frontMatter) candidate(name string) Candidate {
 	c := Candidate{
-		Name: name, SessionID: f["session_id"], Agent: f["agent"], Producer: f["producer"],
-		Verified: f["verified"] == "true", Source: f["source"], SourceHash: f["source_hash"],
+		Name: name, SessionID: strings.Clone(f["session_id"]), Agent: shared(f["agent"]), Producer: shared(f["producer"]),
+		Verified: f["verified"] == "true", Source: strings.Clone(f["source"]), SourceHash: strings.Clone(f["source_hash"]),
 	}
 	c.ObservedAt, _ = time.Parse(time.RFC3339, f["observed_at"])
 	c.ExtractedAt, _ = time.Parse(time.RFC3339, f["extracted_at"])
@@ -104,12 +104,14 @@ func parseTurnTable(file, repository string) ([]Turn, error) {
 	if start < len(turnTableHeading) || start == len(file) {
 		return nil, errors.New("the table of turns is missing")
 	}
-	table := strings.Clone(file[start:])
+	table := file[start:]
 	turns := make([]Turn, 0, strings.Count(table, "\n"))
 	for row := range strings.Lines(table) {
 		t, err := parseTurnRow(row, repository)
-		if err == nil && (len(turns) == 0 || t.Anchor != turns[len(turns)-1].Anchor) {
-			err = t.Anchor.Validate()
+		if last := len(turns) - 1; last >= 0 && t.Anchor == turns[last].Anchor {
+			t.Anchor = turns[last].Anchor
+		} else if err == nil {
+			t.Anchor, err = sharedAnchor(t.Anchor), t.Anchor.Validate()
 		}
 		if err != nil {
 			return nil, &lineError{strings.Count(file[:start], "\n") + len(turns) + 1, err.Error()}
@@ -129,7 +131,7 @@ func parseTurnRow(row, repository string) (Turn, error) {
 		return Turn{}, errors.New("not a row of the table of turns")
 	}
 	t := Turn{
-		Role: cells[1], ID: cells[2],
+		Role: shared(cells[1]), ID: strings.Clone(cells[2]),
 		Anchor: anchor.Anchor{Repository: repository, Branch: unescape(cells[4]), Head: cells[5], Source: anchor.Source(cells[6])},
 	}
 	t.Number, _ = strconv.Atoi(cells[0]) // 0 for an omitted turn

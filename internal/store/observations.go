@@ -30,7 +30,9 @@ func (f ObservationFile) Encode() (File, error) {
 }
 
 func parseObservationFile(name string, data []byte) (ObservationFile, error) {
-	return parseSessionFile(ObservationsDir, observationsSchema, File{name, data}, ObservationFile{Name: name})
+	f, err := parseSessionFile(ObservationsDir, observationsSchema, File{name, data}, ObservationFile{Name: name})
+	f.Observations = shareStrings(f.Observations, f.SessionID)
+	return f, err
 }
 
 func (f ObservationFile) owner() (repository, sessionID string) { return f.Repository, f.SessionID }

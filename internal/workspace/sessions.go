@@ -34,9 +34,13 @@ type sessionIndex struct {
 	// sessions are oldest first.
 	sessions []Session
 	byID     map[string]int
-	// turns holds every stored turn, whether it counts or not.
-	turns map[string]Turn
+	// turns finds every stored turn, whether it counts or not.
+	turns    map[string]turnPlace
+	overflow map[string]string
 }
+
+// turnPlace is an index into the candidates, and one into that candidate's turns.
+type turnPlace struct{ candidate, turn int32 }
 
 func (c *content) indexSessions() *sessionIndex {
 	overflow := map[string]string{}
@@ -49,7 +53,7 @@ func (c *content) indexSessions() *sessionIndex {
 	for i := range c.Candidates {
 		total += len(c.Candidates[i].Turns)
 	}
-	x := &sessionIndex{byID: make(map[string]int, len(c.Candidates)), turns: make(map[string]Turn, total)}
+	x := &sessionIndex{byID: make(map[string]int, len(c.Candidates)), turns: make(map[string]turnPlace, total), overflow: overflow}
 	for i := range c.Candidates {
 		candidate := &c.Candidates[i]
 		id, turns := candidate.SessionID, make([]Turn, 0, len(candidate.Turns))
@@ -59,7 +63,7 @@ func (c *content) indexSessions() *sessionIndex {
 			if _, twice := x.turns[t.ID]; twice {
 				continue
 			}
-			x.turns[t.ID] = t
+			x.turns[t.ID] = turnPlace{int32(i), int32(j)}
 			if !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
 				turns = append(turns, t)
 			}
@@ -98,8 +102,13 @@ func (s *Snapshot) Session(id string) (Session, bool) {
 
 // StoredTurn returns the turn with this id if any candidate holds it, whether it counts or not.
 func (s *Snapshot) StoredTurn(id string) (Turn, bool) {
-	t, ok := s.content().sessions().turns[id]
-	return t, ok
+	c := s.content()
+	at, ok := c.sessions().turns[id]
+	if !ok {
+		return Turn{}, false
+	}
+	candidate := &c.Candidates[at.candidate]
+	return Turn{&candidate.Turns[at.turn], candidate, c.sessions().overflow[id]}, true
 }
 
 // Transcript returns a session with the text of its replies. It reads only that

@@ -46,8 +46,12 @@ type Snapshot struct {
 // from a newer sluice is an error.
 func (w *Workspace) Read() (*Snapshot, error) {
 	s := &Snapshot{ws: w, today: w.Now().Format(time.DateOnly), listings: map[string]store.Listing{}}
+	var earlier map[string]store.Listing
+	if w.last != nil {
+		earlier = w.last.listings
+	}
 	for _, folder := range store.Folders() {
-		s.listings[folder.Dir] = w.Store.List(folder)
+		s.listings[folder.Dir] = w.Store.Relist(folder, earlier[folder.Dir])
 	}
 	s.filesBySession = sync.OnceValue(s.groupFiles)
 	if err := cmp.Or(s.loadLedger(), s.findContent()); err != nil {
