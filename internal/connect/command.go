@@ -98,6 +98,9 @@ func (c Connection) server(a *agent.Agent) *server {
 		return nil
 	}
 	s := &server{Type: "stdio", Command: c.Program, Args: []string{"mcp", "--home", c.Store}}
+	if c.Tier != "" {
+		s.Args = append(s.Args, "--tier", c.Tier)
+	}
 	if !a.MCP.InheritsEnvironment {
 		// The server must use the caches that `forget` deletes.
 		s.EnvVars = []string{"XDG_CACHE_HOME"}
