@@ -30,6 +30,9 @@ linters:
         # Files that are written check Sync or Close themselves.
         - (*os.File).Close
         - (*os.Root).Close
+    misspell:
+      # A program's name, and typos that tests type on purpose.
+      ignore-rules: [mosquitto, nto, wrok]
     gocognit:
       min-complexity: 30
     forbidigo:

@@ -84,9 +84,9 @@ var (
 )
 
 func TestRemovingRestoresEveryByte(t *testing.T) {
-	root := t.TempDir()
+	tempDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		home, _ := os.MkdirTemp(root, "")
+		home := tempDir()
 		m, files := machine(home), map[string]string{
 			filepath.Join(home, ".codex", "hooks.json"):  rapid.SampledFrom(hookFiles).Draw(t, "hooks"),
 			filepath.Join(home, ".codex", "config.toml"): rapid.SampledFrom(tomlFiles).Draw(t, "config"),

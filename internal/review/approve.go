@@ -34,7 +34,10 @@ func (p *plan) settleConflicts() {
 	if !slices.ContainsFunc(p.steps, approves) {
 		return
 	}
-	after := p.preview()
+	after := p.rules
+	if slices.ContainsFunc(p.steps, func(s step) bool { return approves(s) && !s.approvesAsListed() }) {
+		after = p.preview()
+	}
 	planned := make([]rules.Rule, len(p.steps))
 	places := map[string]int{}
 	for i, s := range p.steps {
@@ -73,4 +76,11 @@ func (p *plan) supersede(request int, loser, winner string, after rules.Set) {
 		d.SupersededBy = winner
 		p.steps = append(p.steps, step{Outcome: Outcome{Rule: r, Was: r.Status, Decision: d}, request: request, needed: true})
 	}
+}
+
+// approvesAsListed reports whether an approval leaves a pending rule's wording and
+// scope as they are, so that its conflicts are those that it is listed with.
+func (s step) approvesAsListed() bool {
+	r, d := &s.Rule, &s.Decision
+	return r.Status == rules.Pending && !d.Adds() && d.Text == r.Wording() && d.Scope == r.Scope && d.Target != ""
 }

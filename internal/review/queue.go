@@ -68,3 +68,6 @@ func (q *Queue) Status(id string) (status rules.Status, currentID string) {
 	r, _ := q.rules.Find(id)
 	return r.Status, r.ID
 }
+
+// Prepare makes the first decision as quick as the later ones.
+func (q *Queue) Prepare() { q.snapshot.Prepare() }

@@ -87,7 +87,7 @@ func (s *syncer) holdsRemoved(ctx context.Context, out outgoing) (bool, error) {
 	if len(outdated) == 0 {
 		return false, nil
 	}
-	holds, forgotten, changes := false, s.snapshot.Forgotten().Sessions, append(outdated, ledger...)
+	holds, forgotten, changes := false, s.snapshot.Forgotten().Sessions, slices.Concat(outdated, ledger)
 	err := s.repo.eachVersion(ctx, changes, func(i int, c content) {
 		// A file that was edited along with a forget may have quoted the session.
 		entry, _ := store.LedgerKind.Parse(store.File{Name: changes[i].name, Data: c.data})

@@ -102,11 +102,11 @@ func (j Job) powerShellScript() string {
 }
 
 func joinWords(quote func(string) string, program string, args []string) string {
-	line := quote(program)
+	words := []string{quote(program)}
 	for _, arg := range args {
-		line += " " + quote(arg)
+		words = append(words, quote(arg))
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 const launchAgent = `<?xml version="1.0" encoding="UTF-8"?>

@@ -22,8 +22,8 @@ func (w *Workspace) CacheDir() string {
 	}
 	// Every path to a store must lead to one cache, or forgetting would miss the others.
 	dir := w.Dir
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = target
 	}
 	sum := sha256.Sum256([]byte(dir))
 	return filepath.Join(w.CacheRoot, hex.EncodeToString(sum[:8]))

@@ -94,3 +94,7 @@ func (s *Snapshot) saveDerived() error {
 	}
 	return cmp.Or(errs...)
 }
+
+// Prepare does now the part of deriving the rules that no decision changes, so
+// that the rules after a later decision come quickly.
+func (s *Snapshot) Prepare() { s.derive() }

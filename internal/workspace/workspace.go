@@ -147,7 +147,7 @@ func (w *Workspace) Close() error {
 	defer cancel()
 	writer, err := w.Store.Lock(busy, cancel)
 	if err != nil {
-		return nil //nolint:nilerr // see above
+		return nil
 	}
 	defer writer.Close()
 	s, err := w.Read()

@@ -89,10 +89,10 @@ func describe(s *workspace.Snapshot) string {
 }
 
 func TestCachesNeverChangeAResult(t *testing.T) {
-	root := t.TempDir()
+	tempDir := t.TempDir
 	must(0, flag.Set("rapid.checks", "30")) // each case syncs files to disk
 	rapid.Check(t, func(t *rapid.T) {
-		dir := must(os.MkdirTemp(root, "store"))
+		dir := tempDir()
 		caches := dir + "-caches"
 		anyFile := func(pattern string) (string, bool) {
 			files := must(filepath.Glob(pattern))

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -105,12 +106,19 @@ func (s *Screen) Tally() Tally {
 	return tally
 }
 
+// idle arrives once the first frame is drawn.
+type idle struct{}
+
 // Init is part of [tea.Model].
-func (s *Screen) Init() tea.Cmd { return nil }
+func (s *Screen) Init() tea.Cmd {
+	return tea.Tick(50*time.Millisecond, func(time.Time) tea.Msg { return idle{} })
+}
 
 // Update is part of [tea.Model].
 func (s *Screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
+	case idle:
+		s.queue.Prepare() // while the person reads the first rule
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
 			s.width, s.height = msg.Width, msg.Height

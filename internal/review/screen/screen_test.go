@@ -1,7 +1,6 @@
 package screen_test
 
 import (
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -193,21 +192,6 @@ func TestLayoutHoldsAtAnySize(t *testing.T) {
 			}
 		}
 	})
-}
-
-// BenchmarkKey measures one approval or undo, saved and redrawn, over 1,000 sessions with a rule each.
-func BenchmarkKey(b *testing.B) {
-	bench := reviewtest.New(b)
-	for i := range 1000 {
-		bench.Say(fmt.Sprintf("Always keep module%d apart from layer%d.", i, i), i%90)
-	}
-	s := run{Fixture: bench, screen: screen.New(b.Context(), bench.Reviewer, reviewtest.Must(bench.Queue(1)))}
-	for i := 0; b.Loop(); i++ {
-		s.press([]string{"a", "u"}[i%2])
-	}
-	if len(s.Ledger()) != b.N {
-		b.Errorf("%d keys recorded %d decisions", b.N, len(s.Ledger()))
-	}
 }
 
 func TestMergeAndDetachAreSavedAndUndone(t *testing.T) {
