@@ -54,7 +54,7 @@ type inspector interface {
 
 // kinds is a function because the parsers refer to it.
 func kinds() []inspector {
-	return []inspector{CandidateKind, OverflowKind, WithdrawalKind, ObservationKind, AnswerKind, LedgerKind, AmendmentKind, PublicationKind}
+	return []inspector{&CandidateKind, &OverflowKind, &WithdrawalKind, &ObservationKind, &AnswerKind, &LedgerKind, &AmendmentKind, &PublicationKind}
 }
 
 func (f Folder) folder() Folder { return f }

@@ -38,13 +38,19 @@ func (s Store) Path(name string) string {
 	return filepath.Join(s.Dir, filepath.FromSlash(name))
 }
 
-var (
-	safeSessionID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
-	notKey        = regexp.MustCompile(`[^a-z0-9._-]`)
-)
+var notKey = regexp.MustCompile(`[^a-z0-9._-]`)
 
-// SafeSessionID reports whether id can be part of a file's name.
-func SafeSessionID(id string) bool { return safeSessionID.MatchString(id) }
+// SafeSessionID reports whether id can be part of a file's name: up to 64 letters,
+// digits, dots, dashes and underscores, of which the first is a letter or a digit.
+func SafeSessionID(id string) bool {
+	for i, c := range []byte(id) {
+		alphanumeric := '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		if !alphanumeric && (i == 0 || c != '.' && c != '-' && c != '_') {
+			return false
+		}
+	}
+	return id != "" && len(id) <= 64
+}
 
 // ProjectKey names a repository's folder, as context-kit does.
 func ProjectKey(repository string) string {

@@ -1,28 +1,32 @@
 package screen_test
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
-	tea "charm.land/bubbletea/v2"
-
-	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/review/reviewtest"
 	"github.com/sluice/sluice/internal/review/screen"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
-// BenchmarkKey times a key and the frame after it, approving and undoing by turns.
-// $SLUICE_BENCH_STORE names a store to decide on, in place of a small one.
+// BenchmarkKey measures one approval or undo, saved and redrawn, over 1,000
+// sessions with a rule each, or on the store that $SLUICE_BENCH_STORE names.
 func BenchmarkKey(b *testing.B) {
-	reviewer := reviewtest.New(b, pnpm, squash, docs).Reviewer
+	fixture := reviewtest.New(b)
 	if dir := os.Getenv("SLUICE_BENCH_STORE"); dir != "" {
-		reviewer = &review.Reviewer{By: "dev", Workspace: reviewtest.Must(workspace.Open(workspace.Options{Dir: dir}))}
+		fixture.Workspace = reviewtest.Must(workspace.Open(workspace.Options{Dir: dir}))
+	} else {
+		for i := range 1000 {
+			fixture.Say(fmt.Sprintf("Always keep module%d apart from layer%d.", i, i), i%90)
+		}
 	}
-	s := screen.New(b.Context(), reviewer, reviewtest.Must(reviewer.Queue(0)))
+	before := len(fixture.Ledger())
+	s := run{Fixture: fixture, screen: screen.New(b.Context(), fixture.Reviewer, reviewtest.Must(fixture.Queue(0)))}
 	for i := 0; b.Loop(); i++ {
-		key := rune("au"[i%2])
-		s.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
-		s.View()
+		s.press([]string{"a", "u"}[i%2])
+	}
+	if recorded := len(s.Ledger()) - before; recorded < b.N {
+		b.Errorf("%d keys recorded %d decisions", b.N, recorded)
 	}
 }
