@@ -78,6 +78,7 @@ func TestReferences(t *testing.T) {
 		"Tests are `cmd/<name>/a.go`, `cmd/*/b.go`, `cmd/foo.go` and `docs/path/to/c.md`.":           "",
 		"The bundle is `web/dist/app.js`, and keys are in `web/.env.local`.":                         "",
 		"Create `docs/plan.md` first. `cmd/shop/old.go` was removed.":                                "",
+		"Criar a função em `cmd/shop/pedido.go`.":                                                    "",
 		"One file a page, e.g. `docs/billing.md`.":                                                   "",
 		"`make check`, `make release`, `make image-api`, `make -C vendor lib`, `make sure it works`": "",
 		"`npm run dev`, `yarn run prisma`, `pnpm install`, `npm run <script>`, `bun test`":           "",
@@ -123,6 +124,10 @@ func TestFindings(t *testing.T) {
 		"a contradiction in one file": {
 			"-- AGENTS.md --\n# Git\nAlways squash commits before merging.\n# Never\n- Squash commits before merging\n",
 			[]string{"AGENTS.md:4 contradiction AGENTS.md:2?"},
+		},
+		"branches and operators": {
+			"-- AGENTS.md --\n- Check for `uv.lock` → use `uv`\n- Check for `poetry.lock` → use `poetry`\n" +
+				"-- GEMINI.md --\nUse `===` for ALL comparisons (never `==`)\nAlways use `===` for comparison (never use `==` for comparison)\n", nil,
 		},
 		"folders with their own ways": {
 			"-- AGENTS.md --\nUse tabs for indentation.\n-- a/AGENTS.md --\nUse spaces for indentation.\nNever push to main.\n-- b/AGENTS.md --\nNever push to main.\n", nil,

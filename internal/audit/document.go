@@ -48,6 +48,8 @@ type document struct {
 	scope string
 	// text has LF line ends, and front is its front matter.
 	text, front string
+	// inEnglish says that the words around a reference can be read for what they allow.
+	inEnglish bool
 	// err says why the file could not be read.
 	err error
 	markdown
@@ -79,10 +81,10 @@ func projectNames() []string {
 	return slices.Compact(names)
 }
 
-// cutFolder splits a name around the first run of elements that equals folder.
-func cutFolder(name, folder string) (above, below string, found bool) {
-	above, below, found = strings.Cut("/"+name, "/"+folder+"/")
-	return path.Clean("." + above), below, found
+// aboveFolder returns what comes before the first run of a name's elements that equals folder.
+func aboveFolder(name, folder string) (above string, found bool) {
+	above, _, found = strings.Cut("/"+name, "/"+folder+"/")
+	return path.Clean("." + above), found
 }
 
 // foreignFolders hold files that were written for another project, or as samples.
@@ -107,7 +109,7 @@ type classifier struct {
 func (c classifier) classify(name string) (_ role, scope string) {
 	for _, folder := range c.folders {
 		if strings.HasSuffix(name, folder.Suffix) {
-			if above, _, ok := cutFolder(name, folder.Folder); ok {
+			if above, ok := aboveFolder(name, folder.Folder); ok {
 				return ruleFile, above
 			}
 		}
@@ -159,10 +161,12 @@ func (t *tree) documents() []*document {
 			add(name, r, scope)
 		}
 	}
-	for i := 0; i < len(docs); i++ { // the list grows
-		for _, ref := range docs[i].references {
-			if ref.kind == importReference && docs[i].followsImports() && isMarkdown(ref.target) {
-				add(path.Join(path.Dir(docs[i].name), ref.target), importedFile, docs[i].scope)
+	for followed := 0; followed < len(docs); {
+		d := docs[followed]
+		followed++
+		for _, ref := range d.references {
+			if ref.kind == importReference && d.followsImports() && isMarkdown(ref.target) {
+				add(path.Join(path.Dir(d.name), ref.target), importedFile, d.scope)
 			}
 		}
 	}
@@ -219,7 +223,7 @@ func readDocument(file string, d document) *document {
 		return &d
 	}
 	front, body, _ := contextrepo.SplitFrontMatter(d.text) // unclosed, it is body
-	d.front = front
+	d.front, d.inEnglish = front, seemsEnglish(body)
 	skipped := strings.Count(d.text, "\n") - strings.Count(body, "\n")
 	d.markdown = parseMarkdown([]byte(strings.Repeat("\n", skipped) + body))
 	return &d

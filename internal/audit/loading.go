@@ -151,7 +151,7 @@ func (c classifier) rightName(name string) string {
 		}
 	}
 	for _, folder := range c.folders {
-		if _, _, ok := cutFolder(name, folder.Folder); ok && folder != cursorRules && isMarkdown(name) && !strings.HasSuffix(name, folder.Suffix) &&
+		if _, ok := aboveFolder(name, folder.Folder); ok && folder != cursorRules && isMarkdown(name) && !strings.HasSuffix(name, folder.Suffix) &&
 			!strings.EqualFold(path.Base(name), "README.md") {
 			return strings.TrimSuffix(name, path.Ext(name)) + folder.Suffix
 		}

@@ -11,9 +11,6 @@ import (
 	"unicode"
 )
 
-// maxProse is the length in bytes past which a sentence is data, and is not read for paths and commands.
-const maxProse = 4 << 10
-
 // missing is a reference to a file that is not in the tree. It is dead unless git
 // ignores the file, which is then made on each machine.
 type missing struct {
@@ -55,14 +52,17 @@ func (a *auditor) checkReferences(ctx context.Context) error {
 
 func (a *auditor) reportMissing(m missing, removed index) {
 	f := Finding{Kind: Dead, File: m.doc.name, Line: m.line, Target: m.target, Certain: true}
+	isBare := !strings.Contains(m.target, "/")
 	switch {
 	case m.kind == linkReference:
 		f.Message = fmt.Sprintf("the link to %s leads nowhere", m.target)
 	case m.kind == importReference:
 		f.Message = fmt.Sprintf("the import @%s leads nowhere", m.target)
+	case isBare && !isSource(m.target): // a data file is often made by a run, somewhere else
+		return
 	case slices.ContainsFunc(m.names, removed.lists) && (hasExtension(m.target) || !a.tree.isModule(path.Clean(m.target))):
-		f.Message, f.Certain = m.target+" was deleted or moved", strings.Contains(m.target, "/") && !m.mayBeExample()
-	case isPlaceholder(m.target) || m.mayBeExample() || a.tree.isModule(path.Clean(m.target)):
+		f.Message, f.Certain = m.target+" was deleted or moved", !isBare && !m.mayBeExample()
+	case !m.doc.inEnglish || isPlaceholder(m.target) || m.mayBeExample() || a.tree.isModule(path.Clean(m.target)):
 		return
 	case m.anchored || !isFolderPath(m.target) && len(removed.endingIn(path.Clean(m.target))) > 0:
 		f.Message, f.Certain = m.target+" does not exist", false
@@ -89,7 +89,6 @@ func (c *referenceChecker) check(d *document, ref reference) {
 		// Their paths and commands are those of whichever project they are used in.
 	case ref.kind == importReference:
 		c.checkImport(d, ref)
-	case len(ref.around.text) > maxProse:
 	case ref.kind == codeReference && !strings.Contains(ref.target, " "):
 		c.checkPath(d, ref)
 	case ref.kind == scriptReference && strings.Contains(ref.target, "── "):
@@ -228,6 +227,12 @@ func hasExtension(name string) bool {
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	return extension != "" && len(extension) <= 6 && len(path.Base(name)) > len(extension)+1 &&
 		unicode.IsLetter(rune(extension[0])) && extension == strings.ToLower(extension)
+}
+
+// isSource reports whether a file is one that people write.
+func isSource(name string) bool {
+	extensions := strings.Fields(".c .cc .cpp .cs .css .dart .ex .go .h .java .js .jsx .kt .lua .mjs .php .py .rb .rs .sh .svelte .swift .ts .tsx .vue")
+	return isMarkdown(name) || slices.Contains(extensions, path.Ext(name))
 }
 
 func isHost(element string) bool {

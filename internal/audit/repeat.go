@@ -112,7 +112,9 @@ func sameCase(a, b string) bool {
 		return len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(others, term) }))
 	}
 	isBranch := strings.Contains(a+b, "→") || strings.Contains(a+b, "->")
-	return !isBranch && hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
+	// An operator such as := is no word, so what is said of it cannot be compared.
+	hasOperator := slices.ContainsFunc(slices.Concat(codeSpans(a), codeSpans(b)), func(code string) bool { return !strings.ContainsFunc(code, english.IsWordRune) })
+	return !isBranch && !hasOperator && hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
 }
 
 // sameCode reports whether two sentences name the same things in code, if both name any.

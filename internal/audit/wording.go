@@ -64,8 +64,13 @@ var (
 	absentMarks = strings.Fields(`例 作成 生成 削除 追加 创建 新建 新增 删除 如 不 예: 생성 추가 삭제 ❌`)
 )
 
-// reach is how many words on each side of a reference are taken to be about it.
-const reach = 8
+const (
+	// reach is how many words on each side of a reference are taken to be about it.
+	reach = 8
+	// maxProse is the length in bytes past which a sentence is data. Reading it again
+	// for each of its references would take quadratic time.
+	maxProse = 4 << 10
+)
 
 // neighbours returns the words before and after a reference in its sentence.
 func (r reference) neighbours() (before, after []string) {
@@ -84,6 +89,9 @@ func (s sentence) section() string {
 
 // mayBeAbsent reports whether the text allows that what it names does not exist.
 func (r reference) mayBeAbsent() bool {
+	if len(r.around.text)+len(r.around.lead) > maxProse {
+		return true
+	}
 	before, after := r.neighbours()
 	prose := withoutCode(r.around.text + "\n" + r.around.lead)
 	return sharesWord(before, absentBefore) || sharesWord(after, absentAfter) || hasWord(withoutCode(r.around.lead), absentBefore) ||
@@ -94,6 +102,20 @@ func (r reference) mayBeAbsent() bool {
 func (r reference) mayBeExample() bool {
 	before, _ := r.neighbours()
 	return sharesWord(before, exampleBefore) || hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
+}
+
+// seemsEnglish reports whether under one letter in a hundred is outside ASCII.
+func seemsEnglish(text string) bool {
+	letters, others := 0, 0
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			letters++
+			if r > unicode.MaxASCII {
+				others++
+			}
+		}
+	}
+	return 100*others <= letters
 }
 
 func sharesWord(a, b []string) bool {
