@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
 	"os"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
 // The ballast is memory that is never touched, so it takes none, but that the
@@ -22,5 +25,21 @@ func (a *app) tuneGC(cacheSize int64) {
 	if os.Getenv("GOGC") == "" && size > len(a.ballast) {
 		debug.SetGCPercent(50)
 		a.ballast = make([]byte, size)
+	}
+}
+
+// largeHeap is the live heap past which peak memory matters more than time.
+const largeHeap = 200 << 20
+
+// limitHeapGrowth makes the collector run more often once a batch holds much,
+// as a first run over years of logs does. It watches until ctx ends.
+func limitHeapGrowth(ctx context.Context) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	time.Sleep(5 * time.Second) // an everyday command is over by then
+	for tick := time.Tick(time.Second); ctx.Err() == nil && os.Getenv("GOGC") == ""; <-tick {
+		if metrics.Read(live); live[0].Value.Uint64() > largeHeap {
+			debug.SetGCPercent(15)
+			return
+		}
 	}
 }

@@ -19,6 +19,7 @@ func main() {
 	context.AfterFunc(ctx, stop)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}
 	a.tuneGC(0)
+	go limitHeapGrowth(ctx)
 	code := a.run(ctx, os.Args[1:])
 	runtime.KeepAlive(a.ballast)
 	os.Exit(code)

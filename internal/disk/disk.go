@@ -2,8 +2,10 @@
 package disk
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,16 +46,27 @@ func (s Stamp) Settled() bool {
 // Replace writes a file through a temporary one beside it, so that a reader
 // sees the old content or the new. A symbolic link is followed.
 func Replace(path string, data []byte, mode fs.FileMode) error {
+	return ReplaceWith(path, mode, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// ReplaceWith is Replace for content that write produces.
+func ReplaceWith(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
 	temp := filepath.Join(filepath.Dir(path), ".sluice-"+rand.Text())
-	err := os.WriteFile(temp, data, mode)
-	if err == nil {
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return Cause(err)
+	}
+	if err = cmp.Or(write(file), file.Close()); err == nil {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {
-		_ = os.Remove(temp) // it may not exist
+		_ = os.Remove(temp) // the error that matters is err
 	}
 	return Cause(err)
 }

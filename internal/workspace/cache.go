@@ -2,10 +2,12 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"unsafe"
@@ -48,7 +50,7 @@ func LoadCache[T any](w *Workspace, name, key string) (value T, ok bool) {
 	data, _ := os.ReadFile(filepath.Join(w.CacheDir(), name)) // a missing cache has no header
 	body, ok := bytes.CutPrefix(data, w.cacheHeader(key))
 	end := len(body) - checksumSize
-	if !ok || end < 0 || checksum(data[:len(data)-checksumSize]) != string(body[end:]) {
+	if !ok || end < 0 || checksum(crc32.ChecksumIEEE(data[:len(data)-checksumSize])) != string(body[end:]) {
 		return value, false
 	}
 	// Nothing else refers to data, so it can be a string without a copy.
@@ -64,9 +66,15 @@ func SaveCache[T any](w *Workspace, name, key string, value T) error {
 	if err := os.MkdirAll(w.CacheDir(), 0o700); err != nil {
 		return err
 	}
-	data := encode(w.cacheHeader(key), value)
-	data = append(data, checksum(data)...)
-	return disk.Replace(filepath.Join(w.CacheDir(), name), data, 0o600)
+	return disk.ReplaceWith(filepath.Join(w.CacheDir(), name), 0o600, func(file io.Writer) error {
+		sum := crc32.NewIEEE()
+		out := io.MultiWriter(file, sum)
+		_, err := out.Write(w.cacheHeader(key))
+		if err = cmp.Or(err, encode(out, value)); err == nil {
+			_, err = io.WriteString(file, checksum(sum.Sum32()))
+		}
+		return err
+	})
 }
 
 func (w *Workspace) cacheHeader(key string) []byte {
@@ -76,7 +84,7 @@ func (w *Workspace) cacheHeader(key string) []byte {
 
 const checksumSize = 8
 
-func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }
+func checksum(sum uint32) string { return fmt.Sprintf("%08x", sum) }
 
 // CacheSize returns the bytes of the caches that hold the store's parsed files.
 func (w *Workspace) CacheSize() (size int64) {

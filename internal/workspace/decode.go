@@ -23,15 +23,7 @@ func decode[T any](data string) (value T, err error) {
 			value, err = *new(T), errDamaged
 		}
 	}()
-	d := decoder{layouts: layouts{}, body: data}
-	lengths := make([]int, d.count())
-	for i := range lengths {
-		lengths[i] = d.count()
-	}
-	d.strings = make([]string, len(lengths))
-	for i, n := range lengths {
-		d.strings[i], d.body = d.body[:n], d.body[n:]
-	}
+	d := decoder{layouts{}, data, []string{""}}
 	d.value(reflect.ValueOf(&value).Elem())
 	return value, nil
 }
@@ -56,10 +48,23 @@ func (d *decoder) count() int {
 	return int(n)
 }
 
+func (d *decoder) string() string {
+	if i := d.uint(); i != uint64(len(d.strings)) {
+		return d.strings[i]
+	}
+	if len(d.strings) == maxStrings {
+		d.strings = d.strings[:1]
+	}
+	n := d.count()
+	s := d.body[:n]
+	d.strings, d.body = append(d.strings, s), d.body[n:]
+	return s
+}
+
 func (d *decoder) value(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(d.strings[d.uint()])
+		v.SetString(d.string())
 	case reflect.Bool:
 		v.SetBool(d.uint() == 1)
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:

@@ -1,10 +1,11 @@
 package workspace
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"math"
 	"reflect"
-	"slices"
 	"time"
 )
 
@@ -13,10 +14,13 @@ import (
 // again, which took most of a command's time. Here each distinct string is
 // written once, and all are slices of one allocation when read.
 //
-// The layout is the number of strings, their lengths, their bytes, and then the
-// value as varints: exported fields in order, with an index for each string. It
-// has no zero byte, so that text tools can search it for what must not be there,
-// and no type information, since a cache is read only by the build that wrote it.
+// A value is its exported fields in order, as variable-length numbers. A string
+// is its index in a table; the next free index adds it, with its length and bytes.
+// There is no zero byte, so that text tools can search a cache for what must not
+// be there, and no type information, since only the build that wrote it reads it.
+
+// maxStrings is the size at which the table starts again, which bounds the encoder's memory.
+const maxStrings = 1 << 17
 
 var timeType = reflect.TypeFor[time.Time]()
 
@@ -45,40 +49,26 @@ func (l layouts) of(t reflect.Type) []field {
 }
 
 type encoder struct {
+	out     *bufio.Writer
 	layouts layouts
-	body    []byte
 	index   map[string]uint64
-	strings []string
 }
 
-// encode appends value to out. It panics on an interface, a channel or a function.
-func encode[T any](out []byte, value T) []byte {
-	e := encoder{layouts: layouts{}, index: map[string]uint64{"": 0}, strings: []string{""}}
+// encode writes value to w. It panics on an interface, a channel or a function.
+func encode[T any](w io.Writer, value T) error {
+	e := encoder{bufio.NewWriterSize(w, 1<<16), layouts{}, map[string]uint64{"": 0}}
 	e.value(reflect.ValueOf(&value).Elem())
-	size := len(e.body) + 2*len(e.strings)
-	for _, s := range e.strings {
-		size += len(s)
-	}
-	out = appendNumber(slices.Grow(out, size), uint64(len(e.strings)))
-	for _, s := range e.strings {
-		out = appendNumber(out, uint64(len(s)))
-	}
-	for _, s := range e.strings {
-		out = append(out, s...)
-	}
-	return append(out, e.body...)
+	return e.out.Flush()
 }
 
-// appendNumber writes seven bits a byte, lowest first, with the high bit set while
-// more follow. The last byte holds one more than its bits.
-func appendNumber(out []byte, n uint64) []byte {
+// uint writes seven bits a byte, lowest first, with the high bit set while more
+// follow. The last byte holds one more than its bits. Flush reports any error.
+func (e *encoder) uint(n uint64) {
 	for ; n >= 0x7f; n >>= 7 {
-		out = append(out, byte(n)|0x80)
+		_ = e.out.WriteByte(byte(n) | 0x80)
 	}
-	return append(out, byte(n)+1)
+	_ = e.out.WriteByte(byte(n) + 1)
 }
-
-func (e *encoder) uint(n uint64) { e.body = appendNumber(e.body, n) }
 
 // length writes 0 for nil, and else one more than the length.
 func (e *encoder) length(v reflect.Value, n int) {
@@ -88,20 +78,34 @@ func (e *encoder) length(v reflect.Value, n int) {
 	e.uint(uint64(n + 1))
 }
 
-// intern returns the place of s in the table.
-func (e *encoder) intern(s string) uint64 {
+// string writes s, and returns its place in the table.
+func (e *encoder) string(s string) uint64 {
 	i, known := e.index[s]
-	if !known {
-		i = uint64(len(e.strings))
-		e.index[s], e.strings = i, append(e.strings, s)
+	if known {
+		e.uint(i)
+		return i
 	}
+	e.uint(uint64(len(e.index)))
+	e.uint(uint64(len(s)))
+	_, _ = e.out.WriteString(s)
+	if len(e.index) == maxStrings {
+		clear(e.index)
+		e.index[""] = 0
+		for _, fields := range e.layouts {
+			for i := range fields {
+				fields[i].last, fields[i].lastIndex = "", 0
+			}
+		}
+	}
+	i = uint64(len(e.index))
+	e.index[s] = i
 	return i
 }
 
 func (e *encoder) value(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		e.uint(e.intern(v.String()))
+		e.string(v.String())
 	case reflect.Bool:
 		if v.Bool() {
 			e.uint(1)
@@ -155,8 +159,9 @@ func (e *encoder) fields(v reflect.Value) {
 			continue
 		}
 		if s := value.String(); s != f.last {
-			f.last, f.lastIndex = s, e.intern(s)
+			f.lastIndex, f.last = e.string(s), s
+		} else {
+			e.uint(f.lastIndex)
 		}
-		e.uint(f.lastIndex)
 	}
 }

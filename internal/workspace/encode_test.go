@@ -2,6 +2,9 @@ package workspace
 
 import (
 	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,7 +29,7 @@ func TestDecodingRestoresAValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		at := time.Unix(rapid.Int64Range(-1e10, 1e10).Draw(t, "seconds"), 5).UTC()
 		want := dated{[]time.Time{{}, at, at.In(time.FixedZone("", -3600))}, rapid.Make[sample]().Draw(t, "sample")}
-		data := string(encode(nil, want))
+		data := encoded(want)
 		if got, err := decode[dated](data); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
@@ -34,4 +37,20 @@ func TestDecodingRestoresAValue(t *testing.T) {
 			t.Fatal("a part of the encoding passed as the whole")
 		}
 	})
+}
+
+func encoded[T any](value T) string {
+	var out strings.Builder
+	_ = encode(&out, value) // a Builder cannot fail
+	return out.String()
+}
+
+func TestStringsSurviveAFullTable(t *testing.T) {
+	want := make([]struct{ Same, Own, Again string }, maxStrings+100)
+	for i := range want {
+		want[i].Same, want[i].Own, want[i].Again = "same", strconv.Itoa(i), strconv.Itoa(i%7)
+	}
+	if got, err := decode[[]struct{ Same, Own, Again string }](encoded(want)); err != nil || !slices.Equal(got, want) {
+		t.Errorf("the strings differ, with the error %v", err)
+	}
 }
