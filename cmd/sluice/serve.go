@@ -109,20 +109,9 @@ func (a *app) refuseSynced(path, repo string) error {
 		return err
 	}
 	for _, dir := range []string{s.Dir, repo} {
-		if rel, err := filepath.Rel(followLinks(dir), followLinks(path)); err == nil && filepath.IsLocal(rel) {
+		if rel, err := filepath.Rel(resolved(dir), resolved(path)); err == nil && filepath.IsLocal(rel) {
 			return fmt.Errorf("%s is inside %s, which may be synced to other machines", path, dir)
 		}
 	}
 	return nil
-}
-
-// followLinks resolves as much of a path as exists.
-func followLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(followLinks(parent), filepath.Base(path))
-	}
-	return path
 }

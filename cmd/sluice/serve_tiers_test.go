@@ -151,6 +151,22 @@ func askBroker(broker *serve.Broker, token string, q contextrepo.Request) (rest,
 		q.Task, q.About, q.Budget))
 }
 
+// frontOutputs is all that one request gives: the broker's two replies, and the
+// command's stdout and stderr with and without --json.
+type frontOutputs struct{ rest, mcp, asJSON, refusal, text, report string }
+
+func (o frontOutputs) requireAgreement(t *rapid.T, q contextrepo.Request) {
+	t.Helper()
+	result := gjson.Get(o.mcp, "result")
+	if q.Budget < 0 {
+		if o.refusal == "" || !gjson.Get(o.rest, "error").Exists() || !result.Get("isError").Bool() {
+			t.Fatalf("a front took a negative budget: %+v", o)
+		}
+	} else if o.rest != o.asJSON || result.Get("content.0.text").Str != o.rest || result.Get("structuredContent.text").Str != o.text {
+		t.Fatalf("the fronts differ: %+v", o)
+	}
+}
+
 // TestTiersOnEveryFront requires that nothing of a higher tier is in any output,
 // that such files do not even change the output, and that the fronts agree.
 func TestTiersOnEveryFront(t *testing.T) {
@@ -197,28 +213,21 @@ func TestTiersOnEveryFront(t *testing.T) {
 			}
 			// The owner asks first, so that any cache holds the higher tiers' answer.
 			everything, _ := askBroker(broker, owner, q)
-			rest, mcp := askBroker(broker, token, q)
-			asJSON, refusal := askCommand(store, whole, q, "--json")
-			text, report := askCommand(store, whole, q)
+			var got frontOutputs
+			got.rest, got.mcp = askBroker(broker, token, q)
+			got.asJSON, got.refusal = askCommand(store, whole, q, "--json")
+			got.text, got.report = askCommand(store, whole, q)
 			for _, mark := range hidden {
-				if outputs := rest + mcp + asJSON + refusal + text + report; strings.Contains(outputs, mark) {
+				if outputs := fmt.Sprint(got); strings.Contains(outputs, mark) {
 					t.Fatalf("%s is above %s, and is in:\n%s", mark, tier, outputs)
 				}
 			}
 			if slices.ContainsFunc(hidden, func(mark string) bool { return strings.Contains(gjson.Get(everything, "text").Str, mark) }) {
 				withheld++
 			}
-			if q.Budget < 0 {
-				if refusal == "" || !gjson.Get(rest, "error").Exists() || !gjson.Get(mcp, "result.isError").Bool() {
-					t.Fatalf("a front took a negative budget:\n%s\n%s\n%s", asJSON, rest, mcp)
-				}
-				continue
-			}
-			if rest != asJSON || gjson.Get(mcp, "result.content.0.text").Str != rest || gjson.Get(mcp, "result.structuredContent.text").Str != text {
-				t.Fatalf("the fronts differ:\n%s\n%s\n%s\n%s", asJSON, rest, mcp, text)
-			}
-			if alone, _ := askCommand(store, lower, q, "--json"); alone != asJSON {
-				t.Fatalf("files above %s changed the result:\n%s\nfrom:\n%s", tier, asJSON, alone)
+			got.requireAgreement(t, q)
+			if alone, _ := askCommand(store, lower, q, "--json"); alone != got.asJSON {
+				t.Fatalf("files above %s changed the result:\n%s\nfrom:\n%s", tier, got.asJSON, alone)
 			}
 		}
 	})

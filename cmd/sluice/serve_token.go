@@ -39,6 +39,7 @@ func (a *app) tokenCommand() *cobra.Command {
 		RunE:  func(_ *cobra.Command, args []string) error { return a.createToken(args[0], tier) },
 	}
 	cmd.Flags().StringVar(&tier, "tier", "", "the highest `tier` that the caller may read: public, work or private")
+	complete(cmd, "tier", tierNames()...)
 	_ = cmd.MarkFlagRequired("tier") // the flag exists
 	return cmd
 }

@@ -69,7 +69,7 @@ type auditLog struct {
 	warn func(error)
 
 	mu sync.Mutex
-	// anonymous keeps strangers from filling the disk, which would stop the broker.
+	// anonymous limits the records of requests with no token, since a full disk would stop the broker.
 	anonymous *rate.Limiter
 	unlogged  int
 	failing   bool

@@ -2,7 +2,6 @@ package serve_test
 
 import (
 	"fmt"
-	"log"
 	"os"
 
 	"github.com/sluice/sluice/internal/contextrepo"
@@ -15,7 +14,7 @@ func ExampleTokens() {
 	tokens := serve.Tokens{Dir: dir}
 	token, err := tokens.Create(serve.Caller{Name: "editor", Tier: contextrepo.Work})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	caller, ok := tokens.Authenticate(token)
 	fmt.Println(caller.Name, caller.Tier, ok)

@@ -8,9 +8,9 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// screen is the second defence. It looks at a finished reply, knowing nothing of
-// how the loader chose it. It only flags: to remove a line would tell the caller
-// that a higher tier has it.
+// screen checks a finished reply for credentials and for lines of a higher tier,
+// independently of the loader. Such a line is only flagged: to remove it would tell
+// the caller that a higher tier has it.
 type screen struct {
 	scanner *redact.Scanner
 	// origins has the place of each line in the highest tier that holds it.

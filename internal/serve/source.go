@@ -1,8 +1,6 @@
 package serve
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // errUnavailable is all that a caller learns, since the cause may quote the manifest.
@@ -20,7 +19,7 @@ var errUnavailable = errors.New("the context repo cannot be read; the broker has
 type source struct {
 	opts Options
 
-	// checks counts the looks for a change that have begun.
+	// checks counts the checks for a change that have begun.
 	checks atomic.Uint64
 	mu     sync.Mutex
 	// current is nil while the repo cannot be read: an older state may have lower tiers.
@@ -93,7 +92,7 @@ func (s *source) warn(problems ...error) {
 }
 
 // latest returns a state that is no older than the call. Calls that waited
-// together share one look for changes, if it began after they did.
+// together share one check for changes, if it began after they did.
 func (s *source) latest() *snapshot {
 	arrived := s.checks.Load()
 	s.mu.Lock()
@@ -124,11 +123,8 @@ func (s *source) load(q contextrepo.Request) (*reply, error) {
 		s.opts.Warn(err)
 		return nil, errUnavailable
 	}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(c) // it holds only strings and numbers
-	r := &reply{encoded.Bytes(), newRead(c, flags)}
+	line, _ := plain.JSONLine(c) // it holds only strings and numbers
+	r := &reply{[]byte(line), newRead(c, flags)}
 	current.cache(key, r)
 	return r, nil
 }

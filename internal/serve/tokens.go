@@ -40,7 +40,7 @@ const (
 	maxNameBytes = 64
 )
 
-// The errors for which a caller has advice.
+// The errors of [Tokens.Create] and [Tokens.Revoke].
 var (
 	ErrTokenExists = errors.New("there is already a token with that name")
 	ErrNoToken     = errors.New("there is no token with that name")
