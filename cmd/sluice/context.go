@@ -44,6 +44,7 @@ DIR defaults to $AI_CONTEXT_PATH.`,
 	flags.StringVar(&opts.request.About, "about", "", "load the facts about this `subject` instead of yours")
 	flags.IntVar(&opts.request.Budget, "budget", contextrepo.DefaultBudget, "the most `tokens` to load; boundaries are never trimmed")
 	flags.BoolVar(&opts.json, "json", false, "print the result as JSON")
+	complete(cmd, "tier", tierNames()...)
 	cmd.AddCommand(&cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a context repo with a manifest and templates; no file is overwritten",

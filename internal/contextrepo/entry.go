@@ -21,7 +21,7 @@ type Entry struct {
 	Text string
 	// Statement is what it says, on one line. Code and tables have none.
 	Statement string
-	// Expires is the day of a closing "(until YYYY-MM-DD)", or empty.
+	// Expires is the day of a closing "(until YYYY-MM-DD)", its own or a heading's, or empty.
 	Expires string
 
 	// headings are those that it stands under, outermost first.
@@ -75,9 +75,22 @@ func parseEntries(body string, firstLine int, hasDecisions bool) []Entry {
 		if m := patterns().until.FindStringSubmatch(e.Statement); m != nil {
 			e.Statement, e.Expires = strings.TrimSuffix(e.Statement, m[0]), m[1]
 		}
+		if b.level > 0 {
+			e.expireWith(b)
+		}
+		for _, heading := range headings {
+			e.expireWith(heading)
+		}
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// expireWith ends the entry no later than a heading over it.
+func (e *Entry) expireWith(heading block) {
+	if m := patterns().until.FindStringSubmatch(statement(heading.text)); m != nil && (e.Expires == "" || m[1] < e.Expires) {
+		e.Expires = m[1]
+	}
 }
 
 // decision joins a heading and its blocks. It states what its Decision bullet does, else its title.
@@ -164,7 +177,7 @@ var patterns = sync.OnceValue(func() entryPatterns {
 		marker:  regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)]|#+)\s+(?:\[[ xX]\]\s+)?`),
 		nested:  regexp.MustCompile("\n\\s*(?:\n|[-*+] |\\d+[.)] |```)"),
 		dated:   regexp.MustCompile(`^#+ +\\?\[\d{4}-\d\d-\d\d\\?\]`),
-		until:   regexp.MustCompile(`(?i) ?\(until (\d{4}-\d\d-\d\d)\)\.?$`),
+		until:   regexp.MustCompile(`(?i) ?[*_]?\(until (\d{4}-\d\d-\d\d)\.?\)[*_.:]*$`),
 		comment: regexp.MustCompile(`(?s)<!--.*?-->`),
 	}
 })

@@ -10,46 +10,10 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"github.com/sluice/sluice/redact"
 )
-
-// Tier says who may read a file. A caller reads its own tier and those below.
-type Tier string
-
-// The tiers, lowest first.
-const (
-	Public  Tier = "public"
-	Work    Tier = "work"
-	Private Tier = "private"
-)
-
-// Tiers lists the tiers, lowest first.
-func Tiers() []Tier { return []Tier{Public, Work, Private} }
-
-// ParseTier reads a tier's name in any case. With an error, it returns Private.
-func ParseTier(name string) (Tier, error) {
-	if tier := Tier(strings.ToLower(strings.TrimSpace(name))); slices.Contains(Tiers(), tier) {
-		return tier, nil
-	}
-	return Private, fmt.Errorf("the tier %q is not public, work or private", name)
-}
-
-// Below reports whether more callers may read t than other.
-func (t Tier) Below(other Tier) bool { return slices.Index(Tiers(), t) < slices.Index(Tiers(), other) }
-
-// Owner is the subject that stands for the person whose repo it is.
-const Owner = "me"
-
-// Subject is the form in which the name of whom a file is about is stored and
-// compared: its letters and digits in lower case, with a hyphen between words.
-func Subject(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
-	}), "-")
-}
 
 // Label says who may read a file, whom it concerns, and for how long.
 type Label struct {

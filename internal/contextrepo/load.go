@@ -10,14 +10,15 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/redact"
 )
 
 const (
 	// DefaultBudget is the number of tokens that the format aims for.
 	DefaultBudget = 1600
-	// BytesPerToken is the usual estimate for English.
-	BytesPerToken = 4
+	// BytesPerToken is [plain.BytesPerToken].
+	BytesPerToken = plain.BytesPerToken
 )
 
 // The limits of a [Request].
@@ -28,7 +29,7 @@ const (
 )
 
 // Tokens estimates the tokens in a text of that many bytes.
-func Tokens(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }
+func Tokens(bytes int) int { return plain.Tokens(bytes) }
 
 // Request says what to load, and for whom.
 type Request struct {
@@ -56,7 +57,8 @@ func (q Request) Validate() error {
 	return nil
 }
 
-// ErrBudget is also for a front to give a caller who asks for a budget of zero.
+// ErrBudget reports a budget out of range. A [Request] takes zero for the default, so a
+// front returns this itself when a caller asks for zero.
 var ErrBudget = errors.New("the budget must be a whole number of tokens from 1 to 1000000")
 
 // Context is what a request loads. It is the same as from a repo that had no file
@@ -146,7 +148,7 @@ func (c *Context) fill(sections []section) {
 	for _, s := range sections {
 		start, fitted := text.Len(), 0
 		for _, piece := range s.pieces {
-			full = full || s.file.Layer != Boundaries && c.Tokens+Tokens(text.Len()-start+len(piece.text)) > c.Budget
+			full = full || s.file.Layer != Boundaries && c.Tokens+plain.Tokens(text.Len()-start+len(piece.text)) > c.Budget
 			if full {
 				break
 			}
@@ -154,7 +156,7 @@ func (c *Context) fill(sections []section) {
 			fitted++
 		}
 		if fitted > 0 {
-			tokens := Tokens(text.Len() - start)
+			tokens := plain.Tokens(text.Len() - start)
 			c.Tokens += tokens
 			c.Files = append(c.Files, LoadedFile{s.file.Name, s.file.Layer, tokens, s.file.Masked})
 		}

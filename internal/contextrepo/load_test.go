@@ -202,6 +202,19 @@ func TestNothingLeadsOutOrUp(t *testing.T) {
 	}
 }
 
+func TestUntilOnAHeadingOrInItalics(t *testing.T) {
+	dir := writeRepo(t, t.TempDir(), map[string]string{
+		ManifestFile:  `{"always": ["a.md"]}`,
+		DecisionsFile: "### [2000-01-01] Freeze (until 2001-01-01)\n- **Decision:** Gone one.\n",
+		"a.md": "## Launch (until 2001-01-01)\n- Gone two. (until 2999-01-01)\n### Under it\nGone three.\n## Other\n- Gone four. _(until 2001-01-01)_\n- Kept one.\n\n" +
+			"For now (until 2001-01-01):\n- Gone five.\n## Later (until 2999-01-01)\n- Kept two.\n- Gone six (until 2001-01-01).\n",
+	})
+	c := mustLoad(t, dir, Request{Tier: Private})
+	if strings.Contains(c.Text, "Gone") || strings.Count(c.Text, "Kept") != 2 || len(c.Omitted) != 6 {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestBadLabelIsPrivateAndNamed(t *testing.T) {
 	dir := writeRepo(t, t.TempDir(), map[string]string{
 		ManifestFile: `{"always": ["p/"], "tiers": {"p": "public", "core": "public"}}`,
