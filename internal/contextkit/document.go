@@ -76,7 +76,7 @@ func (d document) addField(line string) error {
 		return errors.New("the frontmatter takes only `key: value` lines, none blank or indented")
 	}
 	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-	if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.Contains(`"'`, value[:1]) {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
 		value = value[1:last]
 	}
 	if key == "" || value == "" || d.fields[key] != "" {

@@ -15,6 +15,9 @@ import (
 const (
 	markerName   = ".context-kit-projection.json"
 	markerSchema = "context-kit/memory-provider-projection-v1"
+	// reviewedOnlyName marks an index that was built from [Record.reviewed]. Context-kit
+	// indexes whole records, and refuses a marker with a key that it does not know.
+	reviewedOnlyName = ".sluice-reviewed-only"
 )
 
 // projection identifies what a provider's index was built from.

@@ -117,14 +117,14 @@ func (p Project) rebuild(ctx context.Context, active []Record, from projection) 
 	return done, err
 }
 
-// buildIndex has the provider index masked copies of the records, and notes the call in r.
+// buildIndex has the provider index the records' reviewed text, masked, and notes the call in r.
 func (p Project) buildIndex(ctx context.Context, stage string, active []Record, from projection, r *receipt) error {
 	copies := filepath.Join(filepath.Dir(stage), copiesPrefix+randomID())
 	if err := errors.Join(os.Mkdir(copies, 0o700), os.Mkdir(stage, 0o700)); err != nil {
 		return err
 	}
 	for _, record := range active {
-		text := string(record.data)
+		text := record.reviewed()
 		if err := p.Scanner.Mask(&text); err != nil {
 			return err
 		}
@@ -147,6 +147,9 @@ func (p Project) buildIndex(ctx context.Context, stage string, active []Record, 
 	}
 	if !isFolder(stage) {
 		return fmt.Errorf("%s left no index", p.Provider)
+	}
+	if _, err := writeOnce(filepath.Join(stage, reviewedOnlyName), nil); err != nil {
+		return err
 	}
 	return writeJSON(filepath.Join(stage, markerName), marker{from, version, p.timestamp()})
 }

@@ -188,3 +188,13 @@ func (h Home) Validate(path string) (Record, error) {
 func (r Record) Text() string {
 	return strings.TrimSpace(r.Primary + "\n\n" + strings.Join(r.Cues, "; "))
 }
+
+// reviewed is [Record.Text] as Markdown, for a provider. A provider's answer quotes
+// what it indexed, and no person is shown the other sections before they accept.
+func (r Record) reviewed() string {
+	text := fmt.Sprintf("# The %s %s of %s\n\n## Primary Memory\n\n%s\n", r.Type, r.ID, r.Anchor.Repository, r.Primary)
+	if len(r.Cues) > 0 {
+		text += "\n## Cue Anchors\n\n- " + strings.Join(r.Cues, "\n- ") + "\n"
+	}
+	return text
+}

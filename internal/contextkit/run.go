@@ -13,7 +13,7 @@ import (
 // output is what a program printed.
 type output struct{ stdout, stderr string }
 
-// run runs a program to its end. An error reads on from the program's name.
+// run runs a program to its end. The caller puts the program's name before an error.
 func run(ctx context.Context, timeout time.Duration, env []string, program string, args ...string) (output, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,8 @@ type Query struct {
 	Text            string
 	Results         int
 	IncludeInactive bool
+	// ReviewedOnly takes an index that holds whole records for one that is out of date.
+	ReviewedOnly bool
 }
 
 // Found is the answer to a query.
@@ -92,7 +95,7 @@ func (p Project) Search(ctx context.Context, q Query) (Found, error) {
 		return p.searchWords(rs, q)
 	case q.IncludeInactive:
 		return Found{}, errors.New("--include-inactive needs --provider none: a provider's index is active-only")
-	case !p.reconciled(rs.Active()):
+	case !p.reconciled(rs.Active()), q.ReviewedOnly && !isFile(filepath.Join(p.indexDir(), reviewedOnlyName)):
 		return Found{}, ErrNotReconciled
 	}
 	found, err := p.searchProvider(ctx, rs.Active(), q)

@@ -10,9 +10,7 @@ import (
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/contextkit"
-	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/recall"
-	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -24,12 +22,12 @@ type recallArguments struct {
 	Results int    `json:"results"`
 }
 
-// recalled is context-kit's answer to a search, between the rules and the turns.
+// recalled is context-kit's answer to a search, with sluice's rules and turns added.
 type recalled struct {
 	Rules []rule `json:"rules"`
 	contextkit.Found
 	Turns []turn `json:"turns,omitzero"`
-	// StoreError says why rules and turns are missing. It does not cost the records.
+	// StoreError says why rules and turns are missing. The records are still given.
 	StoreError string `json:"store_error,omitempty"`
 }
 
@@ -55,7 +53,7 @@ func (s *Server) recall(ctx context.Context, project string, in recallArguments)
 	if strings.TrimSpace(in.Query) == "" {
 		return recalled{}, errors.New("the query must not be blank")
 	}
-	q := contextkit.Query{Text: in.Query, Results: cmp.Or(in.Results, contextkit.DefaultResults)}
+	q := contextkit.Query{Text: in.Query, Results: cmp.Or(in.Results, contextkit.DefaultResults), ReviewedOnly: true}
 	found, err := s.records(ctx, project, q)
 	if err != nil {
 		return recalled{}, err
@@ -78,16 +76,10 @@ func (s *Server) records(ctx context.Context, project string, q contextkit.Query
 	}
 	found, err := p.Search(ctx, q)
 	if errors.Is(err, contextkit.ErrNotReconciled) {
-		// An agent's own proposal has this effect, and the agent cannot mend it.
+		// Any new record outdates the index, even the agent's own, and the agent cannot rebuild it.
 		return p.SearchDegraded(q, err)
 	}
 	return found, err
-}
-
-// mayRead leaves out a rule about someone else, and one of a higher tier.
-func (s *Server) mayRead(r rules.Rule) bool {
-	tier, _ := contextrepo.ParseTier(r.Tier) // an unknown one is private
-	return (r.About == "" || contextrepo.Subject(r.About) == contextrepo.Owner) && (r.Tier == "" || !s.Tier.Below(tier))
 }
 
 // searchStore adds the rules and, if the person allowed them, the turns.
@@ -98,7 +90,7 @@ func (s *Server) searchStore(ctx context.Context, project string, q contextkit.Q
 	}
 	scopes := map[string]string{}
 	for _, r := range approved {
-		if s.mayRead(r) {
+		if s.Tier.MayReadRule(r.Tier, r.About) {
 			scopes[r.ID] = r.Scope
 		}
 	}

@@ -4,18 +4,19 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -46,7 +47,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	addTool(s, server, recallTool(s.Turns), s.recall)
 	addTool(s, server, captureTool(), s.capture)
 	addTool(s, server, reviewTool(), s.review)
-	server.AddReceivingMiddleware(asContextKit)
+	server.AddReceivingMiddleware(contextKitCompatibility)
 	return server.Run(ctx, newStream(in, out))
 }
 
@@ -69,7 +70,8 @@ func addTool[In, Out any](s *Server, server *mcp.Server, tool *mcp.Tool, call fu
 		if err != nil {
 			return "", err
 		}
-		return encode(out)
+		line, err := plain.JSONLine(out)
+		return strings.TrimSpace(line), err
 	}
 	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		text, err := answer(ctx, request.Params.Meta, in)
@@ -89,17 +91,9 @@ func (s *Server) reload() error {
 	return err
 }
 
-func encode[T any](value T) (string, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return string(bytes.TrimSpace(text.Bytes())), err
-}
-
-// asContextKit keeps two things that clients of context-kit's server see: the
+// contextKitCompatibility keeps two things that clients of context-kit's server see: the
 // order of the tools, and a protocol error for arguments that are no object.
-func asContextKit(next mcp.MethodHandler) mcp.MethodHandler {
+func contextKitCompatibility(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, ok := request.(*mcp.CallToolRequest); ok && len(call.Params.Arguments) > 0 {
 			if json.Unmarshal(call.Params.Arguments, &struct{}{}) != nil {
