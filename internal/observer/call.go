@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/sluice/sluice/internal/model"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // maxFailing is how many calls in a row may fail before the run stops.
@@ -43,7 +44,7 @@ func (r *run) ask(ctx context.Context, asker model.Asker, req *request) {
 
 // end counts a call's outcome, and decides whether the run goes on.
 func (r *run) end(req *request) {
-	r.report.AnswerTokens += tokens(req.answer)
+	r.report.AnswerTokens += plain.Tokens(len(req.answer))
 	switch {
 	case errors.Is(req.Err, context.Canceled):
 		return

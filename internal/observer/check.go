@@ -66,7 +66,7 @@ func newChecker(r *run, req *request) checker {
 		index(t.after+"\n"+t.sent, t.session())
 	}
 	for _, k := range c.known {
-		index(k.text, k.first.SessionID)
+		index(k.text, k.textSession)
 	}
 	return c
 }
@@ -108,12 +108,12 @@ func (c checker) isKnown(key string) bool {
 // locate returns a finding with the person's exact words as its quote, and its
 // turn. It counts a finding that has none, and returns no turn for it.
 func (c checker) locate(raw json.RawMessage) (finding, *turn) {
-	var f finding
-	if json.Unmarshal(raw, &f) != nil || !saysSomething(f.Quote) {
+	f := parseFinding(raw)
+	if !saysSomething(f.Quote) {
 		c.discarded.Malformed++
 		return f, nil
 	}
-	n, err := strconv.Atoi(strings.TrimPrefix(f.Turn, "t"))
+	n, err := strconv.Atoi(strings.TrimLeft(f.Turn, "tT"))
 	if err != nil || n < 1 || n > len(c.batch) {
 		c.discarded.UnknownTurn++
 		return f, nil
@@ -161,40 +161,4 @@ func keyOf(text string) string {
 		return ""
 	}
 	return strings.TrimSuffix(head(key, maxKey), "-")
-}
-
-// draft returns the model's wording as it is stored with t's session, or "". A
-// session's answer must hold no text of another, or forgetting that one would
-// leave the text behind. A known rule has its wording where it was first found.
-func (c checker) draft(text, key string, t *turn) (string, error) {
-	text = strings.Join(strings.Fields(expansionUnescaper.Replace(text)), " ")
-	hasWording := func(k knownRule) bool { return k.key == key && k.worded }
-	if len(text) > maxDraft || slices.ContainsFunc(c.known, hasWording) || c.borrows(text, t) {
-		return "", nil
-	}
-	// Joining lines can complete a credential.
-	err := c.scanner.Mask(&text)
-	return text, err
-}
-
-// borrows reports whether draft has a phrase that the prompt holds only outside t's session.
-func (c checker) borrows(draft string, t *turn) bool {
-	return slices.ContainsFunc(phrases(draft), func(phrase string) bool {
-		return len(c.phrases[phrase]) > 0 && !slices.Contains(c.phrases[phrase], t.session())
-	})
-}
-
-// phrases returns every run of words in text that is too long to recur by chance.
-func phrases(text string) []string {
-	const length = 6
-	var runs []string
-	for all := words(text); len(all) >= length; all = all[1:] {
-		runs = append(runs, strings.Join(all[:length], " "))
-	}
-	return runs
-}
-
-// words returns the runs of letters and digits in text, in lower case.
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
 }

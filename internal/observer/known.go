@@ -12,6 +12,8 @@ import (
 // knownRule is a rule that a model is told of, so that it gives a restatement the same key.
 type knownRule struct {
 	key, text string
+	// textSession is the session whose quote or draft the text is.
+	textSession string
 	// worded is false while the text is only a quote.
 	worded  bool
 	decided bool
@@ -61,11 +63,11 @@ func (s scope) known(r *rules.Rule) (knownRule, bool) {
 
 func (k *knownRule) add(o *observe.Observation) {
 	if k.said++; k.said == 1 {
-		k.first, k.text = *o, o.Quote
+		k.first, k.text, k.textSession = *o, o.Quote, o.SessionID
 	}
 	k.key = cmp.Or(k.key, o.Key)
 	if !k.worded && o.Draft != "" {
-		k.text, k.worded = o.Draft, true
+		k.text, k.textSession, k.worded = o.Draft, o.SessionID, true
 	}
 }
 

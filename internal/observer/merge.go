@@ -14,7 +14,7 @@ func (r *run) needsMerge(s *workspace.Snapshot) bool {
 	compared := map[string]bool{}
 	answers := s.Files().Answers
 	for i := range answers {
-		if r.stands(&answers[i]) {
+		if r.isCurrent(&answers[i]) {
 			for _, id := range answers[i].Compared {
 				compared[id] = true
 			}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/model"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -55,7 +56,7 @@ type Call struct {
 }
 
 // Tokens estimates the size of the prompt.
-func (c Call) Tokens() int { return tokens(c.Prompt) }
+func (c Call) Tokens() int { return plain.Tokens(len(c.Prompt)) }
 
 // Report is what a run did, or would do.
 type Report struct {
@@ -105,7 +106,7 @@ func newRun(ws *workspace.Workspace, s *workspace.Snapshot, o Options) (*run, er
 	}
 	r := &run{
 		Options: o, ws: ws, scope: scope{o.Filter, ws.Settings.Exclude}, rejected: rejectedIn(s.Rules()),
-		batchSize: cmp.Or(o.BatchTokens, DefaultBatchTokens) * bytesPerToken, sessions: map[string]bool{},
+		batchSize: cmp.Or(o.BatchTokens, DefaultBatchTokens) * plain.BytesPerToken, sessions: map[string]bool{},
 	}
 	err := r.chooseTurns(s)
 	if r.report.Waiting = len(r.queue); err == nil {

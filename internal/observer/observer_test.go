@@ -120,6 +120,17 @@ func TestWordingIsCleanedAndScanned(t *testing.T) {
 	}
 }
 
+func TestLooselyTypedFindingsAreKept(t *testing.T) {
+	ws := storeOf(t.TempDir(), "log in first", "log out last")
+	report := must(observer.Run(t.Context(), ws, scripted(func(string) string {
+		return found(`{"turn": 1, "quote": "log in first", "key": null, "rule": "Log in.", "sure": "true"}`,
+			finding("T2", "log out last", "out", "Log out."), `"t1"`, `{"turn": "t1", "quote": ["log in first"]}`)
+	}), observer.Options{}))
+	if got := drafts(ws); got["s1"] != "Log in." || got["s2"] != "Log out." || report.Discarded != (observer.Discarded{Malformed: 2}) {
+		t.Errorf("got the drafts %q, and discarded %+v", got, report.Discarded)
+	}
+}
+
 func TestForgottenDuringACall(t *testing.T) {
 	long := strings.Repeat(" and so on", 30)
 	dir := t.TempDir()

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // ErrMalformed reports an answer that holds no JSON object of the shape asked for.
@@ -18,11 +20,15 @@ func (a findAnswer) complete() bool { return a.Found != nil }
 
 // finding is one entry of an answer, as the model gave it.
 type finding struct {
-	Turn  string `json:"turn"`
-	Quote string `json:"quote"`
-	Key   string `json:"key"`
-	Rule  string `json:"rule"`
-	Sure  bool   `json:"sure"`
+	Turn, Quote, Key, Rule string
+	Sure                   bool
+}
+
+// parseFinding also takes a number or a truth value of the wrong JSON type, as
+// small models give them: the turn is not asked about again, and the quote is checked anyway.
+func parseFinding(raw json.RawMessage) finding {
+	f := gjson.ParseBytes(raw)
+	return finding{f.Get("turn").String(), f.Get("quote").Str, f.Get("key").Str, f.Get("rule").Str, f.Get("sure").Bool()}
 }
 
 type mergeAnswer struct {

@@ -1,7 +1,6 @@
 package observer
 
 import (
-	"bytes"
 	_ "embed" // for the tasks
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/model"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // PromptVersion is stored with each answer. Raise it with any change to the
@@ -34,11 +34,6 @@ const (
 		`"properties":{"same":` + keyGroupsSchema + `,"opposed":` + keyGroupsSchema + `}}`
 )
 
-// bytesPerToken estimates tokens, since each model counts them differently.
-const bytesPerToken = 4
-
-func tokens(text string) int { return (len(text) + bytesPerToken - 1) / bytesPerToken }
-
 // turnLine and ruleLine are the only forms in which stored text enters a prompt.
 type (
 	turnLine struct {
@@ -57,11 +52,8 @@ type (
 var expansionEscaper = strings.NewReplacer("@", `\u0040`, "$", `\u0024`)
 
 func encodeLine[T turnLine | ruleLine](line T) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(line) // strings always encode
-	return expansionEscaper.Replace(out.String())
+	text, _ := plain.JSONLine(line) // strings always encode
+	return expansionEscaper.Replace(text)
 }
 
 // label names the turn at an index of its batch. No id leaves the machine.

@@ -44,5 +44,7 @@ func (r *run) drop(forgotten workspace.Forgotten) {
 	queued := len(r.queue)
 	r.queue = slices.DeleteFunc(r.queue, func(t *turn) bool { return forgotten.Sessions[t.session()] || forgotten.Turns[t.ID] })
 	r.report.Waiting -= queued - len(r.queue)
-	r.known = slices.DeleteFunc(r.known, func(k knownRule) bool { return forgotten.Sessions[k.first.SessionID] })
+	r.known = slices.DeleteFunc(r.known, func(k knownRule) bool {
+		return forgotten.Sessions[k.first.SessionID] || forgotten.Sessions[k.textSession]
+	})
 }

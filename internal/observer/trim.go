@@ -10,7 +10,7 @@ import (
 
 // The limits on what is sent, in bytes.
 const (
-	// shortTurn is sent whole: little would be saved, and a paste is only ever a guess.
+	// shortTurn is sent whole: little would be saved, and prose can be mistaken for a paste.
 	shortTurn = 600
 	maxTurn   = 3000
 	// maxPaste is enough to show what a paste is.

@@ -97,7 +97,7 @@ func (t *turn) observation(quote, key, model string) observe.Observation {
 // chooseTurns queues the turns to ask about, and counts those that wait only
 // because they were said to another agent.
 func (r *run) chooseTurns(s *workspace.Snapshot) error {
-	done := examined(s, r.stands)
+	done := examined(s, r.isCurrent)
 	anyAgent := scope{Filter{Project: r.Project, Since: r.Since}, r.scope.exclude}
 	for _, session := range slices.Backward(s.Sessions()) {
 		chosen := map[string]bool{}
@@ -122,8 +122,8 @@ func (r *run) chooseTurns(s *workspace.Snapshot) error {
 	return nil
 }
 
-// stands reports whether an answer makes its turns needless to ask about.
-func (r *run) stands(a *store.Answer) bool {
+// isCurrent reports whether an answer spares its turns another call. With Again, only this model's and prompt's does.
+func (r *run) isCurrent(a *store.Answer) bool {
 	return !r.Again || a.Model == r.Model && a.Prompt == PromptVersion
 }
 
