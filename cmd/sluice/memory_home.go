@@ -85,13 +85,13 @@ func (a *app) memoryRecords(ws *workspace.Workspace, choose func(contextkit.Reco
 	return records
 }
 
-// activeMemory returns the records that recall searches: a project's, or all for "".
-func (a *app) activeMemory(ws *workspace.Workspace, project string) []recall.Record {
-	var records []recall.Record
-	for _, r := range a.memoryRecords(ws, contextkit.Records.Active) {
-		if project == "" || anchor.SameRepository(r.Anchor.Repository, project) {
-			records = append(records, recall.Record{ID: r.ID, Project: r.Anchor.Repository, Text: r.Text(), Time: r.Observed, Anchor: r.Anchor})
-		}
-	}
-	return records
+// activeRecords returns a project's active records, or every project's for "".
+func (a *app) activeRecords(ws *workspace.Workspace, project string) []homeRecord {
+	return slices.DeleteFunc(a.memoryRecords(ws, contextkit.Records.Active), func(r homeRecord) bool {
+		return project != "" && !anchor.SameRepository(r.Anchor.Repository, project)
+	})
+}
+
+func (r homeRecord) searchable() recall.Record {
+	return recall.Record{ID: r.ID, Project: r.Anchor.Repository, Text: r.Text(), Time: r.Observed, Anchor: r.Anchor}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -8,42 +9,56 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// progressDelay keeps the bar from flashing by on a short run.
-const progressDelay = 400 * time.Millisecond
+const (
+	// progressDelay keeps the bar from flashing by on a short run.
+	progressDelay = 400 * time.Millisecond
+	// progressInterval is the time between lines, where no bar can be drawn.
+	progressInterval = 10 * time.Second
+)
 
-// progressBar shows the bytes read, on a terminal, once a run has proved long.
+// progressBar shows how far long work has come. It is safe for concurrent use.
 type progressBar struct {
-	// out is nil if there is no terminal.
-	out   io.Writer
-	start time.Time
+	out             io.Writer
+	what            string
+	terminal, bytes bool
 
 	mu   sync.Mutex
-	read int64
-	bar  *progressbar.ProgressBar
+	done int64
+	// shown is when the work began, or the last line was printed.
+	shown time.Time
+	bar   *progressbar.ProgressBar
 }
 
-func (a *app) newProgressBar() *progressBar {
-	if !isTerminal(a.stderr) || a.getenv("TERM") == "dumb" {
-		return &progressBar{}
-	}
-	return &progressBar{out: a.stderr, start: time.Now()}
+// newCountBar counts items. Without a terminal, it prints a line now and then.
+func (a *app) newCountBar(what string) *progressBar {
+	return &progressBar{out: a.stderr, what: what, terminal: isTerminal(a.stderr) && a.getenv("TERM") != "dumb", shown: time.Now()}
 }
 
-func (p *progressBar) add(read, total int64) {
-	if p.out == nil || total == 0 {
-		return
-	}
+// newByteBar counts bytes. Without a terminal it is silent, as a scheduled job should be.
+func (a *app) newByteBar(what string) *progressBar {
+	p := a.newCountBar(what)
+	p.bytes = true
+	return p
+}
+
+func (a *app) newProgressBar() *progressBar { return a.newByteBar("reading logs") }
+
+// add notes that n more of the total are done.
+func (p *progressBar) add(n, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.read += read
-	if p.bar == nil && time.Since(p.start) > progressDelay {
-		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription("reading logs"),
-			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(15),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetPredictTime(true))
+	p.done += n
+	waited := time.Since(p.shown)
+	if p.bar == nil && p.terminal && total > 0 && waited > progressDelay {
+		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(p.what),
+			progressbar.OptionShowBytes(p.bytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(15),
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
 	if p.bar != nil {
-		_ = p.bar.Set64(p.read) // a bar that cannot be drawn costs nothing
+		_ = p.bar.Set64(p.done) // a bar that cannot be drawn costs nothing
+	} else if !p.bytes && waited > progressInterval {
+		p.shown = time.Now()
+		fmt.Fprintf(p.out, "sluice: %s: %d of %d\n", p.what, p.done, total)
 	}
 }
 

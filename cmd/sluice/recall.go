@@ -14,10 +14,11 @@ import (
 )
 
 type recallOptions struct {
-	query, project, since, session string
-	limit                          int
-	semantic                       semanticOptions
-	download, json                 bool
+	query, project, since string
+	session, record       string
+	limit                 int
+	semantic              semanticOptions
+	download, json        bool
 }
 
 func (a *app) recallCommand() *cobra.Command {
@@ -41,13 +42,19 @@ also matches meaning; the first such search embeds every turn, which takes a whi
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.query = strings.TrimSpace(strings.Join(args, " "))
-			switch session := cmd.Flags().Changed("session"); {
+			opts.project = strings.TrimSpace(opts.project)
+			if err := checkProject(opts.project); err != nil {
+				return err
+			}
+			switch session, record := cmd.Flags().Changed("session"), cmd.Flags().Changed("record"); {
 			case opts.limit < 1:
 				return errors.New("--limit must be at least 1")
-			case opts.query != "" && (session || opts.download):
-				return errors.New("--session and --download-model take no words to search for")
+			case opts.query != "" && (session || record || opts.download):
+				return errors.New("--session, --record and --download-model take no words to search for")
 			case session:
 				return a.recallSession(opts)
+			case record:
+				return a.recallRecord(opts)
 			case opts.download:
 				return a.downloadModel(cmd.Context(), opts)
 			}
@@ -59,10 +66,11 @@ also matches meaning; the first such search embeds every turn, which takes a whi
 	flags.StringVar(&opts.project, "project", "", "search only this `repository`, such as acme/api, and your personal rules")
 	flags.StringVar(&opts.since, "since", "", "search only from this `time` on: a duration such as 7d, or a date")
 	flags.StringVar(&opts.session, "session", "", "print the session whose `id` starts so")
+	flags.StringVar(&opts.record, "record", "", "print the active memory record with this `id`, and where its evidence is")
 	opts.semantic.addFlags(cmd)
 	flags.BoolVar(&opts.download, "download-model", false, "download the default model from $HF_ENDPOINT or huggingface.co, into --model if given")
 	flags.BoolVar(&opts.json, "json", false, "print the results as JSON")
-	cmd.MarkFlagsMutuallyExclusive("download-model", "session")
+	cmd.MarkFlagsMutuallyExclusive("download-model", "session", "record")
 	cmd.MarkFlagsMutuallyExclusive("download-model", "embedder")
 	return cmd
 }
@@ -78,11 +86,13 @@ func (a *app) recall(ctx context.Context, opts recallOptions) error {
 	}
 	progress := a.newCountBar("embedding")
 	query := recall.Query{
-		Text: opts.query, Limit: opts.limit, Project: strings.TrimSpace(opts.project), Since: since, Turns: true, Progress: progress.set,
+		Text: opts.query, Limit: opts.limit, Project: opts.project, Since: since, Turns: true, Progress: progress.add,
 	}
 	var unavailable error
 	if opts.query != "" {
-		query.Memory = a.activeMemory(ws, query.Project)
+		for _, r := range a.activeRecords(ws, query.Project) {
+			query.Memory = append(query.Memory, r.searchable())
+		}
 		var release func()
 		query.Embedder, release, unavailable = a.embedder(opts.semantic)
 		defer release()

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/embed"
@@ -72,78 +69,5 @@ func (a *app) modelFolder(o semanticOptions) (string, error) {
 		return "", errors.New("there is no cache folder for the model; name one with --model")
 	default:
 		return filepath.Join(root, "models", path.Base(embed.Default().Repository)), nil
-	}
-}
-
-type downloadReport struct {
-	Model    string `json:"model"`
-	Revision string `json:"revision"`
-	Folder   string `json:"folder"`
-}
-
-func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
-	dir, err := a.modelFolder(opts.semantic)
-	if err != nil {
-		return err
-	}
-	hub, err := embed.NewHub(a.getenv)
-	if err != nil {
-		return err
-	}
-	pinned, bar := embed.Default(), a.newCountBar("downloading", progressbar.OptionShowBytes(true))
-	if opts.semantic.model != "" {
-		if err := pinned.CheckVacant(dir); err != nil {
-			return withHint(err, "name a new folder with --model")
-		}
-	}
-	done := 0
-	err = hub.Download(ctx, pinned, dir, func(bytes int64) {
-		done += int(bytes)
-		bar.set(done, int(pinned.Size()))
-	})
-	bar.clear()
-	switch {
-	case err != nil:
-		return err
-	case opts.json:
-		return printJSON(a.stdout, downloadReport{pinned.Repository, pinned.Revision, a.safe(dir)})
-	}
-	a.printf("%s (%d MB) is in %s.\n", pinned.Repository, pinned.Size()/1e6, a.safe(dir))
-	return nil
-}
-
-// countBar shows the progress of work that has proved long: as a bar on a
-// terminal, and elsewhere as a line now and then.
-type countBar struct {
-	app     *app
-	what    string
-	options []progressbar.Option
-	// shown is when the work began, or the last line was printed.
-	shown time.Time
-	bar   *progressbar.ProgressBar
-}
-
-func (a *app) newCountBar(what string, options ...progressbar.Option) *countBar {
-	return &countBar{app: a, what: what, options: options, shown: time.Now()}
-}
-
-func (c *countBar) set(done, total int) {
-	const lineInterval = 10 * time.Second
-	switch out, waited := c.app.stderr, time.Since(c.shown); {
-	case c.bar != nil:
-		_ = c.bar.Set(done) // a bar that cannot be drawn costs nothing
-	case isTerminal(out) && c.app.getenv("TERM") != "dumb" && waited > progressDelay:
-		c.bar = progressbar.NewOptions(total, append(c.options, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(c.what),
-			progressbar.OptionShowCount(), progressbar.OptionSetWidth(15), progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionClearOnFinish())...)
-	case waited > lineInterval:
-		c.shown = time.Now()
-		fmt.Fprintf(out, "sluice: %s: %d of %d\n", c.what, done, total)
-	}
-}
-
-func (c *countBar) clear() {
-	if c.bar != nil {
-		_ = c.bar.Clear()
 	}
 }

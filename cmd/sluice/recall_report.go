@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/recall"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -20,6 +21,7 @@ const (
 	modeHybrid  recallMode = "hybrid"
 	modeRecent  recallMode = "recent"
 	modeSession recallMode = "session"
+	modeRecord  recallMode = "record"
 )
 
 type recallReport struct {
@@ -47,7 +49,11 @@ type recallResult struct {
 	Branch       string        `json:"branch"`
 	Head         string        `json:"head"`
 	AnchorSource anchor.Source `json:"anchor_source"`
-	Open         string        `json:"open,omitempty"`
+	Open         string        `json:"open"`
+	// The rest is a memory record's, with --record.
+	File        string                 `json:"file,omitempty"`
+	Source      string                 `json:"source,omitempty"`
+	SourceState contextkit.SourceState `json:"source_state,omitempty"`
 }
 
 const excerptWidth = 200
@@ -57,26 +63,31 @@ func markMatch(words string) string { return "«" + words + "»" }
 func (a *app) recallReport(mode recallMode, hits []recall.Hit) recallReport {
 	report := recallReport{Mode: mode, Results: make([]recallResult, len(hits))}
 	for i, h := range hits {
-		report.Results[i] = recallResult{
-			Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: isUnverified(h),
-			Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project,
-			Repository: h.Anchor.Repository, Branch: h.Anchor.Branch, Head: h.Anchor.Head, AnchorSource: h.Anchor.Source, Open: a.openCommand(h),
-		}
+		report.Results[i] = a.recallResult(h)
 	}
 	return report
 }
 
+func (a *app) recallResult(h recall.Hit) recallResult {
+	return recallResult{
+		Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: isUnverified(h),
+		Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project,
+		Repository: h.Anchor.Repository, Branch: h.Anchor.Branch, Head: h.Anchor.Head, AnchorSource: h.Anchor.Source, Open: a.openCommand(h),
+	}
+}
+
 func isUnverified(h recall.Hit) bool { return h.Role == store.User && !h.Verified }
 
-// openCommand spells the command that shows the whole of a hit, if there is one.
+// openCommand spells the command that shows the whole of a hit.
 func (a *app) openCommand(h recall.Hit) string {
-	switch {
-	case h.Kind == recall.Rule:
+	switch h.Kind {
+	case recall.Rule:
 		return a.command("trace", h.ID)
-	case h.Kind == recall.Turn:
+	case recall.Memory:
+		return a.command("recall", "--record", h.ID, "--project", h.Project)
+	default:
 		return a.command("recall", "--session", h.SessionID)
 	}
-	return ""
 }
 
 // printHits prints text that recall has masked.
@@ -92,9 +103,7 @@ func (a *app) printHits(hits []recall.Hit) {
 			a.printf("\n")
 		}
 		a.printf("%s\n  %s\n", a.hitHeading(h, hitPlace(h)), h.Excerpt(excerptWidth, mark))
-		if command := a.openCommand(h); command != "" {
-			a.printf("  %s\n", a.paint(a.stdout, faint, oneLine(command)))
-		}
+		a.printf("  %s\n", a.paint(a.stdout, faint, oneLine(a.openCommand(h))))
 	}
 }
 

@@ -95,8 +95,8 @@ func (s *search) hits(ctx context.Context, rest []ranked, terms []term) ([]Hit, 
 		}
 		for i, h := range batch {
 			h.Matches = matches(a.analyze(h.Text), wanted)
-			// A fork may hold a turn of the session that it came from. A hit whose
-			// words are masked now would confirm a guess at them.
+			// A forked session repeats its parent's turns. A hit that matches only text
+			// that is now masked is dropped, or a query could confirm a guess at a secret.
 			identity := [3]string{string(h.Kind), h.Project, h.ID}
 			if h.Kind == "" || seen[identity] || byWordsOnly && len(h.Matches) == 0 {
 				continue

@@ -17,7 +17,7 @@ import (
 // The index of the turns is two segments, each a cache that is replaced whole.
 // The recent one has the sessions that changed since the main one was built. A
 // session counts only where its stamp is current, so any two segments that
-// different processes left make a right index.
+// different processes left still make a correct index.
 const (
 	mainCache   = "recall-main"
 	recentCache = "recall-recent"
@@ -106,7 +106,8 @@ func (s *search) buildSegment(ctx context.Context, cache string, sessions []grou
 			}
 			stamp := batch[i].Stamp
 			if !t.whole {
-				// A file keeps its name when it is mended, so the session is read again each time.
+				// Repairing a damaged file does not change the stamp, so one that never matches
+				// has the session read again at each search.
 				stamp = ^stamp
 			}
 			b.addGroup(ids[i], stamp, documents...)

@@ -1,6 +1,6 @@
 // Package recall searches what a store holds: turns, approved rules, and the
 // memory records that it is given. It owns the ranking and the index, which is a
-// cache that holds hashes and no text. Every hit is read from the store, and masked.
+// cache that holds hashes and no turn's text. Every hit is read from the store, and masked.
 package recall
 
 import (
@@ -66,8 +66,8 @@ type Query struct {
 	Memory []Record
 	// Embedder, if set, adds a search by meaning. It is given only masked text.
 	Embedder Embedder
-	// Progress, if set, is told how many of the texts that lacked a vector have one.
-	Progress func(done, total int)
+	// Progress, if set, is told each time that n more of the texts without a vector were embedded.
+	Progress func(n, total int64)
 }
 
 // Result is the answer to a query.
@@ -114,7 +114,7 @@ func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, erro
 	return Result{}, err
 }
 
-// search is one query's way through one reading of the store.
+// search is the state of one query, on one reading of the store.
 type search struct {
 	Query
 	Result
@@ -129,7 +129,7 @@ type search struct {
 	cold bool
 }
 
-// saved notes how the writing of a cache went.
+// saved records that a cache was written, and keeps the first error.
 func (s *search) saved(err error) { s.wrote, s.Unsaved = true, cmp.Or(s.Unsaved, err) }
 
 func (s *search) run(ctx context.Context) (err error) {

@@ -345,7 +345,7 @@ func TestAFailedEmbedderDegradesAndKeepsItsWork(t *testing.T) {
 		t.Errorf("got %v", result)
 	}
 	var told [2]int
-	result := f.search(Query{Text: "7", Embedder: m, Progress: func(done, total int) { told = [2]int{done, total} }})
+	result := f.search(Query{Text: "7", Embedder: m, Progress: func(n, total int64) { told = [2]int{told[0] + int(n), int(total)} }})
 	if result.Degraded != nil || told != [2]int{1, 1} {
 		t.Errorf("the second search embedded %v: %v", told, result.Degraded)
 	}

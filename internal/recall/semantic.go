@@ -85,7 +85,6 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 		return nil
 	}
 	s.saved(v.create())
-	done := 0
 	for batch := range slices.Chunk(missing, embedBatch) {
 		keys, texts, err := s.passagesOf(ctx, batch)
 		if err != nil {
@@ -106,8 +105,8 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 			}
 		}
 		s.saved(v.add(rows))
-		if done += len(batch); s.Progress != nil {
-			s.Progress(done, len(missing))
+		if s.Progress != nil {
+			s.Progress(int64(len(batch)), int64(len(missing)))
 		}
 	}
 	return nil

@@ -149,7 +149,7 @@ func (v *vectors) add(rows []byte) error {
 	}
 	info, err := file.Stat()
 	if err == nil {
-		// A row that a crash cut short is filled up, so that the next ones are in place.
+		// A row that a crash cut short is padded, so that the next ones are aligned.
 		size := int64(v.rowSize())
 		_, err = file.Write(append(make([]byte, (size-info.Size()%size)%size), rows...))
 	}
