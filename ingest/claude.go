@@ -38,8 +38,12 @@ type claudeDecoder struct {
 func newClaudeDecoder(out *emitter) decoder { return &claudeDecoder{out: out} }
 
 func (d *claudeDecoder) skippable(head string) bool {
+	// The type is seldom the first key, so finding it pays only for a long record.
+	if len(head) < 16<<10 {
+		return false
+	}
 	// Bookkeeping records have their type early on. A reply has it after the whole message.
-	switch typeOf(head[:min(len(head), 512)]) {
+	switch typeOf(head[:512]) {
 	case "", "user", "assistant", "attachment", "queue-operation", "worktree-state":
 		return false
 	}
@@ -55,11 +59,11 @@ func (d *claudeDecoder) decode(record gjson.Result) {
 		d.queue.apply(r, d.out)
 	case "user":
 		d.enter(&r)
-		d.user(r)
+		d.user(&r)
 	case "assistant":
 		d.enter(&r)
 		d.queue.deliver(d.session, d.out)
-		d.assistant(r)
+		d.assistant(&r)
 	case "attachment":
 		if r.attachment.Get("type").Str == "queued_command" {
 			d.enter(&r)
@@ -103,47 +107,31 @@ func (r *claudeRecord) event(kind Kind, block int) Event {
 	return Event{Kind: kind, ID: partID(own(r.uuid), block), Marks: r.marks, Source: r.source}
 }
 
-// blocks returns a message's content, which is one string or a list of blocks.
-func blocks(content gjson.Result) []gjson.Result { return content.Array() }
-
-// blockText returns the text of a string or of a text block.
-func blockText(block gjson.Result) (string, bool) {
-	if block.Type == gjson.String {
-		return own(block), true
-	}
-	if block.Get("type").Str == "text" {
-		return own(block.Get("text")), true
-	}
-	return "", false
-}
-
 // joinedText returns all the text in content.
 func joinedText(content gjson.Result) string {
 	var texts []string
 	for _, block := range blocks(content) {
-		if text, ok := blockText(block); ok {
-			texts = append(texts, text)
+		if block.kind == "text" {
+			texts = append(texts, own(block.text))
 		}
 	}
 	return strings.Join(texts, "\n\n")
 }
 
-func (d *claudeDecoder) assistant(r claudeRecord) {
-	r.marks |= Meta.when(r.message.Get("model").Str == "<synthetic>")
-	for i, block := range blocks(r.message.Get("content")) {
+func (d *claudeDecoder) assistant(r *claudeRecord) {
+	r.marks |= Meta.when(r.model == "<synthetic>")
+	for i, block := range blocks(r.body) {
 		e := r.event(Assistant, i)
-		if text, ok := blockText(block); ok {
-			e.Text = text
+		if block.kind == "text" {
+			e.Text = own(block.text)
 			d.out.emit(e)
 			continue
 		}
-		switch block.Get("name").Str {
+		switch e.Call = own(block.call); block.tool {
 		case "Bash", "PowerShell":
-			e.Call = own(block.Get("id"))
-			d.out.command(e, own(block.Get("input.command")))
+			d.out.command(e, own(block.input.Get("command")))
 		case "Edit", "MultiEdit", "Write", "NotebookEdit":
-			e.Call = own(block.Get("id"))
-			d.out.edits(e, own(block.Get("input.file_path")), own(block.Get("input.notebook_path")))
+			d.out.edits(e, own(block.input.Get("file_path")), own(block.input.Get("notebook_path")))
 		}
 	}
 }

@@ -25,8 +25,11 @@ func mayBeRefusal(content string) bool {
 
 // claudeRecord is the top level of a record.
 type claudeRecord struct {
-	kind, sessionID, cwd, branch, operation               string
-	uuid, stamp, message, attachment, content, toolResult gjson.Result
+	kind, sessionID, cwd, branch, operation      string
+	uuid, stamp, attachment, content, toolResult gjson.Result
+	// model and body are the message's model and content.
+	model string
+	body  gjson.Result
 	// origin, promptSource and turnOrigin each say who sent a prompt, and entrypoint through which program.
 	origin, promptSource, turnOrigin, entrypoint string
 	marks                                        Marks
@@ -52,7 +55,7 @@ func parseClaudeRecord(record gjson.Result) claudeRecord {
 		case "timestamp":
 			r.stamp = value
 		case "message":
-			r.message = value
+			r.readMessage(value)
 		case "attachment":
 			r.attachment = value
 		case "content":
@@ -80,6 +83,62 @@ func parseClaudeRecord(record gjson.Result) claudeRecord {
 	r.source = strings.Clone(r.sender())
 	r.marks |= Offered.when(r.promptSource == "suggestion_accepted")
 	return r
+}
+
+func (r *claudeRecord) readMessage(message gjson.Result) {
+	for key, value := range message.All() {
+		switch key.Str {
+		case "model":
+			r.model = value.Str
+		case "content":
+			r.body = value
+		}
+	}
+}
+
+// claudeBlock is one part of a message.
+type claudeBlock struct {
+	kind, tool                string
+	text, call, input, result gjson.Result
+	failed                    bool
+}
+
+// blocks reads a message's content, which is one string or a list of blocks.
+func blocks(content gjson.Result) []claudeBlock {
+	if !content.IsArray() {
+		return []claudeBlock{parseClaudeBlock(content)}
+	}
+	var list []claudeBlock
+	for block := range content.Values() {
+		list = append(list, parseClaudeBlock(block))
+	}
+	return list
+}
+
+func parseClaudeBlock(block gjson.Result) claudeBlock {
+	if block.Type == gjson.String {
+		return claudeBlock{kind: "text", text: block}
+	}
+	var b claudeBlock
+	for key, value := range block.All() {
+		switch key.Str {
+		case "type":
+			b.kind = value.Str
+		case "text":
+			b.text = value
+		case "name":
+			b.tool = value.Str
+		case "id", "tool_use_id":
+			b.call = value
+		case "input":
+			b.input = value
+		case "content":
+			b.result = value
+		case "is_error":
+			b.failed = value.Bool()
+		}
+	}
+	return b
 }
 
 // claudeApps are the entrypoints of the editors and apps, by prefix. They pass on

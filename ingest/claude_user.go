@@ -6,19 +6,18 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (d *claudeDecoder) user(r claudeRecord) {
-	content := r.message.Get("content")
-	if content.Type != gjson.String && !content.IsArray() {
+func (d *claudeDecoder) user(r *claudeRecord) {
+	if r.body.Type != gjson.String && !r.body.IsArray() {
 		r.marks |= Malformed
 		d.out.emit(r.event(User, 0))
 		return
 	}
 	afterResult := false
-	for i, block := range blocks(content) {
+	for i, block := range blocks(r.body) {
 		e := r.event(User, i)
-		text, isText := blockText(block)
-		switch kind := block.Get("type").Str; {
-		case isText:
+		switch block.kind {
+		case "text":
+			text := own(block.text)
 			if command, ok := between(text, "<bash-input>", "</bash-input>"); ok && strings.HasPrefix(text, "<bash-input>") {
 				d.out.command(e, command)
 			}
@@ -27,10 +26,11 @@ func (d *claudeDecoder) user(r claudeRecord) {
 			}
 			e.Text = text
 			d.out.emit(e)
-		case kind == "tool_result":
+		case "tool_result":
 			afterResult = true
 			d.toolResult(e, block, r.toolResult)
-		case kind != "image" && kind != "document":
+		case "image", "document":
+		default:
 			e.Marks |= Malformed
 			d.out.emit(e)
 		}
@@ -38,15 +38,15 @@ func (d *claudeDecoder) user(r claudeRecord) {
 }
 
 // toolResult emits what the user typed into a tool's result, and nothing else of it.
-func (d *claudeDecoder) toolResult(e Event, block, details gjson.Result) {
-	if !block.Get("is_error").Bool() {
+func (d *claudeDecoder) toolResult(e Event, block claudeBlock, details gjson.Result) {
+	if !block.failed {
 		d.answers(e, details)
 		return
 	}
-	text := joinedText(block.Get("content"))
+	text := joinedText(block.result)
 	rejected := strings.HasPrefix(text, "The user doesn't want to proceed with this tool use.")
 	if rejected || strings.HasPrefix(text, "Permission to use ") || strings.HasPrefix(text, "The user doesn't want to take this action") {
-		d.out.emit(Event{Kind: Refused, Call: own(block.Get("tool_use_id"))})
+		d.out.emit(Event{Kind: Refused, Call: own(block.call)})
 	}
 	if _, feedback, ok := strings.Cut(text, "the user said:\n"); rejected && ok {
 		e.Text, e.Marks = feedback, e.Marks|Answer

@@ -19,12 +19,18 @@ func typeOf(head string) string {
 // filter selects the parts of a JSON value that a decoder reads. The filter of
 // an array applies to each of its elements.
 type filter struct {
-	// keys holds the filters of an object's members, and others is for the members
-	// that it does not name. A nil filter leaves a member out.
-	keys   map[string]*filter
-	others *filter
+	// members holds the filters of an object's members, and others is for the members
+	// that it does not name. A nil filter leaves a member out. Keys are grouped by
+	// length, which tells them apart more quickly than a map's hash.
+	members [32][]member
+	others  *filter
 	// keeps, if set, decides on the value as a whole, from its JSON.
 	keeps func(value string) bool
+}
+
+type member struct {
+	key    string
+	filter *filter
 }
 
 // whole keeps all of a value.
@@ -32,26 +38,37 @@ var whole = &filter{keeps: func(string) bool { return true }}
 
 // only keeps the members with these keys.
 func only(keys ...string) *filter {
-	f := &filter{keys: map[string]*filter{}}
+	f := &filter{}
 	for _, key := range keys {
-		f.keys[key] = whole
+		f.with(key, whole)
 	}
 	return f
 }
 
 // without keeps all members but those with these keys.
 func without(keys ...string) *filter {
-	f := &filter{keys: map[string]*filter{}, others: whole}
+	f := &filter{others: whole}
 	for _, key := range keys {
-		f.keys[key] = nil
+		f.with(key, nil)
 	}
 	return f
 }
 
-// with gives one member a filter of its own.
+// with gives one more member a filter of its own.
 func (f *filter) with(key string, inner *filter) *filter {
-	f.keys[key] = inner
+	group := &f.members[len(key)%len(f.members)]
+	*group = append(*group, member{key, inner})
 	return f
+}
+
+// of returns the filter of an object's member.
+func (f *filter) of(key string) *filter {
+	for _, m := range f.members[len(key)%len(f.members)] {
+		if m.key == key {
+			return m.filter
+		}
+	}
+	return f.others
 }
 
 // skimmer cuts a record down to what its decoder reads. Reasoning and tool output
@@ -153,10 +170,7 @@ func (s *skimmer) key(at int, f *filter) (inner *filter, value int) {
 		return nil, -1
 	}
 	if f != nil {
-		var named bool
-		if inner, named = f.keys[s.text[at+1:end-1]]; !named {
-			inner = f.others
-		}
+		inner = f.of(s.text[at+1 : end-1])
 	}
 	return inner, s.skipSpace(colon + 1)
 }

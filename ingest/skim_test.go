@@ -36,11 +36,7 @@ func plainFilter(value any, f *filter) any {
 		}
 	case map[string]any:
 		for key := range value {
-			inner, named := f.keys[key]
-			if !named {
-				inner = f.others
-			}
-			if inner == nil {
+			if inner := f.of(key); inner == nil {
 				delete(value, key)
 			} else {
 				value[key] = plainFilter(value[key], inner)

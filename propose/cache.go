@@ -18,8 +18,8 @@ import (
 const (
 	// cacheLife is how long an entry outlives the last run that saw its files.
 	cacheLife = 90 * 24 * time.Hour
-	// clockTick bounds how long after a change a second one can get the same file time.
-	clockTick = 20 * time.Millisecond
+	// maxSettleWait is how long a run waits for the stamps of just-written files to settle.
+	maxSettleWait = 25 * time.Millisecond
 )
 
 // logCache remembers what unchanged files gave, so that they need not be opened.
@@ -34,6 +34,9 @@ type logCache struct {
 	shards map[string][]cacheEntry
 	// valid holds the first file of each entry that still answers for its files.
 	valid map[fileStamp]bool
+	// settled holds the files whose stamps had settled before they were read, so
+	// that any later change shows. No other file is cached.
+	settled map[string]bool
 }
 
 type cacheEntry struct {
@@ -66,7 +69,7 @@ func (b *batch) newLogCache() *logCache {
 	// Maps print in the order of their keys.
 	key := hashID(observe.Version, b.scanner.Fingerprint(), b.Project, repo, b.Branch, b.UserHome,
 		fmt.Sprintf("%v %v %q %q %v", b.Redact, b.ContextKit, b.ws.Settings, b.resolver.Mappings, b.stored.forgotten))
-	return &logCache{b, key, map[string][]cacheEntry{}, map[fileStamp]bool{}}
+	return &logCache{b, key, map[string][]cacheEntry{}, map[fileStamp]bool{}, map[string]bool{}}
 }
 
 // split returns the sessions that the cache still answers for, and the files to read.
@@ -75,7 +78,7 @@ func (c *logCache) split(ctx context.Context, files []ingest.File) (cached []*se
 		return nil, files
 	}
 	current := make(map[fileStamp]ingest.File, len(files))
-	var newest time.Time
+	deadline := time.Now().Add(maxSettleWait)
 	for _, file := range files {
 		if file.Err != nil || c.tooOld(file) {
 			continue
@@ -85,12 +88,11 @@ func (c *logCache) split(ctx context.Context, files []ingest.File) (cached []*se
 		if _, loaded := c.shards[stamp.shard()]; !loaded {
 			c.shards[stamp.shard()], _ = workspace.LoadCache[[]cacheEntry](c.ws, stamp.shard(), c.key)
 		}
-		if changed := disk.ChangeTime(file.Info); changed.After(newest) && time.Until(changed) < clockTick {
-			newest = changed
+		for !stamp.Settled() && time.Now().Before(deadline) {
+			time.Sleep(time.Millisecond)
 		}
+		c.settled[file.Path] = stamp.Settled()
 	}
-	// Once the tick is over, any change to a file that is about to be read shows in its stamp.
-	time.Sleep(clockTick - time.Since(newest))
 
 	known := map[string]bool{}
 	for _, entries := range c.shards {
@@ -149,8 +151,9 @@ func (c *logCache) save(sessions []*session) error {
 		}
 		first := e.Files[0]
 		next[first.shard()] = append(next[first.shard()], e)
+		unchanged := s.cached || c.Show && c.valid[first]
 		for _, stamp := range e.Files {
-			if seen[stamp.Path] = true; !s.cached && !(c.Show && c.valid[first]) {
+			if seen[stamp.Path] = true; !unchanged {
 				changed[stamp.shard()] = true
 			}
 		}
@@ -169,9 +172,5 @@ func (c *logCache) canKeep(s *session) bool {
 	if s.volatile || s.Skip == Unreadable || s.Skip == OutsideWindow {
 		return false
 	}
-	// A file system that counts whole seconds can hide a change for two of them.
-	return !slices.ContainsFunc(s.files, func(file ingest.File) bool {
-		changed := disk.ChangeTime(file.Info)
-		return changed.Nanosecond() == 0 && c.Now.Sub(changed) < 2*time.Second
-	})
+	return !slices.ContainsFunc(s.files, func(file ingest.File) bool { return !c.settled[file.Path] })
 }

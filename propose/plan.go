@@ -136,11 +136,11 @@ func (p *planner) session(s *session) (j job, err error) {
 }
 
 func (p *planner) addUnanchored(u Unanchored) {
-	list := p.report.Unanchored
-	if i := slices.IndexFunc(list, func(other Unanchored) bool { return other.Folder == u.Folder }); i >= 0 {
-		list[i].Sessions, list[i].Turns = list[i].Sessions+u.Sessions, list[i].Turns+u.Turns
+	if i := slices.IndexFunc(p.report.Unanchored, func(other Unanchored) bool { return other.Folder == u.Folder }); i >= 0 {
+		p.report.Unanchored[i].Sessions += u.Sessions
+		p.report.Unanchored[i].Turns += u.Turns
 	} else {
-		p.report.Unanchored = append(list, u)
+		p.report.Unanchored = append(p.report.Unanchored, u)
 	}
 }
 

@@ -49,22 +49,31 @@ func encodedTexts(text string) iter.Seq2[span, string] {
 					return
 				}
 			}
-			// A payload may follow a path's or a name's separator.
-			start := word.start
-			for ; start+minEncoded <= word.end; start = alnums.skip(text, start, len(text)) + 1 {
-				if strings.HasSuffix(text[:start], `\`) && text[start] == 'n' {
-					start++
-				}
-				if payload, decoded := decodePayload(text, start); decoded != "" {
-					if !yield(payload, decoded) {
-						return
-					}
-					start = payload.end
-				}
+			end, more := yieldPayloads(text, word, yield)
+			if !more {
+				return
 			}
-			at = max(word.end, start-1)
+			at = max(word.end, end)
 		}
 	}
+}
+
+// yieldPayloads yields the hex and base64 that start in a word, and returns where
+// it stopped looking. A payload may follow a path's or a name's separator.
+func yieldPayloads(text string, word span, yield func(span, string) bool) (end int, more bool) {
+	start := word.start
+	for ; start+minEncoded <= word.end; start = alnums.skip(text, start, len(text)) + 1 {
+		if strings.HasSuffix(text[:start], `\`) && text[start] == 'n' {
+			start++
+		}
+		if payload, decoded := decodePayload(text, start); decoded != "" {
+			if !yield(payload, decoded) {
+				return 0, false
+			}
+			start = payload.end
+		}
+	}
+	return start - 1, true
 }
 
 // isBareLogin reports whether decoded text is name:password. GraphQL's ids, such as User:42, have that form too.

@@ -78,6 +78,13 @@ func TestImports(t *testing.T) {
 	}
 }
 
+func TestImportsFromCodeInAListItem(t *testing.T) {
+	got := Imports([]byte("Run `cat @paragraph.md now`.\n\n- run `cat @a.md now` or **`` @b.md ``**\n- `@code.md`\n"))
+	if want := []string{"a.md", "b.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEveryRowHasWhatOtherPackagesRelyOn(t *testing.T) {
 	for _, a := range All() {
 		for field, missing := range map[string]bool{

@@ -13,7 +13,8 @@ import (
 var importPattern = regexp.MustCompile(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
 
 // Imports returns the paths that a Markdown file imports with @path, as they are
-// written. A mention in code or in an HTML comment is not an import.
+// written. A mention in code or in an HTML comment is not an import, except that
+// Claude Code reads a list item's code spans as text, backticks included.
 func Imports(markdown []byte) []string {
 	markdown = bytes.TrimPrefix(markdown, []byte("\ufeff"))
 	if !bytes.Contains(markdown, []byte("@")) {
@@ -25,6 +26,10 @@ func Imports(markdown []byte) []string {
 		switch node := node.(type) {
 		case *ast.CodeSpan:
 			return ast.WalkSkipChildren, nil
+		case *ast.TextBlock, *ast.Paragraph:
+			if node.Parent().Kind() == ast.KindListItem {
+				copyCodeSpans(prose, markdown, node)
+			}
 		case *ast.Text:
 			copy(prose[node.Segment.Start:], markdown[node.Segment.Start:node.Segment.Stop])
 		}
@@ -37,4 +42,19 @@ func Imports(markdown []byte) []string {
 		}
 	}
 	return paths
+}
+
+// copyCodeSpans copies the code spans in a block, each with the byte on either side.
+func copyCodeSpans(to, markdown []byte, block ast.Node) {
+	for child := block.FirstChild(); child != nil; child = child.NextSibling() {
+		if child.Kind() != ast.KindCodeSpan {
+			copyCodeSpans(to, markdown, child)
+			continue
+		}
+		first, opens := child.FirstChild().(*ast.Text)
+		last, closes := child.LastChild().(*ast.Text)
+		if opens && closes {
+			copy(to[first.Segment.Start-1:], markdown[first.Segment.Start-1:last.Segment.Stop+1])
+		}
+	}
 }

@@ -37,7 +37,7 @@ func slashed(dir string) string {
 // on Linux's own file systems.
 func folderKey(dir string) string {
 	dir = wslShare.ReplaceAllString(slashed(dir), "")
-	ignoreCase := runtime.GOOS == "darwin" || strings.HasPrefix(dir, "/Users/") || strings.HasPrefix(dir, "//")
+	ignoreCase := runtime.GOOS == "darwin" || strings.HasPrefix(dir+"/", "/Users/") || strings.HasPrefix(dir, "//")
 	if m := driveMount.FindStringSubmatch(dir); m != nil {
 		dir, ignoreCase = m[1]+m[2]+":/"+dir[len(m[0]):], true
 	}

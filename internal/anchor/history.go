@@ -19,24 +19,25 @@ type history struct {
 	// defaultBranch is the remote's, else the first usual one that exists, else the current.
 	defaultBranch string
 
-	mu      sync.Mutex
-	lines   map[string]line
-	commits map[string]bool
+	mu sync.Mutex
+	// commits holds the newest part of each first-parent history that was asked for.
+	commits map[string]*commit
+	exists  map[string]bool
 }
 
-// line is the newest part of a commit's first-parent history, newest first.
-type line struct {
-	commits  []commit
-	complete bool
-}
-
+// commit is known only by its id until it has been read.
 type commit struct {
-	id string
-	at time.Time
+	id     string
+	read   bool
+	at     time.Time
+	parent *commit
 }
+
+// commitsPerRead is how many commits one run of git lists.
+const commitsPerRead = 2048
 
 func readHistory(ctx context.Context, c Checkout) *history {
-	h := &history{root: c.Root, tips: map[string]string{}, lines: map[string]line{}, commits: map[string]bool{}}
+	h := &history{root: c.Root, tips: map[string]string{}, commits: map[string]*commit{}, exists: map[string]bool{}}
 	out, _ := git(ctx, c.Root, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", "refs/heads", "refs/remotes") // none, if git fails
 	local, remoteDefault := map[string]string{}, ""
 	for row := range strings.Lines(out) {
@@ -92,29 +93,50 @@ func (h *history) before(ctx context.Context, tip string, t time.Time) string {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for {
-		l := h.lines[tip]
-		if i := slices.IndexFunc(l.commits, func(c commit) bool { return !c.at.After(t) }); i >= 0 {
-			return l.commits[i].id
-		}
-		if l.complete {
-			return ""
-		}
-		h.lines[tip] = h.readLine(ctx, tip, max(256, 8*len(l.commits)))
+	if len(h.commits) == 0 {
+		// Branches share most of their commits, so one run usually serves them all.
+		h.read(ctx, "--branches", "--remotes")
 	}
+	for c := h.commit(tip); c != nil; c = c.parent {
+		if !c.read {
+			h.read(ctx, c.id)
+		}
+		switch {
+		case !c.read:
+			c.read, c.at = true, unreadable
+		case !c.at.After(t):
+			return c.id
+		}
+	}
+	return ""
 }
 
-func (h *history) readLine(ctx context.Context, tip string, limit int) line {
-	out, _ := git(ctx, h.root, "rev-list", "--first-parent", "--timestamp", "--max-count="+strconv.Itoa(limit), tip, "--") // none, if git fails
-	var l line
+// unreadable dates a commit that git cannot list, so that it is asked for once and never chosen.
+var unreadable = time.Unix(1<<40, 0)
+
+func (h *history) commit(id string) *commit {
+	if h.commits[id] == nil {
+		h.commits[id] = &commit{id: id}
+	}
+	return h.commits[id]
+}
+
+func (h *history) read(ctx context.Context, tips ...string) {
+	args := []string{"rev-list", "--first-parent", "--parents", "--timestamp", "--max-count=" + strconv.Itoa(commitsPerRead)}
+	out, _ := git(ctx, h.root, slices.Concat(args, tips, []string{"--"})...) // none, if git fails
 	for row := range strings.Lines(out) {
-		stamp, id, _ := strings.Cut(strings.TrimSpace(row), " ")
-		if seconds, err := strconv.ParseInt(stamp, 10, 64); err == nil {
-			l.commits = append(l.commits, commit{id, time.Unix(seconds, 0)})
+		fields := strings.Fields(row)
+		if len(fields) < 2 {
+			continue
+		}
+		if seconds, err := strconv.ParseInt(fields[0], 10, 64); err == nil {
+			c := h.commit(fields[1])
+			c.read, c.at = true, time.Unix(seconds, 0)
+			if len(fields) > 2 {
+				c.parent = h.commit(fields[2])
+			}
 		}
 	}
-	l.complete = len(l.commits) < limit
-	return l
 }
 
 // has reports whether the repository holds a commit.
@@ -124,9 +146,9 @@ func (h *history) has(ctx context.Context, id string) bool {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if _, asked := h.commits[id]; !asked {
+	if _, asked := h.exists[id]; !asked {
 		_, err := git(ctx, h.root, "cat-file", "-e", id+"^{commit}")
-		h.commits[id] = err == nil
+		h.exists[id] = err == nil
 	}
-	return h.commits[id]
+	return h.exists[id]
 }

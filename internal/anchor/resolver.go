@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -31,6 +32,8 @@ type Resolver struct {
 	Branch string
 
 	sites sites
+	// mappings remembers the Mapping of each logged folder.
+	mappings sync.Map
 }
 
 // location is the checkout that stands for a logged folder.
@@ -46,12 +49,13 @@ type location struct {
 func (r *Resolver) locate(ctx context.Context, f Facts) (location, error) {
 	dir := cmp.Or(f.Root, f.Dir)
 	s, err := r.sites.find(ctx, dir)
+	found := err == nil
 	// A checkout of its own below the mapped folder is another project.
-	if m := cmp.Or(r.mapping(dir), r.mapping(f.Main)); m.To != "" && (err != nil || InFolder(m.From, s.Root)) {
+	if m := cmp.Or(r.mapping(dir), r.mapping(f.Main)); m.To != "" && (!found || InFolder(m.From, s.Root)) {
 		switch to, toErr := r.sites.find(ctx, m.To); {
-		case toErr == nil && (err != nil || !s.Is(to.Repository)):
+		case toErr == nil && (!found || !s.Is(to.Repository)):
 			return location{site: to, mapped: true}, nil
-		case err != nil:
+		case !found:
 			return location{}, fmt.Errorf("it is mapped to %s, but %w", m.To, toErr)
 		}
 	}
@@ -69,12 +73,16 @@ func (r *Resolver) locate(ctx context.Context, f Facts) (location, error) {
 
 // mapping returns the deepest mapping that covers dir, if any.
 func (r *Resolver) mapping(dir string) Mapping {
+	if known, ok := r.mappings.Load(dir); ok {
+		return known.(Mapping)
+	}
 	var best Mapping
 	for _, m := range r.Mappings {
 		if InFolder(dir, m.From) && (best.From == "" || InFolder(m.From, best.From)) {
 			best = m
 		}
 	}
+	r.mappings.Store(dir, best)
 	return best
 }
 
