@@ -203,3 +203,21 @@ func TestCheckouts(t *testing.T) {
 		t.Errorf("got %v, %v", a, err)
 	}
 }
+
+func TestHistoryReachesPastOneRead(t *testing.T) {
+	r := newRepo(t, 52*week)
+	first, said := r.commit(), r.now
+	var stream strings.Builder
+	from := "from " + first + "\n"
+	for i := range commitsPerRead + 10 {
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata 0\n%s", said.Unix()+int64(i)+1, from)
+		from = ""
+	}
+	cmd := exec.Command("git", "fast-import", "--quiet")
+	cmd.Dir, cmd.Stdin = r.dir, strings.NewReader(stream.String())
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	r.want(Facts{Dir: r.dir, Branch: "main"}, said, Anchor{"acme/api", "main", first, FromHistory})
+	r.want(Facts{Dir: r.dir, Branch: "main"}, said.Add(-week), Anchor{})
+}

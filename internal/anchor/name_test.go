@@ -68,6 +68,7 @@ func TestFoldersAreComparedAsTheirSystemDoes(t *testing.T) {
 		`C:\Src\api\`:   {`c:\src\API`, "C:/src/api/cmd", `\\?\C:\src\api\cmd`, "/mnt/c/src/api", "/c/src/api"},
 		"/home/dev/api": {"/home/dev/api/", `\\wsl$\Ubuntu\home\dev\api\cmd`, `\\?\UNC\wsl.localhost\Ubuntu\home\dev\api`},
 		"/Users/dev/é":  {"/Users/Dev/E\u0301/cmd"},
+		"/Users":        {"/Users/Dev/api"},
 		`\\files\share`: {`\\?\UNC\FILES\share\api`},
 	} {
 		for _, dir := range inside {
