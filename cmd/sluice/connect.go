@@ -216,7 +216,7 @@ func (a *app) connectAgent(ag *agent.Agent, opts connectOptions) ([]connectChang
 func (a *app) printConnection(ag *agent.Agent, changes []connectChangeJSON, opts connectOptions) {
 	for _, c := range changes {
 		if opts.write {
-			a.printf("Updated %s\n", c.File)
+			a.printf("Changed %s\n", c.File)
 		} else {
 			a.publishDiff(c.Diff)
 		}

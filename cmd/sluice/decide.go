@@ -204,8 +204,10 @@ func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome,
 		}
 		if o.Changed() && d.Action == rules.Approve {
 			lines, _ := reviewer.Written.Find(r.Scope, r.Text) // the decision stands, whether or not files can be read
-			if i := slices.IndexFunc(lines, func(l review.WrittenLine) bool { return l.Opposite }); i >= 0 {
-				a.warnf("rule %s: %s", r.ID, lines[i])
+			for _, line := range lines {
+				if line.Opposite || o.Was != rules.Approved {
+					a.warnf("rule %s: %s", r.ID, line)
+				}
 			}
 		}
 		if o.UnknownScope {
@@ -232,7 +234,7 @@ func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome,
 	return nil
 }
 
-const decidePublishHint = "a connected agent sees this in its next session, and files after the next `sluice publish`; `sluice status` shows both"
+const decidePublishHint = "`sluice status` says whether your agents will see this, and what to run if not"
 
 // decidePublishes reports whether the outcome bears on what is published.
 func decidePublishes(o review.Outcome) bool {

@@ -68,7 +68,8 @@ func (m Machine) Current(a *agent.Agent) (Connection, error) {
 	var c Connection
 	_, err := planFile(m.hooksFile(a), func(text []byte) ([]byte, error) {
 		commands, err := hookCommands(text)
-		for _, words := range commands {
+		for _, command := range commands {
+			words := command.words
 			c.Program, c.Store, c.Mine = words[0], words[6], c.Mine || words[2] == "mine"
 			for pair := range slices.Chunk(words[7:], 2) {
 				switch value := pair[len(pair)-1]; pair[0] {

@@ -74,7 +74,6 @@ var (
 		`{"model":"x"}`,
 		"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}\r\n",
 		"{\n    \"hooks\": {\n        \"SessionStart\": [\n            {\"matcher\": \"x\", \"hooks\": [{\"type\": \"command\", \"command\": \"sluice rules\"}]}\n        ]\n    },\n    \"n\": 1e400\n}\n",
-		"// mine\n{\n  \"a\": 1 // why\n}",
 	}
 	tomlFiles = []string{
 		"model = 'x'\n",
@@ -137,6 +136,7 @@ func TestTablesThatTheAgentAddedLaterStay(t *testing.T) {
 func TestSettingsThatCannotBeEditedAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{"hooks.json", "{\n\"key\": hunter2}", "hooks.json: line 2, column 8: not valid JSON"},
+		{"hooks.json", "// mine\n{}", "an agent skips a file that has one"},
 		{"hooks.json", "[]", "not a JSON object"},
 		{"hooks.json", `{"hooks": []}`, `"hooks" is not of the form {}`},
 		{"hooks.json", "\xff\xfe{\x00}\x00", "UTF-16"},

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -69,14 +70,20 @@ func setHooks(text []byte, commands map[string]string) ([]byte, error) {
 	})
 }
 
-// hookCommands returns the words of each of sluice's hooks.
-func hookCommands(text []byte) (commands [][]string, err error) {
+// hookCommand is one of sluice's hooks. Its place is "GROUP:ENTRY" within its event.
+type hookCommand struct {
+	words []string
+	place string
+}
+
+// hookCommands returns sluice's hooks, the start hook first.
+func hookCommands(text []byte) (commands []hookCommand, err error) {
 	_, err = editJSON(text, func(root node) error {
 		for _, event := range []string{sessionStart, preCompact, sessionEnd} {
-			for _, group := range root.member("hooks").member(event).elements() {
-				for _, entry := range group.member("hooks").elements() {
+			for i, group := range root.member("hooks").member(event).elements() {
+				for j, entry := range group.member("hooks").elements() {
 					if words := parseHook(entry.member("command").text()); words != nil {
-						commands = append(commands, words)
+						commands = append(commands, hookCommand{words, fmt.Sprint(i, ":", j)})
 					}
 				}
 			}

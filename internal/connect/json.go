@@ -12,7 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// node is a JSON value that can be edited with its layout and comments kept. Its
+// node is a JSON value that can be edited with its layout kept. Its
 // Value is nil if there is no such value, and then its methods find nothing.
 type node struct {
 	*hujson.Value
@@ -32,6 +32,9 @@ func editJSON(text []byte, edit func(root node) error) ([]byte, error) {
 		// The message goes on to quote the text, which may hold a credential.
 		where, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
 		return nil, fmt.Errorf("%s: not valid JSON", where)
+	}
+	if !value.IsStandard() {
+		return nil, errors.New("JSON allows no comment or trailing comma, and an agent skips a file that has one")
 	}
 	root := node{Value: &value, step: "  "}
 	if root.object() == nil {
@@ -125,8 +128,8 @@ func (n node) add(name string, data []byte) {
 	_ = json.Indent(&indented, data, n.indent+n.step, n.step) // the data is valid
 	value, _ := hujson.Parse(indented.Bytes())
 	before := hujson.Extra("\n" + n.indent + n.step)
-	if end := n.end(); n.empty() && len(bytes.TrimSpace(*end)) == 0 {
-		*end = hujson.Extra("\n" + n.indent)
+	if n.empty() {
+		*n.end() = hujson.Extra("\n" + n.indent)
 	}
 	if array := n.array(); array != nil {
 		value.BeforeExtra = before
@@ -137,7 +140,7 @@ func (n node) add(name string, data []byte) {
 	n.object().Members = append(n.object().Members, hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}, Value: value})
 }
 
-// end returns the space and comments before the closing bracket.
+// end returns the space before the closing bracket.
 func (n node) end() *hujson.Extra {
 	if array := n.array(); array != nil {
 		return &array.AfterExtra
@@ -173,7 +176,7 @@ func (n node) deleteIfEmpty(name string) bool {
 }
 
 func (n node) closeIfEmpty() {
-	if end := n.end(); n.empty() && len(bytes.TrimSpace(*end)) == 0 {
-		*end = nil
+	if n.empty() {
+		*n.end() = nil
 	}
 }

@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sluice/sluice/internal/agent"
 )
 
 // setJSONServer registers the wanted server in the object named key or, for nil, removes sluice's.
@@ -17,9 +21,7 @@ func setJSONServer(text []byte, key string, wanted *server) ([]byte, error) {
 		servers := root.member(key)
 		if entry := servers.member(serverName); entry.Value != nil {
 			var existing server
-			standard := entry.Clone()
-			standard.Standardize()
-			_ = json.Unmarshal(standard.Pack(), &existing) // an entry of another shape is not ours
+			_ = json.Unmarshal(entry.Pack(), &existing) // an entry of another shape is not ours
 			if keep, err := keeps(existing, wanted); keep {
 				return err
 			}
@@ -117,4 +119,26 @@ func cutTables(text []byte, key string) []byte {
 		}
 	}
 	return append(kept, between...)
+}
+
+// AwaitsTrust reports whether an agent that runs only reviewed hooks has yet to
+// be told to trust sluice's start hook. It cannot tell that one was edited since.
+func (m Machine) AwaitsTrust(a *agent.Agent) bool {
+	if !a.Hooks.NeedsReview {
+		return false
+	}
+	var config struct {
+		Hooks struct{ State map[string]struct{} }
+	}
+	settings, _ := readSettings(a.UserPath(a.MCP.User, m.UserHome, m.Getenv)) // what cannot be read trusts nothing
+	_ = toml.Unmarshal(settings, &config)
+	hooks, _ := readSettings(m.hooksFile(a))
+	commands, _ := hookCommands(hooks)
+	for key := range config.Hooks.State {
+		// The key is the file, the event and the hook's place.
+		if len(commands) > 0 && strings.HasSuffix(key, filepath.Base(m.hooksFile(a))+":session_start:"+commands[0].place) {
+			return false
+		}
+	}
+	return true
 }

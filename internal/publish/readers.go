@@ -55,10 +55,14 @@ func (p *publisher) reader(a *agent.Agent, f file, name string, end int) Reader 
 	inRuleFolder := slices.ContainsFunc(a.Instructions.Rules, func(r agent.RuleFolder) bool {
 		return strings.HasPrefix(rel, r.Folder+"/") && strings.HasSuffix(rel, r.Suffix)
 	})
+	home, _ := resolve(p.ws.UserHome) // "" matches nothing
 	reader := Reader{Agent: a.Name, Reason: loaded.Reason, Blocked: true}
 	switch {
 	case loaded.Cause == agent.UTF16:
 		reader.Remedy = saveAsUTF8
+	case listed && root == home:
+		reader.Reason, reader.Blocked = a.Title+" is sure to read it only in a session that starts in your home folder", false
+		reader.Remedy = "publish to " + p.abbreviate(p.userFile(a))
 	case listed && loaded.Loaded >= end, inRuleFolder && !f.isUTF16():
 		return Reader{Agent: a.Name, Reads: true}
 	case loaded.Cause == agent.OverLimit:

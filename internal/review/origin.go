@@ -100,7 +100,7 @@ func closestTurn(turns []workspace.Turn, text string) (workspace.Turn, error) {
 		shared := 0.0
 		for _, stem := range wanted {
 			if slices.Contains(stemsOf[i], stem) {
-				shared += 1 / float64(turnsWith[stem])
+				shared += float64(min(len(stem), stemLetters)) / float64(turnsWith[stem])
 			}
 		}
 		// A long paste shares some words with anything.
@@ -114,11 +114,17 @@ func closestTurn(turns []workspace.Turn, text string) (workspace.Turn, error) {
 	return best, nil
 }
 
-// stems returns the distinct stems of text's words.
-func stems(text string) []string {
+// stemLetters is how much of a stem is compared, so that "config" matches "configuration".
+const stemLetters = 5
+
+// stems returns the distinct starts of the stems of text's words.
+func stems(text string) (all []string) {
 	// Chinese has no spaces, so each character counts as a word.
-	text = regexp.MustCompile(`\p{Han}`).ReplaceAllString(text, " $0 ")
-	return slices.Compact(slices.Sorted(slices.Values(english.Terms(text))))
+	for word := range english.Words(regexp.MustCompile(`\p{Han}`).ReplaceAllString(text, " $0 ")) {
+		all = append(all, fmt.Sprintf("%.*s", stemLetters, english.Stem(word)))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func saidBy(turns []workspace.Turn) []workspace.Turn {

@@ -44,7 +44,7 @@ type Status struct {
 type Agent struct {
 	Name  string `json:"agent"`
 	Title string `json:"-"`
-	// Connected says that the agent's hook runs and reads this store. If not, Problem may say why.
+	// Connected says that the agent's hook is set up for this store. Problem says why it may not work.
 	Connected bool   `json:"connected"`
 	Mine      bool   `json:"mine"`
 	Context   string `json:"context"`
@@ -91,22 +91,26 @@ func Read(ctx context.Context, ws *workspace.Workspace, machine connect.Machine)
 		}
 	}
 	for _, a := range agent.All() {
-		s.Agents = append(s.Agents, connection(a, machine, ws.Dir))
+		s.Agents = append(s.Agents, connection(a, machine, ws))
 	}
 	return workspace.Masked(ws.Scanner, s)
 }
 
-func connection(a *agent.Agent, machine connect.Machine, store string) Agent {
+func connection(a *agent.Agent, machine connect.Machine, ws *workspace.Workspace) Agent {
 	c, err := machine.Current(a)
 	state := Agent{Name: a.Name, Title: a.Title, Mine: c.Mine, Context: c.Context, Tier: c.Tier}
 	switch _, missing := os.Stat(c.Program); {
 	case err != nil:
 		state.Problem = err.Error()
 	case c.Program == "":
-	case c.Store != store:
+	case c.Store != ws.Dir:
 		state.Problem = "connected to another store, " + c.Store
 	case missing != nil:
 		state.Problem, state.broken = "its hook runs "+c.Program+", which is gone", true
+	case machine.AwaitsTrust(a):
+		state.Connected, state.Problem = true, "connected, but it runs the hooks only once you trust them: start it, and see /hooks"
+	case !ws.Exists():
+		state.Connected, state.Problem = true, "connected to a store that does not exist; if you moved it, connect again with --home"
 	default:
 		state.Connected = true
 	}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/redact"
@@ -16,12 +17,19 @@ func (w *Workspace) View(r rules.Rule) (rules.Rule, error) { return Masked(w.Sca
 func Masked[T any](scanner *redact.Scanner, value T) (T, error) {
 	m := masker{texts: map[string]*string{}}
 	m.collect(reflect.ValueOf(&value).Elem())
+	before := make([]string, len(m.distinct))
+	for i, text := range m.distinct {
+		before[i] = *text
+	}
 	if err := scanner.Mask(m.distinct...); err != nil {
 		var nothing T
 		return nothing, err
 	}
-	for _, field := range m.fields {
-		field.SetString(*m.texts[field.String()])
+	// Mostly nothing is found, and then no field need be set.
+	if !slices.EqualFunc(before, m.distinct, func(a string, b *string) bool { return a == *b }) {
+		for _, field := range m.fields {
+			field.SetString(*m.texts[field.String()])
+		}
 	}
 	for _, store := range m.stores {
 		store()
@@ -43,10 +51,11 @@ func (m *masker) collect(v reflect.Value) {
 	switch kind := v.Kind(); {
 	case kind == reflect.String && v.Len() > 0:
 		m.fields = append(m.fields, v)
-		if text := v.String(); m.texts[text] == nil {
+		if m.texts[v.String()] == nil {
+			text := v.String()
 			m.texts[text], m.distinct = &text, append(m.distinct, &text)
 		}
-	case kind == reflect.Struct:
+	case kind == reflect.Struct && v.Type() != timeType:
 		for i := range v.NumField() {
 			// The exported fields of an embedded struct can be set, whatever its own name.
 			if field := v.Field(i); field.CanSet() || field.Kind() == reflect.Struct && v.Type().Field(i).Anonymous {

@@ -50,8 +50,15 @@ func (w *Workspace) Read() (*Snapshot, error) {
 	if w.last != nil {
 		earlier = w.last.listings
 	}
-	for _, folder := range store.Folders() {
-		s.listings[folder.Dir] = w.Store.Relist(folder, earlier[folder.Dir])
+	folders := store.Folders()
+	listings := make([]store.Listing, len(folders))
+	var group sync.WaitGroup
+	for i, folder := range folders {
+		group.Go(func() { listings[i] = w.Store.Relist(folder, earlier[folder.Dir]) })
+	}
+	group.Wait()
+	for i, folder := range folders {
+		s.listings[folder.Dir] = listings[i]
 	}
 	s.filesBySession = sync.OnceValue(s.groupFiles)
 	if err := cmp.Or(s.loadLedger(), s.findContent()); err != nil {
