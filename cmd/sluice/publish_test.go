@@ -9,19 +9,8 @@ import (
 )
 
 func init() {
-	scriptCommands["publish-edit"] = cmdPublishEdit
 	scriptCommands["publish-pad"] = cmdPublishPad
 	scriptCommands["publish-utf16"] = cmdPublishUTF16
-}
-
-// publish-edit FILE OLD NEW edits a file by hand. In NEW, \x1b is an escape.
-func cmdPublishEdit(ts *testscript.TestScript, _ bool, args []string) {
-	text := ts.ReadFile(args[0])
-	if !strings.Contains(text, args[1]) {
-		ts.Fatalf("no %q in %s", args[1], args[0])
-	}
-	text = strings.Replace(text, args[1], strings.ReplaceAll(args[2], `\x1b`, "\x1b"), 1)
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }
 
 // publish-pad FILE before|after puts 40 KB of text at one end of a file.

@@ -9,10 +9,11 @@ import (
 
 func init() { scriptCommands["retype"] = cmdRetype }
 
-// retype FILE OLD NEW replaces every OLD in a file, which must hold one. \n is a line break.
+// retype FILE OLD NEW replaces every OLD in a file, which must hold one. \n is a line break, and \x1b an escape.
 func cmdRetype(ts *testscript.TestScript, _ bool, args []string) {
 	text := ts.ReadFile(args[0])
-	old, typed := strings.ReplaceAll(args[1], `\n`, "\n"), strings.ReplaceAll(args[2], `\n`, "\n")
+	unescape := strings.NewReplacer(`\n`, "\n", `\x1b`, "\x1b").Replace
+	old, typed := unescape(args[1]), unescape(args[2])
 	if !strings.Contains(text, old) {
 		ts.Fatalf("%s does not hold %q", args[0], old)
 	}

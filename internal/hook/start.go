@@ -9,6 +9,7 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/redact"
@@ -36,7 +37,7 @@ const contextHeading = "The user's personal context follows. Where two entries d
 // Context returns what always loads of the context repo in dir, at the session's
 // tier. It keeps to limit bytes unless the boundaries alone are longer.
 func (s Session) Context(dir string, scanner *redact.Scanner, now time.Time, limit int) (string, error) {
-	budget := min(contextrepo.DefaultBudget, (limit-len(contextHeading))/contextrepo.BytesPerToken)
+	budget := min(contextrepo.DefaultBudget, (limit-len(contextHeading))/plain.BytesPerToken)
 	loaded, err := contextrepo.Load(dir, scanner, contextrepo.Request{Tier: s.Tier, Budget: budget, Now: now})
 	if err != nil || loaded.Text == "" {
 		return "", err
@@ -92,6 +93,5 @@ func (s Session) Rules(approved rules.Set, given string) string {
 
 // mayRead leaves out a workflow, which is a skill, a fact about someone else, and a rule of a higher tier.
 func (s Session) mayRead(r rules.Rule) bool {
-	tier, _ := contextrepo.ParseTier(r.Tier) // an unknown one is private
-	return r.Kind != rules.Workflow && (r.About == "" || r.About == contextrepo.Owner) && (r.Tier == "" || !s.Tier.Below(tier))
+	return r.Kind != rules.Workflow && s.Tier.MayReadRule(r.Tier, r.About)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -178,8 +179,6 @@ func (w *world) wantRefusal(kind Kind, message string) {
 	}
 }
 
-func madeUpToken() string { return "ghp" + "_" + strings.Repeat("aB3dE5gH7", 2) + "jK9mN1pQ2sT4vW6yZ8" }
-
 func TestOnlyApprovedRulesArePublished(t *testing.T) {
 	for _, status := range []rules.Status{rules.Pending, rules.Rejected, rules.Retired, rules.Superseded, rules.Expired, rules.Disputed} {
 		w := newWorld(t)
@@ -204,7 +203,7 @@ func TestOnlyApprovedRulesArePublished(t *testing.T) {
 func TestACredentialCostsOnlyItsRule(t *testing.T) {
 	w := newWorld(t)
 	w.approve("Use pnpm.", "acme/api", rules.Instructions)
-	id := w.approve("Log in with "+madeUpToken()+" always.", "acme/api", rules.Instructions)
+	id := w.approve("Log in with "+secrettest.Token()+" always.", "acme/api", rules.Instructions)
 	for _, kind := range []Kind{Instructions, Memory} {
 		if plan := w.publish(kind); len(plan.Rules) != 1 || len(plan.Skipped) != 1 || plan.Skipped[0].ID != id {
 			t.Errorf("%s: rules %v, skipped %v", kind, plan.Rules, plan.Skipped)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // maxManifestBytes is what the format of a context repo asks for.
@@ -50,7 +51,7 @@ func (p *Plan) tokens(entries []string) int {
 	for _, size := range sizes {
 		total += size
 	}
-	return contextrepo.Tokens(total)
+	return plain.Tokens(total)
 }
 
 func (p *Plan) size(path string) int {

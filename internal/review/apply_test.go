@@ -17,6 +17,7 @@ import (
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/review/reviewtest"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -75,7 +76,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestMistakesNameTheirLineAndNoValue(t *testing.T) {
 	b := reviewtest.New(t, pnpm, docs)
-	clean, token := export(b, "reject", "approve"), reviewtest.Token()
+	clean, token := export(b, "reject", "approve"), secrettest.Token()
 	id, text := fmt.Sprintf("id: %q", b.Rule(docs).ID), "text: >-\n      "+docs
 	for _, c := range []struct{ old, typed, want string }{
 		{"decision: approve", "decision: yes", "a yes or a no"},
@@ -209,9 +210,9 @@ func TestAnyTextSurvivesTheFile(t *testing.T) {
 }
 
 func TestNewSecretRuleMasksTheQueueAndStopsAnApproval(t *testing.T) {
-	quote := "Always log in with " + reviewtest.Token()
+	quote := "Always log in with " + secrettest.Token()
 	b := reviewtest.New(t, quote)
-	if file := export(b); strings.Contains(file, reviewtest.Token()) || !strings.Contains(file, "[redacted:") {
+	if file := export(b); strings.Contains(file, secrettest.Token()) || !strings.Contains(file, "[redacted:") {
 		t.Errorf("the export is\n%s", file)
 	}
 	if _, err := b.Decide(t.Context(), nil, review.Request{ID: b.Rule(quote).ID, Action: rules.Approve}); !strings.Contains(fmt.Sprint(err), "credential") {

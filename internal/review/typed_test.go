@@ -6,10 +6,11 @@ import (
 
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/review/reviewtest"
+	"github.com/sluice/sluice/internal/secrettest"
 )
 
 func TestCheck(t *testing.T) {
-	token := reviewtest.Token()
+	token := secrettest.Token()
 	reviewer := reviewtest.NewReviewer(t.TempDir())
 	for _, c := range []struct {
 		field                review.Field

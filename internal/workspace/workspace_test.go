@@ -16,6 +16,7 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -225,7 +226,7 @@ func TestEveryStringOfAValueIsMasked(t *testing.T) {
 		Boxed   any
 		At      time.Time
 	}
-	token := "ghp" + "_" + "Zq8Lm2Xv7Rt4Kb9Wn3" + "Yc6Hd1Pf5Gs0Ja8UeT"
+	token := secrettest.Token()
 	leak := inner{token}
 	original := value{leak, name(token), []inner{leak}, &inner{token}, map[string][]inner{"k": {leak}}, leak, noon}
 	show := func(v value) string { return fmt.Sprint(v.inner, v.Named, v.List, *v.Pointer, v.Map, v.Boxed) }

@@ -51,9 +51,6 @@ func Anchor() anchor.Anchor {
 	return anchor.Anchor{Repository: Repository, Branch: "main", Head: strings.Repeat("3f2a9c1d", 5), Source: anchor.FromLog}
 }
 
-// Token returns a made-up GitHub token.
-func Token() string { return "ghp" + "_" + "Zq8Lm2Xv7Rt4Kb9Wn3" + "Yc6Hd1Pf5Gs0Ja8UeT" }
-
 // said returns the observations of a new session in which quote was said.
 func said(quote string, daysAgo int) store.ObservationFile {
 	id := observe.NewID(quote, noon(daysAgo).Format(time.DateOnly))

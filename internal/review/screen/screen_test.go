@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/internal/review/reviewtest"
 	"github.com/sluice/sluice/internal/review/screen"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -121,7 +122,7 @@ func TestEditsWaitForAnApproval(t *testing.T) {
 
 func TestRefusedEditStaysOpen(t *testing.T) {
 	s := open(t, reviewtest.New(t, pnpm))
-	s.press("e " + reviewtest.Token() + "\r")
+	s.press("e " + secrettest.Token() + "\r")
 	s.shows("holds a credential", "esc cancel")
 	s.press("\x1bx2020-01-01\r")
 	s.shows("in the past", "esc cancel")
