@@ -123,6 +123,7 @@ var examples = map[string][]example{
 	"unknown-wrapper": {
 		{text: "<new_context>x</new_context>", noID: true}, {text: "<nudge at=\"1\">x</nudge>", source: "user"},
 		{text: "<new-notice>x</new-notice>\n<other-notice>y</other-notice>"},
+		{text: "<wake-up reason=\"timer\"/>"}, {text: "<new_context>x</new_context>\n<end-mark/>"},
 	},
 	"copy":         {{text: "x", marks: ingest.Copy}},
 	"empty-prompt": {{text: " \n"}},

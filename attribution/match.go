@@ -68,7 +68,7 @@ func openingTag(text string) string {
 	if !strings.HasPrefix(text, "<") {
 		return ""
 	}
-	end := strings.IndexAny(text[:min(len(text), 64)], "> \n")
+	end := strings.IndexAny(text[:min(len(text), 64)], ">/ \n")
 	return text[1:max(1, end)]
 }
 
@@ -126,7 +126,7 @@ func element(text, tag string) string {
 
 // peoplesTags are those with which people structure a prompt, and those of the markup that they paste.
 var peoplesTags = strings.Fields(`task context instructions goal rules prompt question requirements constraints example error log
-	pasted_content a body button code dependency details div footer form h1 h2 h3 head header html label li main nav ol p pre
+	pasted_content a body br button code dependency details div footer form h1 h2 h3 head header hr html img input label li main nav ol p pre
 	project script section select span style svg table td template tr ul`)
 
 var tagName = regexp.MustCompile(`^[a-zA-Z][\w:-]*$`)
@@ -143,11 +143,16 @@ func inUnknownWrapper(m message) bool {
 	}
 	text := m.text
 	for tag := openingTag(text); isProgramTag(tag); tag = openingTag(text) {
-		if strings.HasSuffix(text, "</"+tag+">") {
+		closer := "</" + tag + ">"
+		if opener, _, _ := strings.Cut(text, ">"); strings.HasSuffix(opener, "/") {
+			closer = "/>"
+		} else if strings.HasSuffix(text, closer) {
 			return true
 		}
-		_, rest, _ := strings.Cut(text, "</"+tag+">")
-		text = strings.TrimSpace(rest)
+		_, rest, closed := strings.Cut(text, closer)
+		if text = strings.TrimSpace(rest); closed && text == "" {
+			return true
+		}
 	}
 	return false
 }

@@ -38,12 +38,8 @@ type claudeDecoder struct {
 func newClaudeDecoder(out *emitter) decoder { return &claudeDecoder{out: out} }
 
 func (d *claudeDecoder) skippable(head string) bool {
-	// The type is seldom the first key, so finding it pays only for a long record.
-	if len(head) < 16<<10 {
-		return false
-	}
-	// Bookkeeping records have their type early on. A reply has it after the whole message.
-	switch typeOf(head[:512]) {
+	// Bookkeeping records have their type before any nested object. A reply has it after the whole message.
+	switch leadingType(head[:min(len(head), 512)]) {
 	case "", "user", "assistant", "attachment", "queue-operation", "worktree-state":
 		return false
 	}

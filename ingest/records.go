@@ -105,7 +105,7 @@ func (r *recordReader) read(l line) {
 		default:
 			r.out.emit(Event{})
 		}
-	case closed && l.ended && l.text[0] == '{' && r.isSkippable(l.text) && nextOpener(l.text, 1) < 0:
+	case closed && l.ended && l.text[0] == '{' && r.isSkippable(l.text) && (nextOpener(l.text, 1) < 0 || r.skimmer.isWhole(l.text)):
 		r.out.emit(Event{})
 	default:
 		if record := r.skim(l.text); wellFormed(record) {

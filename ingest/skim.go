@@ -8,12 +8,24 @@ import (
 
 // typeOf returns a record's type, which is nearly always its first key.
 func typeOf(head string) string {
-	if rest, ok := strings.CutPrefix(head, `{"type":"`); ok {
-		if end := strings.IndexByte(rest, '"'); end >= 0 && strings.IndexByte(rest[:end], '\\') < 0 {
-			return rest[:end]
-		}
+	if kind := leadingType(head); kind != "" {
+		return kind
 	}
 	return gjson.Get(head, "type").Str
+}
+
+// leadingType returns a record's type if it is written plainly, before any nested object.
+func leadingType(head string) string {
+	members := strings.TrimPrefix(head, "{")
+	rest, found := strings.CutPrefix(members, `"type":"`)
+	if !found {
+		members, _, _ = strings.Cut(members, "{")
+		_, rest, _ = strings.Cut(members, `,"type":"`)
+	}
+	if end := strings.IndexByte(rest, '"'); end >= 0 && strings.IndexByte(rest[:end], '\\') < 0 {
+		return rest[:end]
+	}
+	return ""
 }
 
 // filter selects the parts of a JSON value that a decoder reads. The filter of
@@ -93,6 +105,12 @@ func (s *skimmer) skim(record string, f *filter) string {
 		return record
 	}
 	return view(s.out)
+}
+
+// isWhole reports whether record has the structure of one JSON value.
+func (s *skimmer) isWhole(record string) bool {
+	s.text = record
+	return s.value(0, nil, 0) == len(record)
 }
 
 // value copies what f selects of the value that starts at at, and returns its end, or -1.

@@ -65,6 +65,20 @@ func TestSkimAgreesWithAPlainFilter(t *testing.T) {
 	})
 }
 
+func TestLeadingType(t *testing.T) {
+	for head, want := range map[string]string{
+		`{"type":"user","x":1}`:                         "user",
+		`{"cwd":"/w","type":"progress","data":{`:        "progress",
+		`{"message":{"id":"m","type":"message"},"type"`: "",
+		`{"text":"a,\"type\":\"progress\"","type":"us`:  "",
+		`{"type":"\u0075ser"}`:                          "",
+	} {
+		if got := leadingType(head); got != want {
+			t.Errorf("%s: got %q, want %q", head, got, want)
+		}
+	}
+}
+
 func TestFiltersKeepAllThatTheDecodersRead(t *testing.T) {
 	logs := recorded(t, "copilot/*", "agents/*")
 	var filtered [][]Event

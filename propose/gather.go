@@ -3,6 +3,7 @@ package propose
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -34,14 +35,10 @@ func (b *batch) gather(ctx context.Context) ([]*session, error) {
 	// The largest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(fresh, func(x, y ingest.File) int { return cmp.Compare(size(y), size(x)) })
 	progress := b.progress(fresh)
-	var ids sync.Map
-	logged := func(id string) bool {
-		_, before := ids.LoadOrStore(id, true)
-		return before
-	}
+	hasOtherLog := b.otherLogTest(fresh)
 	read, err := inParallel(ctx, b.Workers, fresh, func(file ingest.File) (*session, error) {
 		r := b.read(ctx, file, progress)
-		if r.skip == "" && (r.format == ingest.Capture || logged(r.sessionID)) {
+		if r.skip == "" && (r.format == ingest.Capture || hasOtherLog(r.sessionID)) {
 			return &session{ID: r.sessionID, Verified: r.format != ingest.Capture, Grouped: true, unmined: r}, nil
 		}
 		return b.mine(ctx, []*reading{r}, "")
@@ -69,6 +66,49 @@ func (b *batch) gather(ctx context.Context) ([]*session, error) {
 	b.exposed, err = b.findExposed(ctx)
 	return sessions, err
 }
+
+// otherLogTest returns a test of whether a session has a log besides the one just
+// read. A log whose sibling turns up later has to be read twice, so the starts of
+// the large ones are compared beforehand.
+func (b *batch) otherLogTest(files []ingest.File) func(id string) bool {
+	const large = 256 << 10
+	var ids sync.Map
+	opened := map[string]bool{}
+	for _, file := range files {
+		if size(file) < large || b.tooOld(file) {
+			continue
+		}
+		id := firstSession(file)
+		if opened[id] {
+			ids.Store(id, true)
+		}
+		opened[id] = true
+	}
+	return func(id string) bool {
+		_, seen := ids.LoadOrStore(id, true)
+		return seen
+	}
+}
+
+// firstSession returns the session that the first few lines of a log name, or "".
+func firstSession(file ingest.File) (id string) {
+	file.Info = fileStart{file.Info}
+	// A fault is reported when the whole file is read.
+	_, _ = file.Read(func(r *ingest.Reader) {
+		for e := range r.Events() {
+			if e.Kind == ingest.Start {
+				id = e.ID
+				return
+			}
+		}
+	})
+	return id
+}
+
+// fileStart describes a file as if it ended after its first lines.
+type fileStart struct{ fs.FileInfo }
+
+func (fileStart) Size() int64 { return 32 << 10 }
 
 // join mines together the files of each session that has several, and mines the captures.
 func (b *batch) join(ctx context.Context, sessions []*session) ([]*session, error) {
