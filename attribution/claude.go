@@ -62,7 +62,7 @@ var claudeRules = []rule{
 	},
 }
 
-// A message with a source has by now been marked as typed, so how it opens proves nothing.
+// The rules that go by a message's opening skip one with a source: earlier rules left only typed sources.
 var (
 	claudeContext = []string{
 		"ide_opened_file", "ide_selection", "ide_diagnostics", "system-reminder", "system_instruction", "browser_instruction",

@@ -14,7 +14,7 @@ type claudeQueue struct {
 	removed []Event
 	// dequeued says that the next prompt comes from the queue.
 	dequeued bool
-	// overtaker is the last prompt that was taken to have left before an older notification.
+	// overtaker is the last prompt that was assumed to leave the queue ahead of an older notification.
 	overtaker string
 }
 

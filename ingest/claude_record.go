@@ -145,7 +145,7 @@ func parseClaudeBlock(block gjson.Result) claudeBlock {
 // what is typed through the SDK, so there "sdk" says nothing of the author.
 var claudeApps = []string{"claude-vscode", "claude-jetbrains", "claude-desktop", "claude-coworker", "local-agent", "remote", "ssh-remote"}
 
-// sender returns the most exact of the record's words for who sent it.
+// sender returns the most specific of the record's fields that name its sender.
 func (r *claudeRecord) sender() string {
 	switch {
 	case r.turnOrigin == "scheduled":

@@ -12,7 +12,7 @@ import (
 // unnumbered starts an event of the current turn, with no id.
 func (d *codexDecoder) unnumbered(kind Kind) Event {
 	replayed := !d.turn.replayedFrom.IsZero()
-	// With no turn ids, only its speed shows that history is being replayed.
+	// With no turn ids, a fork's copied history is known only by being logged right after the start.
 	copied := d.turn.id == "" && d.forked && d.out.time.Sub(d.started) < 2*time.Second
 	return Event{
 		Kind: kind, Source: d.source, Time: cmp.Or(d.turn.replayedFrom, d.turn.importedFrom),
@@ -30,7 +30,7 @@ func (d *codexDecoder) event(kind Kind) Event {
 	return e
 }
 
-// say emits a message. Its item's id, if it has one, is steadier than its place in the turn.
+// say emits a message. Its item's id, if it has one, is a more stable id than its position in the turn.
 func (d *codexDecoder) say(kind Kind, id gjson.Result, text string, marks Marks) {
 	e := d.event(kind)
 	if e.Text, e.Marks = text, e.Marks|marks; id.Str != "" && d.turn.id != "" {

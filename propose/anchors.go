@@ -10,7 +10,7 @@ import (
 	"github.com/sluice/sluice/internal/anchor"
 )
 
-// place is what follows from one set of facts, which a run of items shares.
+// place caches what is derived from one anchor.Facts, which consecutive items share.
 type place struct {
 	facts *anchor.Facts
 	// project is the folder under which turns with no anchor are reported.
@@ -149,7 +149,7 @@ func (b *batch) folderState(ctx context.Context, dir string) string {
 	return hashID(c.Repository)
 }
 
-// validate follows the scan. It drops an item whose anchor did not survive
+// validate runs after the scan. It drops an item whose anchor did not survive
 // cleaning, reconciles the rest with their stored copies, and dates one that has
 // no time, now that git will not be asked about it.
 func (b *batch) validate(s *session, items []*item) {

@@ -32,7 +32,7 @@ type logCache struct {
 	// key covers everything but the files that a result depends on.
 	key    string
 	shards map[string][]cacheEntry
-	// valid holds the first file of each entry that still answers for its files.
+	// valid holds the first file of each entry whose files are unchanged.
 	valid map[fileStamp]bool
 	// settled holds the files whose stamps had settled before they were read, so
 	// that any later change shows. No other file is cached.
@@ -72,7 +72,7 @@ func (b *batch) newLogCache() *logCache {
 	return &logCache{b, key, map[string][]cacheEntry{}, map[fileStamp]bool{}, map[string]bool{}}
 }
 
-// split returns the sessions that the cache still answers for, and the files to read.
+// split returns the sessions whose cache entries are valid, and the files to read.
 func (c *logCache) split(ctx context.Context, files []ingest.File) (cached []*session, fresh []ingest.File) {
 	if c.CacheDir == "" {
 		return nil, files

@@ -78,7 +78,7 @@ func (r *reading) identify() {
 	}
 }
 
-// warnOfChange warns of the two ways in which a new format shows itself.
+// warnOfChange warns of two signs of a changed format: unknown messages, and replies with no prompt.
 func (r *reading) warnOfChange() {
 	const suspicion = "; the agent's log format may have changed"
 	if n := r.dropped[string(attribution.UserUnknownShape)]; n > 0 {

@@ -21,7 +21,7 @@ var (
 		return regexp.MustCompile(`(?i)(?:\bcv[vc]2?|security code)(?: is|[ "':=])+(\d{3,4})\b`)
 	})
 	cardWords = wordsOf("card cards cardnumber creditcard cc ccn pan visa mastercard amex discover jcb diners debit credit cvv cvc exp expiry expires charge charged pay karte kreditkarte carte tarjeta")
-	// testCards are published by payment providers, as are most numbers of few different digits.
+	// testCards are payment providers' test numbers. Most others have few different digits, and are told by that.
 	testCards = wordsOf("378282246310005 371449635398431 378734493671000 4012888888881881 6011000990139424 3530111333300000 3566002020360505 30569309025904 38520000023237 2223003122003222 4000002500003155 4000002760003184")
 )
 
@@ -60,7 +60,7 @@ func isCard(text string, card span) bool {
 	if len(number) <= 16 && containsAny(before, "card number", "card_number", "cardnumber", "credit card", "debit card", "card no") {
 		return true // It may be mistyped.
 	}
-	// One id in ten passes the check digit, so a number without groups needs talk of cards.
+	// One id in ten passes the check digit, so a number without groups needs a word such as "card" nearby.
 	around := text[max(0, card.start-maxSentence):min(len(text), card.end+maxName)]
 	return passesLuhn(number) && cardIssuer().MatchString(number) && (len(number) < card.len() || cardWords.hasWordOf(around))
 }

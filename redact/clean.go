@@ -107,7 +107,7 @@ func hidden(r rune) bool {
 }
 
 // shapes reports whether the invisible r changes how the character before it is
-// drawn. Beside ASCII it could only split a word, and a run of them is a payload.
+// drawn. Beside ASCII it could only split a word, and a run of them can encode hidden text.
 func shapes(last, r rune, rest string) bool {
 	if last < utf8.RuneSelf {
 		return r == emojiStyle && strings.ContainsRune("#*0123456789", last) && strings.HasPrefix(rest, keycap)

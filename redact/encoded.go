@@ -38,7 +38,8 @@ var encodedBit = func() (bits [256]byte) {
 func encodedTexts(text string) iter.Seq2[span, string] {
 	return func(yield func(span, string) bool) {
 		for at := minEncoded - 1; at < len(text); at += minEncoded {
-			// Half of a word that is long enough lies on one side of this byte. Branches cost more here than look-ups.
+			// A long enough word that covers this byte has half its length on one side of it, so a few
+			// bytes on each side are sampled. The look-ups are combined, since branches are slower.
 			isIn := func(by int) byte { return encodedBit[text[min(at+by, len(text)-1)]] }
 			if isIn(0)&(isIn(-1)&isIn(-2)&isIn(-3)&isIn(-5)&isIn(-7)&isIn(-9)|isIn(1)&isIn(2)&isIn(3)&isIn(5)&isIn(7)&isIn(9)) == 0 {
 				continue

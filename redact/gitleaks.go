@@ -67,7 +67,7 @@ func adapt(r *rule) {
 	case "airtable-personnal-access-token", "facebook-access-token":
 		r.before, r.after = anywhere, anywhere
 	case "sourcegraph-access-token":
-		// Its third form is any commit hash in a text that names the company.
+		// The pattern's third alternative matches any commit hash in a text that names the company.
 		r.accept = func(value string) bool { return !hexes.all(value) && notPlaceholder(value) }
 	case "vault-service-token":
 		r.gate, r.accept = startsToken, isToken

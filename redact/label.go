@@ -146,7 +146,7 @@ func (c cue) accepts(v string) bool {
 	case tokenCue:
 		return isToken(v)
 	case weakCue:
-		// Forty hex digits are a commit's.
+		// Forty hex digits are usually a commit hash.
 		return isOpaqueToken(v) || len(v) >= 32 && len(v) != 40 && alnums.all(v) && isToken(v)
 	case noCue:
 	}

@@ -63,7 +63,7 @@ func recordAround(text string, field span) (before, after string) {
 		}
 	}
 	before, after = text[start:field.start], text[field.end:end]
-	// Where nothing parts the records, each has one value, and its name comes first.
+	// If no separator lies between records, each has one value, and its name comes first.
 	if i := max(strings.LastIndex(before, "value"), strings.LastIndex(before, "Value")); i >= 0 {
 		before = before[i:]
 	}

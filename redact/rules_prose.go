@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 // proseRules find credentials in sentences. Their cues are the weakest, so
-// any other rule's name says more.
+// every other rule outranks them.
 var proseRules = []*rule{
 	{
 		name:     "login-pair",

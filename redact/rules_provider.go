@@ -102,6 +102,15 @@ var providerRules = []*rule{
 	provider("apify-token", "Apify", "apify_api_", alnumBody, "apify_api_<alnum:36>"),
 	provider("mapbox-secret", "Mapbox", "sk.eyJ", `[\w-]{20,}\.`+urlBody, "sk.eyJ<url:60>.<url:22>"),
 	{
+		name:     "sluice-token",
+		reason:   "A caller's token from sluice serve.",
+		keywords: []string{"sluice_"},
+		pattern:  `sluice_[a-z0-9_.-]{1,64}_[A-Z2-7]{26}\b`,
+		accept:   notPlaceholder,
+		secret:   []string{"try sluice_editor_<b32:26> on it"},
+		benign:   []string{"sluice_linux_amd64.tar.gz"},
+	},
+	{
 		name:     "telegram-token",
 		reason:   "A bot's id and secret, which often stand in a URL with no label.",
 		keywords: []string{":aa"},

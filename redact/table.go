@@ -10,7 +10,7 @@ import (
 // maxRow is how far a header's line, or a record, may reach from its label.
 const maxRow = 512
 
-// separators part a table's cells, in the order in which they are tried. Two
+// separators divide a table's cells, in the order in which they are tried. Two
 // spaces stand for any wider gap.
 var separators = []string{"|", "│", "┃", "║", "\t", ",", ";", "  ", " "}
 

@@ -100,7 +100,7 @@ func (u *userRules) addRule(cfg *config.Config, spec ruleSpec) error {
 	for _, word := range compiled.Keywords {
 		cfg.Keywords[word] = struct{}{}
 	}
-	// The user's name for a credential says more than any but context-kit's.
+	// A user's rule outranks every built-in one except context-kit's.
 	u.rules[spec.ID] = &rule{name: spec.ID, rank: len(firstRules)}
 	return nil
 }
@@ -127,7 +127,7 @@ func (u *userRules) apply(text string, finds, personal []find) []find {
 	if u.rules == nil {
 		return append(finds, personal...)
 	}
-	// Merged, a credential has the one name that the user saw reported.
+	// Merge first, so that an allowlist is matched by the rule name that is reported.
 	finds = slices.DeleteFunc(append(merge(finds), personal...), func(f find) bool {
 		return u.allows(f.rule.name, text, match{wordAround(text, f.span), f.span})
 	})

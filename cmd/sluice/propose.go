@@ -75,7 +75,7 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 	if err != nil {
 		return err
 	}
-	bar := a.newProgressBar()
+	bar := a.newByteBar("reading logs")
 	o.Progress = bar.add
 	report, err := propose.Run(ctx, o)
 	bar.clear()
