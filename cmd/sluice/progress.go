@@ -41,8 +41,6 @@ func (a *app) newByteBar(what string) *progressBar {
 	return p
 }
 
-func (a *app) newProgressBar() *progressBar { return a.newByteBar("reading logs") }
-
 // add notes that n more of the total are done.
 func (p *progressBar) add(n, total int64) {
 	p.mu.Lock()

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/redact"
 )
 
@@ -46,7 +47,7 @@ func capture(p contextkit.Project, pairs ...string) contextkit.Stored {
 	return must(p.Capture(must(contextkit.ParseRecord(edited(pairs...))), false))
 }
 
-func fakeToken() string { return "ghp_" + "Zq8rT2mW5xK9bN3vC7dF" + "1hJ4gL6pS0aYeU2i" }
+func fakeToken() string { return secrettest.Token() }
 
 func TestParseRecord(t *testing.T) {
 	for _, c := range []struct{ old, new, wantError string }{

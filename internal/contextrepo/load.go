@@ -14,12 +14,8 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-const (
-	// DefaultBudget is the number of tokens that the format aims for.
-	DefaultBudget = 1600
-	// BytesPerToken is [plain.BytesPerToken].
-	BytesPerToken = plain.BytesPerToken
-)
+// DefaultBudget is the number of tokens that the format aims for.
+const DefaultBudget = 1600
 
 // The limits of a [Request].
 const (
@@ -27,9 +23,6 @@ const (
 	// MaxQuery is in characters, for the task and for the subject.
 	MaxQuery = 2000
 )
-
-// Tokens estimates the tokens in a text of that many bytes.
-func Tokens(bytes int) int { return plain.Tokens(bytes) }
 
 // Request says what to load, and for whom.
 type Request struct {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/redact"
 )
 
@@ -174,7 +175,7 @@ func TestBudgetTrimsFromTheBottom(t *testing.T) {
 		c := mustLoad(t, dir, Request{Tier: Private, Budget: budget})
 		lengths[len(c.Text)] = true
 		if !strings.HasPrefix(whole.Text, c.Text) || !strings.Contains(c.Text, "money") || strings.HasSuffix(c.Text, "Tests\n") ||
-			c.Tokens > budget && len(c.Files) > 1 || len(c.Text) > c.Tokens*BytesPerToken || (len(c.Omitted) == 0) != (c.Text == whole.Text) {
+			c.Tokens > budget && len(c.Files) > 1 || len(c.Text) > c.Tokens*plain.BytesPerToken || (len(c.Omitted) == 0) != (c.Text == whole.Text) {
 			t.Fatalf("budget %d: %+v", budget, c)
 		}
 	}

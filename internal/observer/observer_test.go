@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/internal/model"
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/observer"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -109,7 +110,7 @@ func TestAnswerHoldsNoTextOfAnotherSession(t *testing.T) {
 }
 
 func TestWordingIsCleanedAndScanned(t *testing.T) {
-	token := "ghp_" + "aB3dE6gH9jK2mN5pQ8" + "sT1vW4yZ7bC0eF3hJ6"
+	token := secrettest.Token()
 	ws := storeOf(t.TempDir(), "log in first", "log in first")
 	report := must(observer.Run(t.Context(), ws, scripted(func(string) string {
 		return found(`{"turn": "t1", "quote": "log in first", "key": "login", "rule": "\u001b[31mUse\n`+token+`"}`,

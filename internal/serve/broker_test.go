@@ -21,6 +21,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/secrettest"
 	"github.com/sluice/sluice/redact"
 )
 
@@ -184,7 +185,7 @@ func TestAChangeShowsInTheNextReply(t *testing.T) {
 
 func TestCredentialsAndCopiedLinesAreFlagged(t *testing.T) {
 	f := newFixture(t, 0)
-	key := "ghp_" + strings.ToLower(f.token[len(f.token)-18:]) + f.token[len(f.token)-26:][:18]
+	key := secrettest.Token()
 	f.write("diary.md", "# Diary\n\nI am leaving the company in March.\n")
 	f.write("a.md", "- I am leaving the  company in March\n- Deploy with "+key+"\n")
 	body, log := f.ask(contextPath, "").Body.String(), f.log()[0]
