@@ -43,17 +43,32 @@ func isOutput(line string) bool {
 		hasPosition(first) || isDiagnostic(first) || isDiagnostic(last) && strings.HasSuffix(line, ":"+last)
 }
 
-// compilerMessage matches a severity beside a position or a code, and a linter's
-// rule at the end of a line. A person's "we get a warning: fix it" has neither.
-var compilerMessage = sync.OnceValue(func() *regexp.Regexp {
-	const severity = `(?i:fatal error|error|warning|note)`
-	return regexp.MustCompile(`\S: ` + severity + `( [A-Za-z]+\d+)?:|\b` + severity + `(\[[\w:-]+\]| [A-Z]+\d{3,}):|` +
-		`^(Line )?\d+(:\d+)?:? +` + severity + `\b|^= (help|note):|\w\.\w{1,5}(:\d+:\d+|\(\d+,\d+\))(:| -) |` +
-		`\S  +@?[a-z-]+[/-][a-z/-]+$|(eslint|ts|biome|Pylance|Ruff)\([\w@/-]+\)$|\[(-W|\+\d+ location)[\w=-]*\]$`)
-})
+// The parts of a compiler's or a linter's message. A person's "we get a warning: fix it" has none.
+var (
+	severityWithPlace = sync.OnceValue(func() *regexp.Regexp {
+		const severity = `(?i:fatal error|error|warning|note)`
+		return regexp.MustCompile(`\S: ` + severity + `( [A-Za-z]+\d+)?:|\b` + severity + `(\[[\w:-]+\]| [A-Z]+\d{3,}):|` +
+			`^(Line )?\d+(:\d+)?:? +` + severity + `\b|^= (help|note):`)
+	})
+	lineAndColumn = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\w\.\w{1,5}(:\d+:\d+|\(\d+,\d+\))(:| -) `)
+	})
+	linterRuleAtEnd = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\S  +@?[a-z-]+[/-][a-z/-]+|(eslint|ts|biome|Pylance|Ruff)\([\w@/-]+\)|\[(-W|\+\d+ location)[\w=-]*\])$`)
+	})
+)
 
+// isCompilerMessage runs each pattern only on a line that has its fixed parts, since few lines do.
 func isCompilerMessage(line string) bool {
-	return (strings.ContainsAny(line, ":)]") || strings.Contains(line, "  ")) && compilerMessage().MatchString(line)
+	if !strings.ContainsAny(line, ":)]") && !strings.Contains(line, "  ") {
+		return false
+	}
+	lower := strings.ToLower(line)
+	has := func(word string) bool { return strings.Contains(lower, word) }
+	beforeLast := line[:strings.LastIndexByte(line, ' ')+1]
+	return (has("error") || has("warning") || has("note") || has("= help")) && severityWithPlace().MatchString(line) ||
+		has(".") && strings.ContainsAny(line, "0123456789") && (has(": ") || has(" - ")) && lineAndColumn().MatchString(line) ||
+		(strings.HasSuffix(beforeLast, "  ") || strings.HasSuffix(line, ")") || strings.HasSuffix(line, "]")) && linterRuleAtEnd().MatchString(line)
 }
 
 // startsPrompt recognises the first line of a prompt for some other model, as
