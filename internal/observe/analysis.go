@@ -183,15 +183,22 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 		return Remarks
 	case c.mood.kind == Retraction, reportsFailure(c):
 		return Remarks
-	case r.errands[c.at(c.verb).text] && !isForbidden(c) && !c.has(alwaysWord|standingWord|recurringWord|styleWord):
+	case (r.errands[c.at(c.verb).text] || isAboutTask(c)) && !isForbidden(c) && !c.has(alwaysWord|standingWord|recurringWord|styleWord):
 		return Remarks
 	}
 	return Instructs
 }
 
-// isVague recognises "validate them", which says nothing outside its conversation.
+// isAboutTask recognises, whatever the verb, a question put as an order ("check
+// how it sorts", "walk me through it") and a feature put as an ability ("I should be able to sort").
+func isAboutTask(c *clause) bool {
+	return c.at(c.verb+1).is(askingWord) || c.at(c.verb+1).text == "me" && c.at(c.verb+2).text == "through" || c.at(c.verb).text == "able"
+}
+
+// isVague recognises "confirm" and "validate them", which say nothing outside their conversation.
 func isVague(c *clause, keywords []Keyword) bool {
-	return len(keywords) == 1 && !c.at(c.verb).is(functionWord) && c.at(c.verb+1).is(anaphorWord|deicticWord) && c.at(c.verb+2).text != "yourself"
+	return len(c.tokens) == 1 || len(keywords) == 1 && !c.at(c.verb).is(functionWord) &&
+		c.at(c.verb+1).is(anaphorWord|deicticWord) && !oneOf(c.at(c.verb+2).text, "yourself", "simple")
 }
 
 // namesOnePlace recognises a link to GitHub or a path on one machine, which ties a clause to one task.

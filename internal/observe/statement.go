@@ -16,6 +16,9 @@ const (
 // DeclaredCue is the Cue of a rule that the person introduced with "Remember:" or the like.
 const DeclaredCue = "declared"
 
+// ObligationCue is the Cue of a statement with "should" or the like, and no sign that it holds beyond its task.
+const ObligationCue = obligationMood
+
 // statementReader finds the rules in turns, reusing its memory from one to the next.
 type statementReader struct {
 	now   time.Time

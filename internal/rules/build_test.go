@@ -22,7 +22,7 @@ func Example() {
 	}
 	fmt.Println(fewer, "more")
 	// Output:
-	// a1 use pnpm, not npm (personal)
+	// a1 Use pnpm, not npm (personal)
 	// You said this in 2 sessions across 2 repositories.
 	// 1 more
 }
@@ -111,7 +111,7 @@ func TestWeakNeedsRepeating(t *testing.T) {
 	listed, fewer := set.Listed(1)
 	equal(t, "listed and fewer", fmt.Sprint(len(listed), fewer), "2 0")
 	wantListed(t, set, "d", "b")
-	equal(t, "text", set[0].Text, "never force push")
+	equal(t, "text", set[0].Text, "Never force push")
 }
 
 func TestClearerRulesRankFirst(t *testing.T) {
@@ -137,7 +137,7 @@ func TestLooseLinksDoNotChain(t *testing.T) {
 }
 
 func TestExpiry(t *testing.T) {
-	const quote = "don't deploy to staging"
+	const quote = "Don't deploy to staging"
 	for name, test := range map[string]struct {
 		first, second *observe.Observation
 		want          string
@@ -155,7 +155,7 @@ func TestExpiry(t *testing.T) {
 }
 
 func TestTextIsOneLine(t *testing.T) {
-	equal(t, "text", build(observations{said("a", 1, "sign\n\tyour\u2028tags ")})[0].Text, "sign your tags")
+	equal(t, "text", build(observations{said("a", 1, "sign\n\tyour\u2028tags ")})[0].Text, "Sign your tags")
 }
 
 func TestFind(t *testing.T) {
@@ -179,7 +179,7 @@ func TestCaseMakesNoSecondRepository(t *testing.T) {
 
 // Two machines in different time zones may date one passing fact differently.
 func TestCopiesThatDisagreeOnTheLastDay(t *testing.T) {
-	const quote = "don't deploy today"
+	const quote = "Don't deploy today"
 	set := build(observations{
 		said("a", 1, quote, until("2026-03-01")), said("a", 1, quote, until("2026-03-02"), during("z")),
 		said("b", 1, quote, until("2026-03-01"), during("z")),

@@ -50,8 +50,8 @@ func (g *group) clearest(expires string) (best *member) {
 // conversation. A plain instruction scores 1.
 func clarity(o *observe.Observation) float64 {
 	var (
-		words                                int
-		lasting, points, personal, contrasts bool
+		words                                       int
+		lasting, timed, points, personal, contrasts bool
 	)
 	lower := strings.ToLower(o.Quote)
 	for word := range strings.FieldsSeq(lower) {
@@ -59,6 +59,8 @@ func clarity(o *observe.Observation) float64 {
 		switch strings.TrimRight(word, ".,;:!") {
 		case "always", "never", "whenever", "ever", "prefer", "must":
 			lasting = true
+		case "when", "before", "after", "every", "each":
+			timed = true
 		case "this", "that", "these", "those", "here", "there", "it", "them", "above", "again":
 			points = true
 		case "i", "i'm", "im", "let's", "lets", "please", "pls", "maybe", "perhaps", "just", "stop", "told", "said":
@@ -73,6 +75,7 @@ func clarity(o *observe.Observation) float64 {
 		factor float64
 	}{
 		{lasting || o.General, 1.3},
+		{timed && o.Weak, 1.25},
 		{contrasts, 1.05},
 		{personal, 0.9},
 		{points, 0.8},
@@ -80,9 +83,10 @@ func clarity(o *observe.Observation) float64 {
 		{o.Cue == reminderCue, 0},
 		{o.Cue == observe.DeclaredCue, 1.3},
 		{o.Kind == observe.Retraction, 0.6},
+		{words < 2, 0.3},
 		{words < 3, 0.8},
 		{strings.Contains(o.Quote, "!!") || !strings.ContainsFunc(o.Quote, unicode.IsLower), 0.8},
-		{isLeadIn(o.Quote), 0.4},
+		{isLeadIn(o.Quote) || breaksOff(lower), 0.4},
 		// These two more often say how one piece of the product should behave.
 		{strings.HasPrefix(lower, "if "), 0.8},
 		{namesSymbol(o.Quote), 0.7},
@@ -99,6 +103,12 @@ func clarity(o *observe.Observation) float64 {
 // isLeadIn is true of a quote that introduces something it does not hold.
 func isLeadIn(quote string) bool {
 	return strings.HasSuffix(quote, ":") || strings.HasSuffix(quote, " says")
+}
+
+// breaksOff is true of a quote in lower case that ends in mid-phrase.
+func breaksOff(quote string) bool {
+	last := quote[strings.LastIndexByte(quote, ' ')+1:]
+	return slices.Contains([]string{"a", "an", "the", "my", "our", "your", "to", "of", "and", "or", "if"}, last)
 }
 
 // namesSymbol finds a word such as parseConfig, but not one such as TypeScript.

@@ -109,14 +109,14 @@ func (r *replay) placeCluster(c *cluster) {
 		}
 		return g.isStated() && 2*held >= min(size, len(c.members)) && (len(g.clusters) == 0 || 2*held >= len(c.members) || len(g.history) > 0) && c.typifies(g)
 	}
-	decided, _ := r.mostOf(c.members, func(g *group, held int) bool { return len(g.history) > 0 && inside(g, held) })
-	largest, _ := r.mostOf(c.members, inside)
+	decided := r.mostOf(c.members, func(g *group, held int) bool { return len(g.history) > 0 && inside(g, held) })
+	largest := r.mostOf(c.members, inside)
 	home := cmp.Or(decided, largest)
 	if home == nil {
 		home = r.newGroup()
 	}
 	for {
-		other, _ := r.mostOf(c.members, func(g *group, held int) bool {
+		other := r.mostOf(c.members, func(g *group, held int) bool {
 			return g != home && len(g.history) == 0 && inside(g, held) && r.mayJoin(home, g, c)
 		})
 		if other == nil {

@@ -40,6 +40,8 @@ func (r *replay) describe(g *group, trustModel bool) {
 		rule.Text, rule.Draft, rule.Body = cmp.Or(oneLine(a.Text), rule.Text), "", cmp.Or(a.Body, rule.Body)
 		rule.Scope, rule.Target, rule.Expires = cmp.Or(a.Scope, rule.Scope), a.Target, a.Expires
 		rule.About, rule.Tier = a.About, a.Tier
+	} else if rule.Kind == Stated {
+		rule.Text = observe.Capitalize(rule.Text)
 	}
 	if rule.Text == "" {
 		return

@@ -109,7 +109,7 @@ func (r *replay) quotedRule(k *keyed, agrees func(*group) bool) *group {
 			}
 		}
 	}
-	g, _ := r.mostOf(quoting, func(g *group, held int) bool {
+	g := r.mostOf(quoting, func(g *group, held int) bool {
 		return g.isStated() && 3*held >= min(len(k.members), len(g.members)) && agrees(g)
 	})
 	return g

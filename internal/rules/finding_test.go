@@ -23,7 +23,7 @@ func TestFindingsJoinByKeyQuoteAndLink(t *testing.T) {
 	found(&in, 1, "sql", "")
 	other := found(&in, 2, "storage", "Hide storage from routes.")
 	in.Turns[3].Examined = true
-	equal(t, "queue", queue(in), "2 always put queries in the repository layer\n1 storage leaked into the route\n1 never use emoji")
+	equal(t, "queue", queue(in), "2 Always put queries in the repository layer\n1 storage leaked into the route\n1 Never use emoji")
 
 	in.Links = []Link{{A: first, B: other, Opposite: true}}
 	equal(t, "opposed", fmt.Sprint(find(t, Build(in), first).Conflicts), "["+other+"]")
@@ -46,7 +46,7 @@ func TestAModelDecidesNothing(t *testing.T) {
 	set := Build(in)
 	equal(t, "rejected", find(t, set, revived).Status, Rejected)
 	r := find(t, set, reworded)
-	equal(t, "approved", fmt.Sprint(r.Status, "|", r.Text, "|", r.Draft, r.Conflicts), "approved|always squash commits|["+find(t, set, opposite).ID+"]")
+	equal(t, "approved", fmt.Sprint(r.Status, "|", r.Text, "|", r.Draft, r.Conflicts), "approved|Always squash commits|["+find(t, set, opposite).ID+"]")
 }
 
 func TestAnUnsureFindingNeedsRepeating(t *testing.T) {
@@ -56,7 +56,7 @@ func TestAnUnsureFindingNeedsRepeating(t *testing.T) {
 	equal(t, "once", queue(in), "")
 	found(&in, 1, "tabs", "")
 	in.Findings[1].Weak = true
-	equal(t, "twice", queue(in), "2 more odd gaps")
+	equal(t, "twice", queue(in), "2 More odd gaps")
 }
 
 func TestAPoorModelPushesNothingAside(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 const (
 	// minFit is the least fit of a clause that counts. It is halved for a common practice.
 	minFit = 0.3
+	// goodFit is the least fit that counts in full. Below it, clauses may share no
+	// more than a verb or one of the product's nouns. A practice, a tool or a style is exempt.
+	goodFit = 0.65
 	// A session weighs baseWeight, and pointWeight more for each of its clause's points.
 	baseWeight, pointWeight = 0.9, 0.12
 	minPoints, maxPoints    = -3, 10
@@ -172,6 +175,7 @@ func (s *scorer) score(c *grouping) {
 // weighSessions counts each session for its best clause, by how typical and how rule-like that is.
 func (s *scorer) weighSessions(c *grouping) float64 {
 	sum, most, sessions, plain := 0.0, 0.0, 0, false
+	customary := c.coreFactor() > 1
 	for i, cl := range c.clauses {
 		points := max(minPoints, min(maxPoints, cl.Points))
 		if cl.Role == observe.Reminds {
@@ -179,6 +183,9 @@ func (s *scorer) weighSessions(c *grouping) float64 {
 		}
 		// The conversions forbid fused multiply-adds, so that every processor ranks alike.
 		weight := float64(c.fit[i] * (baseWeight + float64(pointWeight*float64(points))))
+		if !customary {
+			weight = float64(weight * min(1, c.fit[i]/goodFit))
+		}
 		plain = plain || cl.Points >= plainPoints
 		for copied, session := range cl.text.sessions[:cl.copies()] {
 			if copied == 1 {
@@ -203,8 +210,8 @@ func (s *scorer) weighSessions(c *grouping) float64 {
 	case plain:
 		return sum
 	}
-	// One session shows no repetition, so the best counts for half.
-	return sum - most/2
+	// One session shows no repetition, so the best counts for less.
+	return sum - most/3
 }
 
 func (c *grouping) coreFactor() float64 {

@@ -26,7 +26,7 @@ type scoped struct {
 func (r *replay) place(o *member) {
 	s := r.readMember(o)
 	open := func(g *group) bool { return g.openAt(o.Time) }
-	found, _ := r.mostOf(o.overlaps, func(g *group, _ int) bool { return g.has(fromModel) && open(g) })
+	found := r.mostOf(o.overlaps, func(g *group, _ int) bool { return g.has(fromModel) && open(g) })
 	for _, g := range [...]*group{r.approved[scoped{s.Key, o.Anchor.Repository}], found, r.byKey[s.Key]} {
 		if g != nil && open(g.root()) {
 			r.assign(o, g.root())

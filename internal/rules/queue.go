@@ -11,7 +11,7 @@ const (
 	// too few, it is filled to usualQueue with those that have a fairScore, and to
 	// shortQueue with any.
 	longQueue, usualQueue, shortQueue = 20, 14, 5
-	goodScore, fairScore              = 1.3, 0.5
+	goodScore, fairScore              = 1.7, 0.9
 
 	queueHabits, queueWorkflows = 3, 2
 )

@@ -74,14 +74,29 @@ var ledgerRequests = []string{
 func TestARepeatedRequestIsARule(t *testing.T) {
 	in := history(ledgerRequests...)
 	equal(t, "stored observations", len(in.Observations), 0)
-	equal(t, "queue", queue(in), "4 record the change in the audit ledger")
+	equal(t, "queue", queue(in), "4 Record the change in the audit ledger")
 	equal(t, "said once", queue(history(ledgerRequests[0])), "")
+}
+
+func TestWordingIsWholeAndNamesTheOccasion(t *testing.T) {
+	in := history("update the changelog for the", "update the changelog", "update the changelog when done")
+	equal(t, "queue", queue(in), "3 Update the changelog when done")
+}
+
+func TestAnApprovedTextKeepsItsCase(t *testing.T) {
+	in := history("always sign the release tags")
+	decideOn(&in, Build(in)[0], Approve, func(d *Decision) { d.Text = "always sign the release tags" })
+	equal(t, "text", Build(in)[0].Text, "always sign the release tags")
 }
 
 func TestWhatRecursWithoutBeingARule(t *testing.T) {
 	for name, text := range map[string]string{
 		"a chore":            "commit the changes and push them",
 		"an errand":          "fix the flaky importer",
+		"a look":             "check how the ledger is exported",
+		"a tour":             "talk me through the ledger",
+		"a feature":          "I need to be able to archive a ledger",
+		"a bare verb":        "confirm",
 		"a bare noun":        "the audit ledger",
 		"a question":         "always use pnpm?",
 		"a question in kana": "never use mocks ですか",
@@ -125,7 +140,7 @@ func TestSharedWordsDoNotMakeOneRule(t *testing.T) {
 
 func TestRestatementsCountAsSessions(t *testing.T) {
 	in := history("always sign the release tags", "Cut 2.1 and sign the release tag", "did you sign the release tag?", "don't sign the release tag this time")
-	equal(t, "queue", queue(in), "2 always sign the release tags")
+	equal(t, "queue", queue(in), "2 Always sign the release tags")
 }
 
 func TestSaidAgain(t *testing.T) {

@@ -129,9 +129,9 @@ func (r *replay) record(g *group, places ...int) {
 	}
 }
 
-// mostOf returns the eligible group that holds the most of the members, and how many that is.
-func (r *replay) mostOf(members []*member, eligible func(g *group, held int) bool) (best *group, most int) {
-	held := map[*group]int{}
+// mostOf returns the eligible group that holds the most of the members.
+func (r *replay) mostOf(members []*member, eligible func(g *group, held int) bool) (best *group) {
+	held, most := map[*group]int{}, 0
 	var holders []*group
 	for _, m := range members {
 		if g := r.groupOf(m); g != nil {
@@ -145,5 +145,5 @@ func (r *replay) mostOf(members []*member, eligible func(g *group, held int) boo
 			best, most = g, held[g]
 		}
 	}
-	return best, most
+	return best
 }

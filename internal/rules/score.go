@@ -74,8 +74,13 @@ func (m *member) strength() float64 {
 		perPoint     = 0.06
 		fewest, most = 10, 18
 		custom       = 1.2
+		// "X should Y" is also how a feature is specified.
+		obligation = 0.75
 	)
 	s := clarity(m.Observation) * (1 + float64(perPoint*float64(max(fewest, min(most, m.points))-plainPoints)))
+	if m.Cue == observe.ObligationCue {
+		s *= obligation
+	}
 	if m.custom {
 		return s * custom
 	}

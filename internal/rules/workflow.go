@@ -158,7 +158,7 @@ func nextHabit(habits, chain []*minedHabit, sessions map[string]bool) (next *min
 // placeWorkflows puts each workflow in the decided group that cites it, or else in a new one.
 func (r *replay) placeWorkflows() {
 	for _, w := range r.workflows {
-		g, _ := r.mostOf(w.members, func(g *group, _ int) bool { return g.isWorkflow() })
+		g := r.mostOf(w.members, func(g *group, _ int) bool { return g.isWorkflow() })
 		if g == nil {
 			g = r.newGroup()
 		}

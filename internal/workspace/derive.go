@@ -61,7 +61,7 @@ func (s *Snapshot) rulesInput() rules.Input {
 			}
 			turn := rules.Turn{
 				ID: t.ID, SessionID: session.ID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
-				Examined: examined[t.ID], Time: t.Time, Anchor: &t.Turn.Anchor, Text: t.Whole(),
+				Examined: examined[t.ID], Time: t.Time, Anchor: &t.Anchor, Text: t.Whole(),
 			}
 			if strings.HasPrefix(t.Overflow, "\n\n") {
 				// The cut fell in a paste, whose end is not stored, so the prose after it is read apart.

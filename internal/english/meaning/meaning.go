@@ -67,18 +67,10 @@ func Compare(a, b *Sentence) (Relation, float64) {
 	if !related {
 		return Different, 0
 	}
-	opposed := false
-	for i := range a.claims {
-		for j := range b.claims {
-			if links[i][j].relation == Opposite && best[0][i].relation == Opposite && best[1][j].relation == Opposite {
-				opposed = true
-			}
-		}
-	}
 	x, y := a.cover(&best[0]), b.cover(&best[1])
 	score := (x.share + y.share) / 2
 	switch {
-	case opposed:
+	case opposed(&links, &best):
 		if (x.leads || y.leads) && max(x.share, y.share) >= 0.4 && min(x.share, y.share) >= 0.22 {
 			return Opposite, score
 		}
@@ -87,6 +79,18 @@ func Compare(a, b *Sentence) (Relation, float64) {
 		return Same, score * min(x.closeness, y.closeness)
 	}
 	return Different, 0
+}
+
+// opposed reports whether two claims are opposites, and neither has a closer counterpart that agrees.
+func opposed(links *[maxClaims][maxClaims]link, best *[2][maxClaims]link) bool {
+	for i := range links {
+		for j := 0; j < maxClaims && best[0][i].relation == Opposite; j++ {
+			if links[i][j].relation == Opposite && best[1][j].relation == Opposite {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // coverage is how much of a sentence found a counterpart.

@@ -70,7 +70,7 @@ func (r *Reader) tokens(into []token, text string, quoted bool) []token {
 			}
 		case t.Text == "(" && !strings.HasPrefix(rest, "no") && !strings.HasPrefix(rest, "never") && strings.Contains(rest, ")"):
 			asideEnd = t.End + strings.IndexByte(rest, ')') + 1
-		case t.Kind == english.Pause && !strings.Contains(";；-–—", t.Text):
+		case t.Kind == english.Pause && !strings.ContainsAny(t.Text, ";；-–—"):
 			into = append(into, token{word: r.comma})
 		default:
 			into = append(into, token{word: r.stop})
