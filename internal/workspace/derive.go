@@ -3,7 +3,9 @@ package workspace
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
@@ -21,7 +23,7 @@ func (s *Snapshot) derive() rules.Set {
 	c := s.content()
 	if c.derived.mined == nil {
 		in := s.rulesInput()
-		in.Analyze = s.ws.files.instructions.analyzer(s.ws)
+		in.Analyze = s.ws.files.instructions.analyzer(s.ws, in.Turns)
 		c.derived.mined = rules.Mine(in)
 	}
 	return c.derived.mined.Rules(s.Decisions, s.today)
@@ -85,26 +87,50 @@ type instructionCache struct {
 	missed int
 }
 
-// analyzer returns a caching [observe.Analyze] for one derivation.
-func (c *instructionCache) analyzer(w *Workspace) func(string) observe.Analysis {
+// analyzer returns [observe.Analyze] for these turns. Those that the cache lacks
+// are analysed at once, on every core.
+func (c *instructionCache) analyzer(w *Workspace, turns []rules.Turn) func(string) observe.Analysis {
 	if c.saved == nil {
 		c.saved, _ = LoadCache[map[uint64]observe.Analysis](w, analysesCache, "")
 	}
 	earlier := c.used
 	c.used, c.missed = make(map[uint64]observe.Analysis, len(c.saved)), 0
-	return func(text string) observe.Analysis {
-		sum := sha256.Sum256([]byte(text))
+	keys := make(map[string]uint64, len(c.saved))
+	var fresh []string
+	for _, turn := range turns {
+		if _, seen := keys[turn.Text]; seen {
+			continue
+		}
+		sum := sha256.Sum256([]byte(turn.Text))
 		key := binary.BigEndian.Uint64(sum[:])
 		analysis, ok := c.saved[key]
 		if !ok {
 			c.missed++
 			if analysis, ok = earlier[key]; !ok {
-				analysis = observe.Analyze(text)
+				fresh = append(fresh, turn.Text)
 			}
 		}
-		c.used[key] = analysis
-		return analysis
+		keys[turn.Text], c.used[key] = key, analysis
 	}
+	for i, analysis := range analyzeAll(fresh) {
+		c.used[keys[fresh[i]]] = analysis
+	}
+	return func(text string) observe.Analysis { return c.used[keys[text]] }
+}
+
+func analyzeAll(texts []string) []observe.Analysis {
+	analyses := make([]observe.Analysis, len(texts))
+	var group sync.WaitGroup
+	workers := min(runtime.GOMAXPROCS(0), len(texts))
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < len(texts); i += workers {
+				analyses[i] = observe.Analyze(texts[i])
+			}
+		})
+	}
+	group.Wait()
+	return analyses
 }
 
 func (c *instructionCache) save(w *Workspace) error {
