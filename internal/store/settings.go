@@ -7,10 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // The user's optional files at the top of a store.
@@ -129,12 +132,19 @@ func isFolder(entry string) bool {
 // SecretRules returns gitleaks.toml. Its Data is nil if there is none.
 func (s Store) SecretRules() (File, error) { return s.readOptional(SecretRulesNames) }
 
-// readOptional reads the one file that has one of the names, if any does.
+// readOptional reads the one file that has one of the names, in any letter case, if any does.
 func (s Store) readOptional(names []string) (File, error) {
 	var found File
-	for _, name := range names {
+	entries, err := os.ReadDir(s.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return found, fmt.Errorf("%s: %w", s.Dir, disk.Cause(err))
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		if !slices.Contains(names, strings.ToLower(name)) {
+			continue
+		}
 		switch data, err := s.readFile(name); {
-		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return File{}, fmt.Errorf("%s: %w", s.Path(name), err)
 		case found.Name != "":

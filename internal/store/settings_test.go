@@ -9,7 +9,7 @@ import (
 
 func TestSettingsAreHonouredOrRefused(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
-		{"sluice.yml", "exclude: acme/api", "{[acme/api] [] [] [] map[]}"},
+		{"Sluice.yml", "exclude: acme/api", "{[acme/api] [] [] [] map[]}"},
 		{".sluice.yaml", "exclude: [~/work/client, 'C:\\src\\client']", `{[] [~/work/client C:\src\client] [] [] map[]}`},
 		{SettingsFile, "exclude: /acme/api/", "{[acme/api] [/acme/api/] [] [] map[]}"},
 		{SettingsFile, "agents: Claude, codex\nmask: [email, home]\nfolders: {/old: /new}", "{[] [] [claude codex] [email home] map[/old:/new]}"},
@@ -40,7 +40,7 @@ func TestTwoSettingsFilesAreRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := s.SecretRules(); err == nil || !strings.Contains(err.Error(), ".gitleaks.toml exists too") {
+	if _, err := s.SecretRules(); err == nil || !strings.Contains(err.Error(), "exists too") {
 		t.Errorf("got %v", err)
 	}
 }
