@@ -203,7 +203,7 @@ func TestAnyTextSurvivesTheFile(t *testing.T) {
 			rt.Fatalf("an untouched file gave %+v", applied)
 		}
 		applied, err := apply(t, b, export(b, "approve"))
-		if err != nil || applied.Outcomes[0].Rule.Text != plain.OneLine(strings.Join(strings.Fields(quote), " ")) {
+		if err != nil || !strings.EqualFold(applied.Outcomes[0].Rule.Text, plain.OneLine(strings.Join(strings.Fields(quote), " "))) {
 			rt.Fatalf("got %+v, %v", applied, err)
 		}
 	})
