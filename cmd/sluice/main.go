@@ -97,13 +97,14 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Turn the corrections you keep giving your coding agents into rules",
 		Long: `Sluice reads your coding agents' logs, keeps what you really said, blocks or
 redacts credentials, and proposes the rules that you keep repeating. Nothing
-reaches the files that agents read until you approve it.
+reaches an agent until you approve it.
 
 Exit codes: 0 done, 1 done but something needs a person, 2 refused.`,
 		Example: `  sluice propose                    see what the logs hold; writes nothing
   sluice propose --write --redact   store candidates, with credentials masked
   sluice review                     approve or reject the proposed rules
-  sluice publish instructions AGENTS.md --write`,
+  sluice connect all --write        give the approved ones to your agents
+  sluice status                     see what to run next`,
 		Version:          version(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,

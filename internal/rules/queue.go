@@ -10,7 +10,7 @@ const (
 	// The queue takes up to longQueue stated rules with a goodScore. If there are
 	// too few, it is filled to usualQueue with those that have a fairScore, and to
 	// shortQueue with any.
-	longQueue, usualQueue, shortQueue = 20, 14, 5
+	longQueue, usualQueue, shortQueue = 20, 14, 10
 	goodScore, fairScore              = 1.7, 0.9
 
 	queueHabits, queueWorkflows = 3, 2

@@ -37,6 +37,7 @@ type Sentence struct {
 	weight int
 	// vague marks a verb whose object is only pointed at, as in "never remove that".
 	vague bool
+	sides sides
 }
 
 // Compare relates two sentences of one Reader, and says how alike they are, from 0 to 1.
@@ -74,7 +75,7 @@ func Compare(a, b *Sentence) (Relation, float64) {
 		if (x.leads || y.leads) && max(x.share, y.share) >= 0.4 && min(x.share, y.share) >= 0.22 {
 			return Opposite, score
 		}
-	case x.otherChoice && y.otherChoice:
+	case x.otherChoice && y.otherChoice, a.sides.differ(b.sides):
 	case (x.leads || y.leads) && max(x.share, y.share) >= 0.5 && min(x.share, y.share) >= 0.25:
 		return Same, score * min(x.closeness, y.closeness)
 	}

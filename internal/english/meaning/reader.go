@@ -133,7 +133,7 @@ func (r *Reader) ReadRetraction(text string) *Sentence {
 
 func (r *Reader) sentence(text string) *Sentence {
 	r.read = rewrite(r.read[:0], r.typed)
-	s := &Sentence{claims: r.parser.parse(r.read)}
+	s := &Sentence{claims: r.parser.parse(r.read), sides: sidesOf(text)}
 
 	var topics [64]Term
 	found := topics[:0]
@@ -161,7 +161,7 @@ func (r *Reader) sentence(text string) *Sentence {
 	}
 	s.Topics = slices.Clone(found)
 	s.vague = s.Size == 1 && r.pointsAfterVerb()
-	if len(found) == 0 || s.vague || r.parser.clipped || len(r.typed) >= maxTokens {
+	if len(found) == 0 || s.vague || s.sides != (sides{}) || r.parser.clipped || len(r.typed) >= maxTokens {
 		// The claims are not all that it says, so only the same text is the same.
 		h := fnv.New64a()
 		_, _ = h.Write([]byte(strings.ToLower(text))) // A hash never fails.
