@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -97,17 +98,18 @@ func (a *app) hookStart(ctx context.Context, ag *agent.Agent, event hook.Event, 
 	if s.Dir, err = filepath.Abs(cmp.Or(event.Dir, ".")); err != nil {
 		return hook.Output{}, err
 	}
-	s.Checkout, _ = anchor.Open(ctx, s.Dir) // outside a checkout, the personal rules still hold
+	// Git answers while the rules load. Outside a checkout, the personal rules still hold.
+	var asking sync.WaitGroup
+	asking.Go(func() { s.Checkout, _ = anchor.Open(ctx, s.Dir) })
 	ws, err := a.workspace()
 	if err != nil {
 		return hook.Output{}, err
 	}
-	// The first project of a session stands, and the MCP server says so if it has none.
-	_ = contextkit.Bind(ws.Dir, event.SessionID, s.Checkout.Repository)
 	approved, err := ws.Approved()
 	if err != nil {
 		a.warnf("no rules were given: %v", err)
 	}
+	asking.Wait()
 	// The context comes first, since it holds the person's boundaries, and leaves the rules half the room.
 	var text string
 	if opts.context != "" {
@@ -115,6 +117,8 @@ func (a *app) hookStart(ctx context.Context, ag *agent.Agent, event hook.Event, 
 			a.warnf("no context was given: %v", err)
 		}
 	}
+	// The first project of a session stands, and the MCP server says so if it has none.
+	_ = contextkit.Bind(ws.Dir, event.SessionID, s.Checkout.Repository)
 	return hook.NewOutput(ag, text+s.Rules(approved, text)), nil
 }
 

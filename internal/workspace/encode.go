@@ -24,8 +24,13 @@ const maxStrings = 1 << 17
 
 var timeType = reflect.TypeFor[time.Time]()
 
-// layouts holds the exported fields of each struct type.
-type layouts map[reflect.Type][]field
+// layouts holds the exported fields of each struct type. There are few, so a search beats a map.
+type layouts []layout
+
+type layout struct {
+	of     reflect.Type
+	fields []field
+}
 
 type field struct {
 	index int
@@ -35,16 +40,19 @@ type field struct {
 	lastIndex uint64
 }
 
-func (l layouts) of(t reflect.Type) []field {
-	fields, known := l[t]
-	if !known {
-		for f := range t.Fields() {
-			if f.IsExported() {
-				fields = append(fields, field{index: f.Index[0]})
-			}
+func (l *layouts) of(t reflect.Type) []field {
+	for i := range *l {
+		if known := &(*l)[i]; known.of == t {
+			return known.fields
 		}
-		l[t] = fields
 	}
+	var fields []field
+	for f := range t.Fields() {
+		if f.IsExported() {
+			fields = append(fields, field{index: f.Index[0]})
+		}
+	}
+	*l = append(*l, layout{t, fields})
 	return fields
 }
 
@@ -91,9 +99,9 @@ func (e *encoder) string(s string) uint64 {
 	if len(e.index) == maxStrings {
 		clear(e.index)
 		e.index[""] = 0
-		for _, fields := range e.layouts {
-			for i := range fields {
-				fields[i].last, fields[i].lastIndex = "", 0
+		for _, l := range e.layouts {
+			for i := range l.fields {
+				l.fields[i].last, l.fields[i].lastIndex = "", 0
 			}
 		}
 	}
