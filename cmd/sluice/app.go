@@ -94,6 +94,14 @@ func (a *app) workspace() (*workspace.Workspace, error) {
 	}
 	if err == nil {
 		a.ws = ws
+	}
+	return ws, err
+}
+
+// wholeWorkspace is workspace for a verb that is likely to load all of the store.
+func (a *app) wholeWorkspace() (*workspace.Workspace, error) {
+	ws, err := a.workspace()
+	if err == nil {
 		a.tuneGC(ws.CacheSize())
 	}
 	return ws, err

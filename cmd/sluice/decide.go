@@ -23,7 +23,7 @@ import (
 
 // reviewer returns the reviewer for this run's store and person.
 func (a *app) reviewer(ctx context.Context) (*review.Reviewer, error) {
-	ws, err := a.workspace()
+	ws, err := a.wholeWorkspace()
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,9 @@ func (a *app) tuneGC(cacheSize int64) {
 	if os.Getenv("GOGC") == "" && size > len(a.ballast) {
 		debug.SetGCPercent(50)
 		a.ballast = make([]byte, size)
+		if size > minBallast {
+			useHugePages(size / 2)
+		}
 	}
 }
 

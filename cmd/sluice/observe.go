@@ -85,7 +85,7 @@ func (a *app) observe(ctx context.Context, opts observeOptions) error {
 	if err != nil {
 		return err
 	}
-	ws, err := a.workspace()
+	ws, err := a.wholeWorkspace()
 	if err != nil {
 		return err
 	}

@@ -119,7 +119,7 @@ func (a *app) proposeSettings(opts proposeOptions) (o propose.Options, err error
 		return o, err
 	}
 	// What is printed beside the report is masked by the store's secret rules too.
-	ws, err := a.workspace()
+	ws, err := a.wholeWorkspace()
 	if err != nil {
 		return o, err
 	}

@@ -23,8 +23,7 @@ func decode[T any](data string) (value T, err error) {
 			value, err = *new(T), errDamaged
 		}
 	}()
-	// The first string is the empty one. Most others are ids, of some 30 bytes.
-	d := decoder{layouts{}, data, make([]string, 1, min(maxStrings, len(data)/32+1))}
+	d := decoder{layouts{}, data, make([]string, 1, tableSize(len(data)))} // the first string is the empty one
 	d.value(reflect.ValueOf(&value).Elem())
 	return value, nil
 }

@@ -62,9 +62,13 @@ type encoder struct {
 	index   map[string]uint64
 }
 
-// encode writes value to w. It panics on an interface, a channel or a function.
-func encode[T any](w io.Writer, value T) error {
-	e := encoder{bufio.NewWriterSize(w, 1<<16), layouts{}, map[string]uint64{"": 0}}
+// tableSize guesses how many strings an encoding of so many bytes has in its table. Most are ids.
+func tableSize(bytes int) int { return min(maxStrings, bytes/32+1) }
+
+// encode writes value to w, which may come to sizeHint bytes. It panics on an interface, a channel or a function.
+func encode[T any](w io.Writer, value T, sizeHint int) error {
+	e := encoder{bufio.NewWriterSize(w, 1<<16), layouts{}, make(map[string]uint64, tableSize(sizeHint))}
+	e.index[""] = 0
 	e.value(reflect.ValueOf(&value).Elem())
 	return e.out.Flush()
 }

@@ -41,7 +41,7 @@ func TestDecodingRestoresAValue(t *testing.T) {
 
 func encoded[T any](value T) string {
 	var out strings.Builder
-	_ = encode(&out, value) // a Builder cannot fail
+	_ = encode(&out, value, 0) // a Builder cannot fail
 	return out.String()
 }
 
