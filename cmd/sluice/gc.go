@@ -15,7 +15,7 @@ const (
 	maxBallast = 384 << 20
 	// ballastPerCacheByte covers what a command allocates to load a cached store
 	// and derive its rules. Nearly all of that stays live, so collecting is wasted.
-	ballastPerCacheByte = 48
+	ballastPerCacheByte = 32
 )
 
 // tuneGC suits the garbage collector to a batch, which holds its results to the

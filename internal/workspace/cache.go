@@ -66,15 +66,11 @@ func SaveCache[T any](w *Workspace, name, key string, value T) error {
 	if err := os.MkdirAll(w.CacheDir(), 0o700); err != nil {
 		return err
 	}
-	path, earlierSize := filepath.Join(w.CacheDir(), name), 0
-	if info, err := os.Stat(path); err == nil {
-		earlierSize = int(info.Size())
-	}
-	return disk.ReplaceWith(path, 0o600, func(file io.Writer) error {
+	return disk.ReplaceWith(filepath.Join(w.CacheDir(), name), 0o600, func(file io.Writer) error {
 		sum := crc32.NewIEEE()
 		out := io.MultiWriter(file, sum)
 		_, err := out.Write(w.cacheHeader(key))
-		if err = cmp.Or(err, encode(out, value, earlierSize)); err == nil {
+		if err = cmp.Or(err, encode(out, value)); err == nil {
 			_, err = io.WriteString(file, checksum(sum.Sum32()))
 		}
 		return err

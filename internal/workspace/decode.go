@@ -10,7 +10,6 @@ import (
 type decoder struct {
 	layouts layouts
 	body    string
-	strings []string
 }
 
 var errDamaged = errors.New("the cache is damaged")
@@ -23,7 +22,7 @@ func decode[T any](data string) (value T, err error) {
 			value, err = *new(T), errDamaged
 		}
 	}()
-	d := decoder{layouts{}, data, make([]string, 1, tableSize(len(data)))} // the first string is the empty one
+	d := decoder{body: data}
 	d.value(reflect.ValueOf(&value).Elem())
 	return value, nil
 }
@@ -48,23 +47,21 @@ func (d *decoder) count() int {
 	return int(n)
 }
 
-func (d *decoder) string() string {
-	if i := d.uint(); i != uint64(len(d.strings)) {
-		return d.strings[i]
+// string reads a string, which may be given as the same as last.
+func (d *decoder) string(last string) string {
+	n := d.count() - 1
+	if n < 0 {
+		return last
 	}
-	if len(d.strings) == maxStrings {
-		d.strings = d.strings[:1]
-	}
-	n := d.count()
 	s := d.body[:n]
-	d.strings, d.body = append(d.strings, s), d.body[n:]
+	d.body = d.body[n:]
 	return s
 }
 
 func (d *decoder) value(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(d.string())
+		v.SetString(d.string(""))
 	case reflect.Bool:
 		v.SetBool(d.uint() == 1)
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
@@ -124,7 +121,12 @@ func (d *decoder) fields(v reflect.Value) {
 		*at = t
 		return
 	}
-	for _, f := range d.layouts.of(v.Type()) {
-		d.value(v.Field(f.index))
+	fields := d.layouts.of(v.Type())
+	for i := range fields {
+		if f, value := &fields[i], v.Field(fields[i].index); value.Kind() != reflect.String {
+			d.value(value)
+		} else if f.last = d.string(f.last); f.last != "" {
+			value.SetString(f.last)
+		}
 	}
 }

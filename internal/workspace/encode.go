@@ -9,18 +9,14 @@ import (
 	"time"
 )
 
-// The caches' encoding. Most of a store is short strings that repeat, such as
-// repositories, commits and session ids. encoding/gob allocates each of them
-// again, which took most of a command's time. Here each distinct string is
-// written once, and all are slices of one allocation when read.
+// The caches' encoding. Most of a store is short strings, and encoding/gob
+// allocates each of them, which took most of a command's time. Here they are all
+// slices of the one buffer that was read.
 //
-// A value is its exported fields in order, as variable-length numbers. A string
-// is its index in a table; the next free index adds it, with its length and bytes.
-// There is no zero byte, so that text tools can search a cache for what must not
-// be there, and no type information, since only the build that wrote it reads it.
-
-// maxStrings is the size at which the table starts again, which bounds the encoder's memory.
-const maxStrings = 1 << 17
+// A value is its exported fields in order, as variable-length numbers. A string is
+// one more than its length and then its bytes, or 0 if its field held the same
+// last time. There is no zero byte, so that text tools can search a cache for what
+// must not be there, and no type information, since only one build reads it.
 
 var timeType = reflect.TypeFor[time.Time]()
 
@@ -34,10 +30,8 @@ type layout struct {
 
 type field struct {
 	index int
-	// last is the string that the field last held, and lastIndex its place in the
-	// table. Neighbours mostly agree, which spares the encoder a look-up.
-	last      string
-	lastIndex uint64
+	// last is the string that the field last held.
+	last string
 }
 
 func (l *layouts) of(t reflect.Type) []field {
@@ -59,16 +53,11 @@ func (l *layouts) of(t reflect.Type) []field {
 type encoder struct {
 	out     *bufio.Writer
 	layouts layouts
-	index   map[string]uint64
 }
 
-// tableSize guesses how many strings an encoding of so many bytes has in its table. Most are ids.
-func tableSize(bytes int) int { return min(maxStrings, bytes/32+1) }
-
-// encode writes value to w, which may come to sizeHint bytes. It panics on an interface, a channel or a function.
-func encode[T any](w io.Writer, value T, sizeHint int) error {
-	e := encoder{bufio.NewWriterSize(w, 1<<16), layouts{}, make(map[string]uint64, tableSize(sizeHint))}
-	e.index[""] = 0
+// encode writes value to w. It panics on an interface, a channel or a function.
+func encode[T any](w io.Writer, value T) error {
+	e := encoder{out: bufio.NewWriterSize(w, 1<<16)}
 	e.value(reflect.ValueOf(&value).Elem())
 	return e.out.Flush()
 }
@@ -90,28 +79,9 @@ func (e *encoder) length(v reflect.Value, n int) {
 	e.uint(uint64(n + 1))
 }
 
-// string writes s, and returns its place in the table.
-func (e *encoder) string(s string) uint64 {
-	i, known := e.index[s]
-	if known {
-		e.uint(i)
-		return i
-	}
-	e.uint(uint64(len(e.index)))
-	e.uint(uint64(len(s)))
+func (e *encoder) string(s string) {
+	e.uint(uint64(len(s) + 1))
 	_, _ = e.out.WriteString(s)
-	if len(e.index) == maxStrings {
-		clear(e.index)
-		e.index[""] = 0
-		for _, l := range e.layouts {
-			for i := range l.fields {
-				l.fields[i].last, l.fields[i].lastIndex = "", 0
-			}
-		}
-	}
-	i = uint64(len(e.index))
-	e.index[s] = i
-	return i
 }
 
 func (e *encoder) value(v reflect.Value) {
@@ -171,9 +141,10 @@ func (e *encoder) fields(v reflect.Value) {
 			continue
 		}
 		if s := value.String(); s != f.last {
-			f.lastIndex, f.last = e.string(s), s
+			f.last = s
+			e.string(s)
 		} else {
-			e.uint(f.lastIndex)
+			e.uint(0)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package workspace
 import (
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -41,16 +40,17 @@ func TestDecodingRestoresAValue(t *testing.T) {
 
 func encoded[T any](value T) string {
 	var out strings.Builder
-	_ = encode(&out, value, 0) // a Builder cannot fail
+	_ = encode(&out, value) // a Builder cannot fail
 	return out.String()
 }
 
-func TestStringsSurviveAFullTable(t *testing.T) {
-	want := make([]struct{ Same, Own, Again string }, maxStrings+100)
-	for i := range want {
-		want[i].Same, want[i].Own, want[i].Again = "same", strconv.Itoa(i), strconv.Itoa(i%7)
-	}
-	if got, err := decode[[]struct{ Same, Own, Again string }](encoded(want)); err != nil || !slices.Equal(got, want) {
-		t.Errorf("the strings differ, with the error %v", err)
-	}
+func TestRepeatedFieldsSurvive(t *testing.T) {
+	type row struct{ A, B string }
+	text := rapid.SampledFrom([]string{"", "a", "b"})
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.SliceOf(rapid.Custom(func(t *rapid.T) row { return row{text.Draw(t, "a"), text.Draw(t, "b")} })).Draw(t, "rows")
+		if got, err := decode[[]row](encoded(want)); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("got %q, %v", got, err)
+		}
+	})
 }

@@ -54,16 +54,21 @@ func (c *content) indexSessions() *sessionIndex {
 		total += len(c.Candidates[i].Turns)
 	}
 	x := &sessionIndex{byID: make(map[string]int, len(c.Candidates)), turns: make(map[string]turnPlace, total), overflow: overflow}
+	// Two machines may each have stored a turn. Every machine picks the first copy.
+	for i := range slices.Backward(c.Candidates) {
+		for j := range slices.Backward(c.Candidates[i].Turns) {
+			x.turns[c.Candidates[i].Turns[j].ID] = turnPlace{int32(i), int32(j)}
+		}
+	}
+	hasCopies := len(x.turns) < total
 	for i := range c.Candidates {
 		candidate := &c.Candidates[i]
 		id, turns := candidate.SessionID, make([]Turn, 0, len(candidate.Turns))
 		for j := range candidate.Turns {
 			t := Turn{&candidate.Turns[j], candidate, overflow[candidate.Turns[j].ID]}
-			// Two machines may each have stored a turn. Every machine picks the same copy.
-			if _, twice := x.turns[t.ID]; twice {
+			if hasCopies && x.turns[t.ID] != (turnPlace{int32(i), int32(j)}) {
 				continue
 			}
-			x.turns[t.ID] = turnPlace{int32(i), int32(j)}
 			if !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
 				turns = append(turns, t)
 			}
