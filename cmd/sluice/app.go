@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/recall"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 	"github.com/sluice/sluice/redact"
@@ -122,7 +123,7 @@ func (a *app) closeWorkspace() {
 	if a.ws == nil {
 		return
 	}
-	if err := a.ws.Close(); err != nil {
+	if err := cmp.Or(a.ws.Close(), recall.RestoreVectors(a.ws)); err != nil {
 		a.warnf("the cache was not saved: %v", err)
 	}
 }

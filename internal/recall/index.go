@@ -31,9 +31,9 @@ func (s *search) turnSources(ctx context.Context, terms []term) ([]source, error
 	go func() { listed <- s.sessionStamps() }()
 	main := loadSegment(s.ws, mainCache, s.forgotten, terms)
 	stamps := <-listed
-	if s.cold = len(main.Groups) == 0; s.cold && s.ws.Exists() {
+	if s.cold = len(main.Groups) == 0; s.cold && s.hasOutdatedVectors() {
 		// A tombstone may have come by a plain git pull, which deletes no cache.
-		s.saved(dropOldVectors(s.ws.CacheDir(), s.forgotten))
+		s.saved(s.ws.DropCaches())
 	}
 	outdated, missing := main.compare(stamps)
 	if gone := len(main.Groups) + len(missing) - len(stamps); max(len(missing), gone)*recentShare > len(stamps) {

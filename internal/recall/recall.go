@@ -139,6 +139,7 @@ func (s *search) run(ctx context.Context) (err error) {
 		if sources, err = s.turnSources(ctx, terms); err != nil {
 			return err
 		}
+		s.restoreVectors(sources)
 	}
 	if strings.TrimSpace(s.Text) == "" {
 		s.Hits, err = s.hits(ctx, newCorpus(sources, s.Project, s.Since).openings(), nil)

@@ -357,8 +357,38 @@ func TestATombstoneAloneClearsTheCaches(t *testing.T) {
 	f.bury("speed")
 	f.want(Query{Text: "slow"})
 	main := loadSegment(f.open(), mainCache, f.forgotten(), queryTerms("slow"))
-	if len(main.Groups) == 0 || main.postings[keyOf("slow")].data != nil || len(f.caches(vectorsCache+"*")) > 0 {
-		t.Errorf("the caches keep the session: %v", f.caches("*"))
+	if len(main.Groups) == 0 || main.postings[keyOf("slow")].data != nil {
+		t.Errorf("the index keeps the session")
+	}
+	f.wantVectors("a dark theme")
+}
+
+func TestDroppedVectorsComeBackOnlyForStoredTurns(t *testing.T) {
+	f := semanticFixture(t)
+	unmasked := f.add("keys", "the key is otter", "a dark theme")
+	f.search(Query{Text: "sluggish", Embedder: &topics{}})
+	ws := f.open()
+	f.check(errors.Join(ws.DropCaches(), os.Remove(unmasked)))
+	if left := f.caches("*"); len(left) > 0 {
+		t.Errorf("a crash now would leave %v", left)
+	}
+	f.check(RestoreVectors(ws))
+	f.wantVectors("a dark theme", "the page is slow")
+}
+
+// wantVectors checks that the one file of vectors has a row for each text, and no other.
+func (f *fixture) wantVectors(texts ...string) {
+	f.t.Helper()
+	paths := f.caches(vectorsCache + "*")
+	data, err := os.ReadFile(paths[0])
+	f.check(err)
+	var want []byte
+	vectors, _ := new(topics).Embed(f.t.Context(), texts)
+	for i, text := range texts {
+		want = appendRow(want, keyOf(text), vectors[i])
+	}
+	if len(paths) != 1 || !slices.Equal(data, want) {
+		f.t.Errorf("%v do not hold exactly %q", paths, texts)
 	}
 }
 
@@ -377,9 +407,10 @@ func TestASessionForgottenDuringASearchDoesNotShow(t *testing.T) {
 		return nil
 	}}
 	hits := f.search(Query{Text: "slow", Embedder: m}).Hits
-	if slices.ContainsFunc(hits, func(h Hit) bool { return h.SessionID == "speed" }) || len(f.caches(vectorsCache+"*")) != 1 {
-		t.Errorf("got %v and the caches %v", hits, f.caches("*"))
+	if slices.ContainsFunc(hits, func(h Hit) bool { return h.SessionID == "speed" }) {
+		t.Errorf("got %v", hits)
 	}
+	f.wantVectors("a dark theme")
 }
 
 func TestSeveralWriters(t *testing.T) {

@@ -84,7 +84,7 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	s.saved(v.create())
+	s.saved(createVectors(v.path))
 	for batch := range slices.Chunk(missing, embedBatch) {
 		keys, texts, err := s.passagesOf(ctx, batch)
 		if err != nil {
@@ -104,7 +104,11 @@ func (s *search) embed(ctx context.Context, v *vectors, missing []entry) error {
 				rows = appendRow(rows, keys[start+i], vector)
 			}
 		}
-		s.saved(v.add(rows))
+		size := vectorSize(len(v.query))
+		for row := range slices.Chunk(rows, size) {
+			v.compare(row)
+		}
+		s.saved(appendVectors(v.path, rows, size))
 		if s.Progress != nil {
 			s.Progress(int64(len(batch)), int64(len(missing)))
 		}

@@ -10,8 +10,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // vectors compares a query with the saved vectors of one model.
@@ -30,9 +30,10 @@ type vectors struct {
 }
 
 const (
-	vectorsCache = "recall-vectors-"
-	// vectorsFormat is the version of the rows, and of the splitting into passages.
-	vectorsFormat = "1-"
+	// vectorsCache has the version of the rows, and of the splitting into passages.
+	vectorsCache = workspace.VectorsPrefix + "1-"
+	// vectorsName adds the keys of the tombstones and of the model, and the number of dimensions.
+	vectorsName = vectorsCache + "%16s-%016x-%d"
 
 	keySize      = 8
 	vectorHeader = keySize + 4
@@ -41,7 +42,7 @@ const (
 func newVectors(dir, forgotten, model string, query []float32, texts int) *vectors {
 	v := &vectors{nearest: make(map[key]float32, texts)}
 	if dir != "" {
-		v.path = filepath.Join(dir, fmt.Sprintf("%s-%016x-%d", vectorsCache+vectorsFormat+forgotten, keyOf(model), len(query)))
+		v.path = filepath.Join(dir, fmt.Sprintf(vectorsName, forgotten, keyOf(model), len(query)))
 	}
 	length, _ := measure(query)
 	for _, x := range query {
@@ -61,7 +62,7 @@ func measure(vector []float32) (length, largest float64) {
 	return math.Sqrt(length), largest
 }
 
-func (v *vectors) rowSize() int { return vectorHeader + len(v.query) + crc32.Size }
+func vectorSize(dimensions int) int { return vectorHeader + dimensions + crc32.Size }
 
 func appendRow(rows []byte, text key, vector []float32) []byte {
 	start := len(rows)
@@ -82,7 +83,7 @@ func (v *vectors) load() {
 		return
 	}
 	defer file.Close()
-	reader, row := bufio.NewReaderSize(file, 1<<18), make([]byte, v.rowSize())
+	reader, row := bufio.NewReaderSize(file, 1<<18), make([]byte, vectorSize(len(v.query)))
 	for {
 		if _, err := io.ReadFull(reader, row); err != nil {
 			return
@@ -91,13 +92,17 @@ func (v *vectors) load() {
 	}
 }
 
-func (v *vectors) compare(row []byte) {
+func isIntact(row []byte) bool {
 	end := len(row) - crc32.Size
-	if crc32.ChecksumIEEE(row[:end]) != binary.LittleEndian.Uint32(row[end:]) {
+	return crc32.ChecksumIEEE(row[:end]) == binary.LittleEndian.Uint32(row[end:])
+}
+
+func (v *vectors) compare(row []byte) {
+	if !isIntact(row) {
 		return
 	}
 	text, scale := binary.LittleEndian.Uint64(row), math.Float32frombits(binary.LittleEndian.Uint32(row[keySize:]))
-	cosine := scale * dot(v.query, row[vectorHeader:end])
+	cosine := scale * dot(v.query, row[vectorHeader:])
 	if best, known := v.nearest[text]; !known || cosine > best {
 		v.nearest[text] = cosine
 	}
@@ -118,52 +123,35 @@ func dot(a []float32, b []byte) float32 {
 	return s0 + s1 + s2 + s3
 }
 
-// create makes the file if need be.
-func (v *vectors) create() error {
-	if v.path == "" {
+// createVectors makes a file of vectors if need be.
+func createVectors(path string) error {
+	if path == "" {
 		return nil
 	}
-	dir := filepath.Dir(v.path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(v.path, os.O_CREATE|os.O_WRONLY, 0o600)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
 	return file.Close()
 }
 
-// add compares the query with new rows, and saves them. It does not bring back a
-// file that was deleted meanwhile, as happens when a session is forgotten.
-func (v *vectors) add(rows []byte) error {
-	for row := range slices.Chunk(rows, v.rowSize()) {
-		v.compare(row)
-	}
-	if v.path == "" {
+// appendVectors saves rows of the given size. It does not bring back a file that
+// was deleted meanwhile, as happens when a session is forgotten.
+func appendVectors(path string, rows []byte, size int) error {
+	if path == "" {
 		return nil
 	}
-	file, err := os.OpenFile(v.path, os.O_APPEND|os.O_WRONLY, 0)
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
 	info, err := file.Stat()
 	if err == nil {
 		// A row that a crash cut short is padded, so that the next ones are aligned.
-		size := int64(v.rowSize())
-		_, err = file.Write(append(make([]byte, (size-info.Size()%size)%size), rows...))
+		_, err = file.Write(append(make([]byte, (size-int(info.Size()%int64(size)))%size), rows...))
 	}
 	return errors.Join(err, file.Close())
-}
-
-// dropOldVectors deletes the vectors that were saved under other tombstones, or in another format.
-func dropOldVectors(dir, forgotten string) error {
-	entries, _ := os.ReadDir(dir) // there may be no cache
-	var errs []error
-	for _, e := range entries {
-		if rest, ok := strings.CutPrefix(e.Name(), vectorsCache); ok && !strings.HasPrefix(rest, vectorsFormat+forgotten) {
-			errs = append(errs, os.Remove(filepath.Join(dir, e.Name())))
-		}
-	}
-	return errors.Join(errs...)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"unsafe"
@@ -31,12 +32,21 @@ func (w *Workspace) CacheDir() string {
 	return filepath.Join(w.CacheRoot, hex.EncodeToString(sum[:8]))
 }
 
+// VectorsPrefix starts the name of each cache of sentence vectors, which take minutes to make again.
+const VectorsPrefix = "recall-vectors-"
+
 // DropCaches deletes every cache of the store. It is due whenever text must be
 // gone from this machine: after a session is forgotten, or a value masked.
 func (w *Workspace) DropCaches() error {
 	w.files, w.last, w.memo = fileCaches{}, nil, rulesMemo{}
 	if w.CacheRoot == "" {
 		return nil
+	}
+	names, _ := fs.Glob(os.DirFS(w.CacheDir()), VectorsPrefix+"*") // the pattern is valid
+	for _, name := range names {
+		if data, err := os.ReadFile(filepath.Join(w.CacheDir(), name)); err == nil {
+			w.DroppedVectors = append(w.DroppedVectors, store.File{Name: name, Data: data})
+		}
 	}
 	return os.RemoveAll(w.CacheDir())
 }

@@ -47,6 +47,9 @@ type Workspace struct {
 	// TurnScanner is for turns on their way into the store or to a model. It also
 	// masks the personal details that the settings name.
 	TurnScanner *redact.Scanner
+	// DroppedVectors are the vector caches that [Workspace.DropCaches] deleted, kept
+	// in memory so that recall can save the part whose texts are still stored.
+	DroppedVectors []store.File
 
 	files  fileCaches
 	last   *Snapshot
