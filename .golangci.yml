@@ -52,7 +52,7 @@ linters:
             - { pkg: github.com/zricethezav/gitleaks, desc: only redact knows gitleaks }
         leaves:
           list-mode: lax
-          files: ["**/internal/agent/**", "**/internal/anchor/**", "**/internal/disk/**", "**/internal/english/**", "**/internal/timespec/**", "**/redact/*.go", "!$test"]
+          files: ["**/internal/agent/**", "**/internal/anchor/**", "**/internal/disk/**", "**/internal/english/**", "**/internal/jsonedit/**", "**/internal/timespec/**", "**/redact/*.go", "!$test"]
           allow:
             - &english github.com/sluice/sluice/internal/english
           deny: &project
@@ -74,6 +74,7 @@ linters:
             - &timespec github.com/sluice/sluice/internal/timespec
             - *redact
             - &plain github.com/sluice/sluice/internal/plain
+            - github.com/sluice/sluice/internal/jsonedit
             - &ingest github.com/sluice/sluice/ingest
             - &contextrepo github.com/sluice/sluice/internal/contextrepo
           deny: *project

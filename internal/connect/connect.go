@@ -46,52 +46,58 @@ func (m Machine) hooksFile(a *agent.Agent) string {
 	return a.UserPath(strings.Replace(a.Hooks.User, "*", serverName, 1), m.UserHome, m.Getenv)
 }
 
-// Plan returns the changes that leave an agent with exactly this connection.
-func (m Machine) Plan(a *agent.Agent, c Connection) ([]Change, error) {
-	hooks, err := c.hooks(a)
-	if err != nil {
-		return nil, err
-	}
-	servers := a.UserPath(a.MCP.User, m.UserHome, m.Getenv)
-	setServer := setJSONServer
-	if filepath.Ext(servers) == ".toml" {
-		setServer = setTOMLServer
-	}
-	first, err := planFile(m.hooksFile(a), func(text []byte) ([]byte, error) { return setHooks(text, hooks) })
-	if err != nil {
-		return nil, err
-	}
-	second, err := planFile(servers, func(text []byte) ([]byte, error) { return setServer(text, a.MCP.Key, c.server(a)) })
-	return append(first, second...), err
+func (m Machine) serversFile(a *agent.Agent) string {
+	return a.UserPath(a.MCP.User, m.UserHome, m.Getenv)
 }
 
-var byteOrderMark = []byte("\ufeff")
+// Plan returns the changes that leave an agent with exactly this connection.
+func (m Machine) Plan(a *agent.Agent, c Connection) ([]Change, error) {
+	commands, err := c.hooks(a)
+	if err != nil {
+		return nil, err
+	}
+	hooks, err := planFile(m.hooksFile(a), func(text string) (string, error) {
+		return editJSON(text, func(d *document) error { return d.setHooks(commands) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	servers, err := planFile(m.serversFile(a), func(text string) (string, error) {
+		if filepath.Ext(a.MCP.User) == ".toml" {
+			return setTOMLServer(text, a.MCP.Key, c.server(a))
+		}
+		return editJSON(text, func(d *document) error { return d.setServer(a.MCP.Key, c.server(a)) })
+	})
+	return append(hooks, servers...), err
+}
 
-// planFile returns the change that edit makes to a file, if it makes one. The
-// edit sees LF line ends, and returns nothing if the file has no setting left.
-func planFile(path string, edit func([]byte) ([]byte, error)) ([]Change, error) {
+const byteOrderMark = "\ufeff"
+
+// planFile returns the change that edit makes to a file, if it makes one. The edit
+// writes LF line ends, and returns "" if the file has no setting left.
+func planFile(path string, edit func(string) (string, error)) ([]Change, error) {
 	before, err := readSettings(path)
 	if err != nil {
 		return nil, err
 	}
-	text, hasMark := bytes.CutPrefix(before, byteOrderMark)
-	crlf := bytes.Contains(text, []byte("\r\n"))
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	after, err := edit(bytes.Clone(text))
+	text, hasMark := strings.CutPrefix(string(before), byteOrderMark)
+	lineEnd := "\n"
+	if n := strings.Count(text, "\r\n"); n > 0 && n == strings.Count(text, "\n") {
+		lineEnd = "\r\n"
+	}
+	text = strings.ReplaceAll(text, lineEnd, "\n")
+	after, err := edit(text)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", path, err)
-	case bytes.Equal(text, after):
+	case after == text:
 		return nil, nil
-	case len(after) == 0:
+	case after == "":
 		return []Change{{path, before, nil}}, nil
-	case crlf:
-		after = bytes.ReplaceAll(after, []byte("\n"), []byte("\r\n"))
+	case hasMark:
+		after = byteOrderMark + after
 	}
-	if hasMark {
-		after = append(bytes.Clone(byteOrderMark), after...)
-	}
-	return []Change{{path, before, after}}, nil
+	return []Change{{path, before, []byte(strings.ReplaceAll(after, "\n", lineEnd))}}, nil
 }
 
 // readSettings returns nil for a file that does not exist.

@@ -72,11 +72,13 @@ func apply(t fataler, m connect.Machine, a *agent.Agent, c connect.Connection) i
 var (
 	hookFiles = []string{
 		`{"model":"x"}`,
+		"{\r\n  \"a\": 1,\n  \"b\": 2\r\n}\n",
 		"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}\r\n",
 		"{\n    \"hooks\": {\n        \"SessionStart\": [\n            {\"matcher\": \"x\", \"hooks\": [{\"type\": \"command\", \"command\": \"sluice rules\"}]}\n        ]\n    },\n    \"n\": 1e400\n}\n",
 	}
 	tomlFiles = []string{
 		"model = 'x'\n",
+		"a = 1\nb = 2\r\n",
 		"# mine\r\n[mcp_servers.other]\r\ncommand = 'x' # why\r\n\r\n",
 		"[mcp_servers.sluice-2]\ncommand = 'x'\n\n[projects.'/a b']\ntrust_level = 'trusted'\n",
 	}
@@ -126,22 +128,48 @@ func TestRemovingRestoresEveryByte(t *testing.T) {
 func TestTablesThatTheAgentAddedLaterStay(t *testing.T) {
 	home := t.TempDir()
 	config := filepath.Join(home, ".codex", "config.toml")
-	write(t, config, "model = 'x'\n\n[mcp_servers.sluice]\ncommand = 's'\nargs = [\n 'mcp',\n]\n\n[mcp_servers.sluice.env]\nA = 'b'\n\n# trusted\n[projects.a]\n")
+	write(t, config, "model = 'x'\n\n[mcp_servers.sluice]\ncommand = 'sluice'\nargs = [\n 'mcp',\n]\n\n[mcp_servers.sluice.env]\nA = 'b'\n\n# trusted\n[projects.a]\n")
 	apply(t, machine(home), agent.Codex, connect.Connection{})
 	if got, _ := os.ReadFile(config); string(got) != "model = 'x'\n\n# trusted\n[projects.a]\n" {
 		t.Errorf("the file holds %q", got)
 	}
 }
 
+func TestConnectingAgainKeepsWhatThePersonAddedToTheServer(t *testing.T) {
+	for _, c := range []struct {
+		agent              *agent.Agent
+		file, before, want string
+	}{
+		{
+			agent.Claude, ".claude.json",
+			`{"mcpServers": {"sluice": {"command": "sluice", "args": ["mcp", "--tier", "public", "--home=/old"], "env": {"A": "b"}}}}`,
+			`{"mcpServers": {"sluice": {"command": "/bin/sluice", "args": ["mcp","--home","/new","--tier","public"], "env": {"A": "b"}}}}`,
+		},
+		{
+			agent.Codex, ".codex/config.toml",
+			"[mcp_servers.sluice]\ncommand = '/old/s'\nargs = ['mcp', '--home', '/old', '--turns']\nenv_vars = ['B']\n[mcp_servers.sluice.env]\nA = 'b'\n",
+			"[mcp_servers.sluice]\ncommand = '/bin/sluice'\nargs = ['mcp', '--home', '/new', '--turns']\nenv = {A = 'b'}\nenv_vars = ['B']\n",
+		},
+	} {
+		home := t.TempDir()
+		write(t, filepath.Join(home, c.file), c.before)
+		apply(t, machine(home), c.agent, connect.Connection{Program: "/bin/sluice", Store: "/new"})
+		if got, _ := os.ReadFile(filepath.Join(home, c.file)); string(got) != c.want {
+			t.Errorf("%s holds %s", c.file, got)
+		}
+	}
+}
+
 func TestSettingsThatCannotBeEditedAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
-		{"hooks.json", "{\n\"key\": hunter2}", "hooks.json: line 2, column 8: not valid JSON"},
-		{"hooks.json", "// mine\n{}", "an agent skips a file that has one"},
+		{"hooks.json", "{\n\"key\": hunter2}", "hooks.json: line 2: not valid JSON"},
+		{"hooks.json", "// mine\n{}", "line 1: not valid JSON, which has no comment"},
 		{"hooks.json", "[]", "not a JSON object"},
 		{"hooks.json", `{"hooks": []}`, `"hooks" is not of the form {}`},
 		{"hooks.json", "\xff\xfe{\x00}\x00", "UTF-16"},
 		{"config.toml", "\nmodel = ", "config.toml: line 2"},
 		{"config.toml", "mcp_servers = { a = { command = 'x' } }\n", "sluice cannot edit it"},
+		{"config.toml", "[mcp_servers.sluice]\ncommand = 'docker'\nargs = ['mcp', 'gateway']\n", "another MCP server is named sluice"},
 		{"config.toml", "[mcp_servers.sluice]\nurl = 'x'\n", "another MCP server is named sluice"},
 	} {
 		home := t.TempDir()

@@ -1,11 +1,16 @@
 package connect
 
 import (
+	"bytes"
 	"fmt"
-	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/jsonedit"
 )
 
 // hookGroup is one element of an event's list, in the shape that all agents read.
@@ -29,66 +34,103 @@ func newHookGroup(event, command string) hookGroup {
 }
 
 // setHooks leaves sluice's hooks for exactly the given events, and every other hook as it is.
-func setHooks(text []byte, commands map[string]string) ([]byte, error) {
-	return editJSON(text, func(root node) error {
-		missing := maps.Clone(commands)
-		hooks := root.member("hooks")
-		for _, event := range []string{sessionStart, preCompact, sessionEnd} {
-			removed := false
-			// A hook that stays keeps its place, by which Codex remembers that it was trusted.
-			hooks.member(event).deleteElements(func(group node) bool {
-				entries := group.member("hooks")
-				return entries.deleteElements(func(entry node) bool {
-					command := entry.member("command")
-					if parseHook(command.text()) == nil {
-						return false
-					}
-					wanted, keep := missing[event]
-					if delete(missing, event); keep && wanted != command.text() {
-						command.Value.Value = hujson.String(wanted)
-					}
-					removed = removed || !keep
-					return !keep
-				}) && entries.empty()
-			})
-			if removed && hooks.deleteIfEmpty(event) {
-				root.deleteIfEmpty("hooks")
-			}
+func (d *document) setHooks(commands map[string]string) error {
+	for _, event := range events {
+		command, wanted := commands[event]
+		// A hook that stays keeps its place, by which Codex remembers that it was trusted.
+		found := d.hooks(event)
+		for ; len(found) > 1 || len(found) == 1 && !wanted; found = d.hooks(event) {
+			d.remove(found[len(found)-1].whole)
 		}
-		for _, event := range slices.Sorted(maps.Keys(missing)) {
-			hooks, err := root.ensure("hooks", "{}")
-			if err != nil {
+		if wanted && len(found) == 0 {
+			if err := d.add([]string{"hooks", event}, "", marshal(newHookGroup(event, command))); err != nil {
 				return err
 			}
-			groups, err := hooks.ensure(event, "[]")
-			if err != nil {
-				return err
-			}
-			groups.add("", marshal(newHookGroup(event, missing[event])))
+		} else if wanted && found[0].command.Str != command {
+			d.text = found[0].command.Replace(d.text, marshal(command))
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-// hookCommand is one of sluice's hooks. Its place is "GROUP:ENTRY" within its event.
-type hookCommand struct {
-	words []string
+// ownHook is one of sluice's hooks.
+type ownHook struct {
+	// whole is its entry, or its group if that has no other.
+	command, whole jsonedit.Node
+	// place is "GROUP:ENTRY" within its event.
 	place string
 }
 
-// hookCommands returns sluice's hooks, the start hook first.
-func hookCommands(text []byte) (commands []hookCommand, err error) {
-	_, err = editJSON(text, func(root node) error {
-		for _, event := range []string{sessionStart, preCompact, sessionEnd} {
-			for i, group := range root.member("hooks").member(event).elements() {
-				for j, entry := range group.member("hooks").elements() {
-					if words := parseHook(entry.member("command").text()); words != nil {
-						commands = append(commands, hookCommand{words, fmt.Sprint(i, ":", j)})
-					}
+func (d *document) hooks(event string) (found []ownHook) {
+	for i, group := range d.at("hooks", event).Children() {
+		entries := group.Member("hooks").Children()
+		for j, entry := range entries {
+			h := ownHook{entry.Member("command"), entry, fmt.Sprint(i, ":", j)}
+			if len(entries) == 1 {
+				h.whole = group
+			}
+			if parseHook(h.command.Str) != nil {
+				found = append(found, h)
+			}
+		}
+	}
+	return found
+}
+
+// readHooks returns the file that holds an agent's hooks.
+func (m Machine) readHooks(a *agent.Agent) (d *document, err error) {
+	_, err = planFile(m.hooksFile(a), func(text string) (string, error) {
+		d, err = parseDocument(text)
+		return text, err
+	})
+	return d, err
+}
+
+// Current returns the connection that an agent's settings hold.
+func (m Machine) Current(a *agent.Agent) (c Connection, err error) {
+	d, err := m.readHooks(a)
+	if err != nil {
+		return c, err
+	}
+	for _, event := range events {
+		for _, h := range d.hooks(event) {
+			words := parseHook(h.command.Str)
+			c.Program, c.Store, c.Mine = words[0], words[6], c.Mine || words[2] == "mine"
+			for pair := range slices.Chunk(words[7:], 2) {
+				switch value := pair[len(pair)-1]; pair[0] {
+				case "--context":
+					c.Context = value
+				case "--tier":
+					c.Tier = value
 				}
 			}
 		}
-		return nil
-	})
-	return commands, err
+	}
+	return c, nil
+}
+
+// WhyIdle says what keeps a connected agent from running sluice's hooks, or "". It
+// cannot tell that a hook was edited since it was trusted.
+func (m Machine) WhyIdle(a *agent.Agent) string {
+	d, err := m.readHooks(a)
+	switch {
+	case err != nil:
+		return err.Error()
+	case d.at("disableAllHooks").Bool():
+		return "disableAllHooks is set in " + m.hooksFile(a)
+	case !a.Hooks.NeedsReview:
+		return ""
+	}
+	var config struct {
+		Hooks struct{ State map[string]struct{} }
+	}
+	settings, _ := readSettings(m.serversFile(a)) // what cannot be read trusts nothing
+	_ = toml.Unmarshal(bytes.TrimPrefix(settings, []byte(byteOrderMark)), &config)
+	for key := range config.Hooks.State {
+		// The key is the file, the event and the hook's place.
+		if start := d.hooks(sessionStart); len(start) > 0 && strings.HasSuffix(key, filepath.Base(m.hooksFile(a))+":session_start:"+start[0].place) {
+			return ""
+		}
+	}
+	return "it runs the hooks only once you trust them: start it, and see /hooks"
 }

@@ -4,6 +4,7 @@
 package contextrepo
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sluice/sluice/internal/jsonedit"
 )
 
 // The manifest, and the files that every task loads whatever the manifest says.
@@ -45,12 +48,14 @@ type Manifest struct {
 	tiers []tierEntry
 }
 
+type node = jsonedit.Node
+
 // ParseManifest reads a manifest from its decoded text. The path is for messages.
 func ParseManifest(path, text string) (*Manifest, error) {
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", path, 1+strings.Count(text[:max(0, bad.Offset-1)], "\n"), bad)
 	}
-	if !parseJSON(text).IsObject() {
+	if !jsonedit.Parse(text).IsObject() {
 		return nil, fmt.Errorf("%s: not a JSON object", path)
 	}
 	m := &Manifest{path: path, text: text}
@@ -62,7 +67,7 @@ func ParseManifest(path, text string) (*Manifest, error) {
 func (m *Manifest) Text() string { return m.text }
 
 // Always returns the entries that every task loads.
-func (m *Manifest) Always() []string { return m.always().strings() }
+func (m *Manifest) Always() []string { return stringsUnder(m.always()) }
 
 // Route is a name in the manifest and the entries that it loads. Entries has every
 // string under the name, so some may match no file, such as a description.
@@ -79,25 +84,25 @@ func (m *Manifest) Subjects() []Route { return routes(m.subjects()) }
 
 func routes(n node) []Route {
 	var routes []Route
-	for _, child := range n.children() {
-		routes = append(routes, Route{child.name(), child.strings()})
+	for _, child := range n.Children() {
+		routes = append(routes, Route{routeName(child), stringsUnder(child)})
 	}
 	return routes
 }
 
-func (m *Manifest) root() node { return parseJSON(m.text) }
+func (m *Manifest) root() node { return jsonedit.Parse(m.text) }
 
 func (m *Manifest) always() node {
-	return m.root().find(func(n node) bool {
-		return strings.Contains(strings.ToLower(n.key.Str), "always") && n.list().Exists()
-	}).list()
+	return fileList(m.root().Find(func(n node) bool {
+		return strings.Contains(strings.ToLower(n.Key.Str), "always") && fileList(n).Exists()
+	}))
 }
 
 func (m *Manifest) tasks() node    { return m.member(TasksKey) }
 func (m *Manifest) subjects() node { return m.member(SubjectsKey) }
 
 func (m *Manifest) member(key string) node {
-	return m.root().find(func(n node) bool { return n.key.Str == key })
+	return m.root().Find(func(n node) bool { return n.Key.Str == key })
 }
 
 // Pattern is the glob that an entry stands for: a file, a folder or a glob.
@@ -117,7 +122,7 @@ func Loads(entry, name string) bool {
 
 // Lists reports whether an always-loaded entry or some task leads to a file.
 func (m *Manifest) Lists(name string) bool {
-	return slices.ContainsFunc(append(m.Always(), m.tasks().strings()...), func(entry string) bool { return Loads(entry, name) })
+	return slices.ContainsFunc(append(m.Always(), stringsUnder(m.tasks())...), func(entry string) bool { return Loads(entry, name) })
 }
 
 // Add lists a file under the task with one of the given names. Where the
@@ -129,26 +134,26 @@ func (m *Manifest) Add(name string, task []string) error {
 	}
 	switch always := m.always(); {
 	case always.Exists():
-		m.text = always.insert(m.text, entry)
+		m.text = always.Insert(m.text, entry)
 	case m.root().Get(AlwaysKey).Exists():
 		return fmt.Errorf("%s: %s is not a list; make it one, or name %s there yourself", m.path, AlwaysKey, name)
 	default:
-		m.text = m.root().insert(m.text, strconv.Quote(AlwaysKey)+": ["+entry+"]")
+		m.text = m.root().Insert(m.text, strconv.Quote(AlwaysKey)+": ["+entry+"]")
 	}
 	return nil
 }
 
 func (m *Manifest) addToTask(entry string, names []string) bool {
 	if !m.tasks().Exists() {
-		m.text = m.root().insert(m.text, strconv.Quote(TasksKey)+": {}")
+		m.text = m.root().Insert(m.text, strconv.Quote(TasksKey)+": {}")
 	}
 	tasks := m.tasks()
 	// An exact name beats a longer one, and reviewing code is not writing it.
 	for _, matches := range []func(task, name string) bool{strings.EqualFold, strings.HasPrefix} {
-		for _, task := range tasks.children() {
-			called := func(name string) bool { return matches(strings.ToLower(task.name()), name) }
-			if list := task.list(); list.Exists() && slices.ContainsFunc(names, called) && !strings.Contains(task.name(), "review") {
-				m.text = list.insert(m.text, entry)
+		for _, task := range tasks.Children() {
+			called := func(name string) bool { return matches(strings.ToLower(routeName(task)), name) }
+			if list := fileList(task); list.Exists() && slices.ContainsFunc(names, called) && !strings.Contains(routeName(task), "review") {
+				m.text = list.Insert(m.text, entry)
 				return true
 			}
 		}
@@ -156,24 +161,24 @@ func (m *Manifest) addToTask(entry string, names []string) bool {
 	if !tasks.IsObject() || tasks.Get(names[0]).Exists() {
 		return false
 	}
-	m.text = tasks.insert(m.text, strconv.Quote(names[0])+": ["+entry+"]")
+	m.text = tasks.Insert(m.text, strconv.Quote(names[0])+": ["+entry+"]")
 	return true
 }
 
 // AddToSubject lists a file under a subject, and reports whether it had to.
 func (m *Manifest) AddToSubject(name, subject string) (added bool, err error) {
 	if !m.subjects().Exists() {
-		m.text = m.root().insert(m.text, strconv.Quote(SubjectsKey)+": {}")
+		m.text = m.root().Insert(m.text, strconv.Quote(SubjectsKey)+": {}")
 	}
 	subjects, entry := m.subjects(), strconv.Quote(name)
-	route := subjects.find(func(n node) bool { return n.Index != subjects.Index && Subject(n.name()) == subject })
+	route := subjects.Find(func(n node) bool { return n.Index != subjects.Index && Subject(routeName(n)) == subject })
 	switch {
-	case slices.ContainsFunc(route.strings(), func(entry string) bool { return Loads(entry, name) }):
+	case slices.ContainsFunc(stringsUnder(route), func(entry string) bool { return Loads(entry, name) }):
 		return false, nil
-	case route.list().Exists():
-		m.text = route.list().insert(m.text, entry)
+	case fileList(route).Exists():
+		m.text = fileList(route).Insert(m.text, entry)
 	case subjects.IsObject() && !route.Exists():
-		m.text = subjects.insert(m.text, strconv.Quote(subject)+": ["+entry+"]")
+		m.text = subjects.Insert(m.text, strconv.Quote(subject)+": ["+entry+"]")
 	default:
 		return false, fmt.Errorf("%s: %s must map each subject to a list of files", m.path, SubjectsKey)
 	}
@@ -182,19 +187,44 @@ func (m *Manifest) AddToSubject(name, subject string) (added bool, err error) {
 
 // Drop takes a file out of the lists, and a task or subject with it if it had no other.
 func (m *Manifest) Drop(name string) {
-	isEntry := func(n node) bool { return n.Str == name && !n.key.Exists() }
-	holdsEntry := func(n node) bool { return slices.ContainsFunc(n.children(), isEntry) }
+	isEntry := func(n node) bool { return n.Str == name && !n.Key.Exists() }
+	holdsEntry := func(n node) bool { return slices.ContainsFunc(n.Children(), isEntry) }
 	for _, section := range []func() node{m.always, m.tasks, m.subjects} {
-		for list := section().find(holdsEntry); list.Exists(); list = section().find(holdsEntry) {
-			route := slices.IndexFunc(section().children(), func(n node) bool { return n.Index == list.Index })
-			if route >= 0 && len(list.children()) == 1 {
-				m.text = section().delete(m.text, route)
+		for list := section().Find(holdsEntry); list.Exists(); list = section().Find(holdsEntry) {
+			route := slices.IndexFunc(section().Children(), func(n node) bool { return n.Index == list.Index })
+			if route >= 0 && len(list.Children()) == 1 {
+				m.text = section().Delete(m.text, route)
 			} else {
-				m.text = list.delete(m.text, slices.IndexFunc(list.children(), isEntry))
+				m.text = list.Delete(m.text, slices.IndexFunc(list.Children(), isEntry))
 			}
 		}
 	}
-	if i := slices.IndexFunc(m.root().children(), func(n node) bool { return n.key.Str == SubjectsKey && n.Raw == "{}" }); i >= 0 {
-		m.text = m.root().delete(m.text, i)
+	if i := slices.IndexFunc(m.root().Children(), func(n node) bool { return n.Key.Str == SubjectsKey && n.Raw == "{}" }); i >= 0 {
+		m.text = m.root().Delete(m.text, i)
 	}
 }
+
+// stringsUnder returns every string at or under n.
+func stringsUnder(n node) []string {
+	if n.Str != "" {
+		return []string{n.Str}
+	}
+	var all []string
+	for _, child := range n.Children() {
+		all = append(all, stringsUnder(child)...)
+	}
+	return all
+}
+
+// fileList returns the list of files that n is, or that it holds as in {"files": […]}.
+func fileList(n node) node {
+	if n.IsArray() {
+		return n
+	}
+	return n.Find(func(each node) bool {
+		return each.IsArray() && (each.Key.Str == "files" || strings.Contains(each.Raw, `.md"`))
+	})
+}
+
+// routeName is a task's key or, in a list of tasks, what the task calls itself.
+func routeName(n node) string { return cmp.Or(n.Key.Str, n.Get("task").Str, n.Get("name").Str) }

@@ -31,15 +31,15 @@ type tierEntry struct {
 
 // readTiers reads every copy of a repeated key, since a later one may raise a tier.
 func (m *Manifest) readTiers() {
-	isTiers := func(n node) bool { return strings.EqualFold(n.key.Str, TiersKey) }
+	isTiers := func(n node) bool { return strings.EqualFold(n.Key.Str, TiersKey) }
 	var entries []node
-	for _, member := range m.root().find(func(n node) bool { return slices.ContainsFunc(n.children(), isTiers) }).children() {
+	for _, member := range m.root().Find(func(n node) bool { return slices.ContainsFunc(n.Children(), isTiers) }).Children() {
 		if isTiers(member) {
-			entries = append(entries, member.children()...)
+			entries = append(entries, member.Children()...)
 		}
 	}
 	for _, entry := range entries {
-		pattern := strings.TrimPrefix(fold(Pattern(strings.TrimSpace(entry.key.Str))), "/")
+		pattern := strings.TrimPrefix(fold(Pattern(strings.TrimSpace(entry.Key.Str))), "/")
 		pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/*")
 		m.tiers = append(m.tiers, tierEntry{strings.Split(pattern, "/"), len(pattern), entry.String()})
 	}

@@ -110,10 +110,10 @@ func (r *repoReader) readRoutes() {
 		r.repo.always = append(r.repo.always, r.listed(name)...)
 	}
 	r.repo.always = append(r.repo.always, r.route(r.manifest.always()).files...)
-	for _, n := range r.manifest.tasks().children() {
+	for _, n := range r.manifest.tasks().Children() {
 		r.repo.tasks = append(r.repo.tasks, r.route(n))
 	}
-	for _, n := range r.manifest.subjects().children() {
+	for _, n := range r.manifest.subjects().Children() {
 		subject := r.route(n)
 		subject.name = Subject(subject.name)
 		r.repo.subjects = append(r.repo.subjects, subject)
@@ -122,16 +122,16 @@ func (r *repoReader) readRoutes() {
 
 // route sorts the strings under a node into entries and description.
 func (r *repoReader) route(n node) route {
-	found, list := route{name: r.safeName(n.name())}, n.list()
+	found, list := route{name: r.safeName(routeName(n))}, fileList(n)
 	var visit func(node)
 	visit = func(each node) {
-		for _, child := range each.children() {
+		for _, child := range each.Children() {
 			visit(child)
 		}
 		if each.Str == "" {
 			return
 		}
-		inList := each.Index == n.Index || !each.key.Exists() && list.Index <= each.Index && each.Index < list.end()
+		inList := each.Index == n.Index || !each.Key.Exists() && list.Index <= each.Index && each.Index < list.End()
 		if !inList && !looksLikePath(each.Str) {
 			found.description += each.Str + "\n"
 			return

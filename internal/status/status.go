@@ -107,8 +107,8 @@ func connection(a *agent.Agent, machine connect.Machine, ws *workspace.Workspace
 		state.Problem = "connected to another store, " + c.Store
 	case missing != nil:
 		state.Problem, state.broken = "its hook runs "+c.Program+", which is gone", true
-	case machine.AwaitsTrust(a):
-		state.Connected, state.Problem = true, "connected, but it runs the hooks only once you trust them: start it, and see /hooks"
+	case machine.WhyIdle(a) != "":
+		state.Connected, state.Problem = true, "connected, but "+machine.WhyIdle(a)
 	case !ws.Exists():
 		state.Connected, state.Problem = true, "connected to a store that does not exist; if you moved it, connect again with --home"
 	default:
