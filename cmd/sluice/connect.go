@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -49,21 +50,13 @@ and so does whatever an earlier connect set and this one does not name.`,
 	flags.BoolVar(&opts.write, "write", false, "change the files")
 	flags.BoolVar(&opts.Mine, "mine", false, "also mine each session, with credentials masked, when it ends or compacts")
 	flags.StringVar(&opts.Context, "context", "", "also load the context repo in this `folder` at the start")
-	flags.StringVar(&opts.Tier, "tier", "", "the highest `tier` that the agent may read: public, work or private (default private)")
+	tierFlag(cmd, (*contextrepo.Tier)(&opts.Tier), "that the agent may read, by default private")
 	flags.BoolVar(&opts.remove, "remove", false, "take out all that connect added")
 	flags.BoolVar(&opts.json, "json", false, "print the result as JSON")
 	for _, flag := range []string{"mine", "context", "tier"} {
 		cmd.MarkFlagsMutuallyExclusive("remove", flag)
 	}
-	complete(cmd, "tier", tierNames()...)
 	return cmd
-}
-
-func tierNames() (names []string) {
-	for _, tier := range contextrepo.Tiers() {
-		names = append(names, string(tier))
-	}
-	return names
 }
 
 func (a *app) machine() connect.Machine {
@@ -83,7 +76,10 @@ type connectChangeJSON struct {
 }
 
 func (a *app) connect(names []string, opts connectOptions) error {
-	agents, err := connectAgents(names)
+	if len(names) == 0 {
+		return errors.New("name an agent: " + strings.Join(agent.Names(), ", ") + " or all")
+	}
+	agents, _, err := agentsNamed(names)
 	if err != nil {
 		return err
 	}
@@ -119,23 +115,38 @@ func (a *app) connect(names []string, opts connectOptions) error {
 	return err
 }
 
-func connectAgents(names []string) ([]*agent.Agent, error) {
-	choices := "name an agent: " + strings.Join(agent.Names(), ", ") + " or all"
-	var agents []*agent.Agent
-	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
-		switch ag, ok := agent.Lookup(name); {
-		case strings.EqualFold(name, "all"):
-			return agent.All(), nil
+// agentsNamed returns each named agent once, or every agent if a name is "all".
+func agentsNamed(names []string) (agents []*agent.Agent, all bool, err error) {
+	for _, name := range strings.Split(strings.Join(names, ","), ",") {
+		ag, ok := agent.Lookup(name)
+		switch {
+		case strings.EqualFold(strings.TrimSpace(name), "all"):
+			all = true
 		case !ok:
-			return nil, withHint(fmt.Errorf("%q is not an agent", name), choices)
+			return nil, false, withHint(fmt.Errorf("%q is not an agent", name), "use "+strings.Join(agent.Names(), ", ")+" or all")
 		case !slices.Contains(agents, ag):
 			agents = append(agents, ag)
 		}
 	}
-	if len(agents) == 0 {
-		return nil, errors.New(choices)
+	if all {
+		agents = agent.All()
 	}
-	return agents, nil
+	return agents, all, nil
+}
+
+// contextProblem says why the start hook would give nothing of a connection's context repo, or "".
+func (a *app) contextProblem(dir, tier string) string {
+	if dir == "" {
+		return ""
+	}
+	request := contextrepo.Request{Tier: cmp.Or(contextrepo.Tier(tier), contextrepo.Private), Now: a.now()}
+	switch c, err := contextrepo.Load(dir, a.secrets, request); {
+	case err != nil:
+		return a.safe(err.Error())
+	case c.Text == "" && request.Tier != contextrepo.Private:
+		return a.safe(fmt.Sprintf("nothing in %s always loads at the tier %s; a file with no tier is private", dir, tier))
+	}
+	return ""
 }
 
 // completeConnection checks the flags' values, and adds the paths that a hook must carry.
@@ -145,12 +156,6 @@ func (a *app) completeConnection(c *connect.Connection) error {
 		return err
 	}
 	c.Store = ws.Dir
-	if c.Tier != "" {
-		tier, err := contextrepo.ParseTier(c.Tier)
-		if c.Tier = string(tier); err != nil {
-			return fmt.Errorf("--tier: %w", err)
-		}
-	}
 	if c.Context != "" {
 		if c.Context, err = a.absolute(c.Context); err != nil {
 			return err
@@ -193,8 +198,9 @@ func (a *app) connectAgent(ag *agent.Agent, opts connectOptions) ([]connectChang
 		if !opts.given("context") {
 			next.Context = current.Context
 		}
-		if !opts.given("tier") {
-			next.Tier = current.Tier
+		next.Tier = cmp.Or(next.Tier, current.Tier)
+		if problem := a.contextProblem(next.Context, next.Tier); problem != "" {
+			a.warnf("%s: %s", ag.Title, problem)
 		}
 	}
 	changes, err := a.machine().Plan(ag, next)

@@ -16,12 +16,11 @@ import (
 
 type contextOptions struct {
 	request contextrepo.Request
-	tier    string
 	json    bool
 }
 
 func (a *app) contextCommand() *cobra.Command {
-	var opts contextOptions
+	opts := contextOptions{request: contextrepo.Request{Tier: contextrepo.Private}}
 	cmd := &cobra.Command{
 		Use:     "context [DIR]",
 		GroupID: groupDeliver,
@@ -40,11 +39,10 @@ DIR defaults to $AI_CONTEXT_PATH.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.request.Task, "task", "", "a task's `name` in the manifest, or a sentence that describes the work")
-	flags.StringVar(&opts.tier, "tier", string(contextrepo.Private), "the highest `tier` to read: public, work or private")
+	tierFlag(cmd, &opts.request.Tier, "to read")
 	flags.StringVar(&opts.request.About, "about", "", "load the facts about this `subject` instead of yours")
 	flags.IntVar(&opts.request.Budget, "budget", contextrepo.DefaultBudget, "the most `tokens` to load; boundaries are never trimmed")
 	flags.BoolVar(&opts.json, "json", false, "print the result as JSON")
-	complete(cmd, "tier", tierNames()...)
 	cmd.AddCommand(&cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a context repo with a manifest and templates; no file is overwritten",
@@ -75,19 +73,16 @@ func (a *app) contextScanner() (*redact.Scanner, error) {
 	return a.scanner(s)
 }
 
-func (a *app) withInitHint(err error, dir string) error {
+func withInitHint(err error, dir string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return withHint(err, "`sluice context init "+shellWord(dir)+"` starts one")
 	}
 	return err
 }
 
-func (a *app) loadContext(args []string, opts contextOptions) (err error) {
+func (a *app) loadContext(args []string, opts contextOptions) error {
 	request := opts.request
 	request.Now = a.now()
-	if request.Tier, err = contextrepo.ParseTier(opts.tier); err != nil {
-		return err
-	}
 	if request.Budget == 0 {
 		return contextrepo.ErrBudget
 	}
@@ -101,7 +96,7 @@ func (a *app) loadContext(args []string, opts contextOptions) (err error) {
 	}
 	c, err := contextrepo.Load(dir, scanner, request)
 	if err != nil {
-		return a.withInitHint(err, dir)
+		return withInitHint(err, dir)
 	}
 	if opts.json {
 		return printJSON(a.stdout, c)

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,12 +13,12 @@ import (
 
 type mcpOptions struct {
 	memoryOptions
-	tier  string
+	tier  contextrepo.Tier
 	turns bool
 }
 
 func (a *app) mcpCommand() *cobra.Command {
-	var opts mcpOptions
+	opts := mcpOptions{tier: contextrepo.Private}
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		GroupID: groupDecide,
@@ -34,25 +34,23 @@ one that a start hook bound the calling session to. With neither, every tool ref
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context(), opts) },
 	}
 	opts.addFlags(cmd)
-	cmd.Flags().StringVar(&opts.tier, "tier", string(contextrepo.Private), "the highest `tier` of rule that the agent may read")
-	complete(cmd, "tier", tierNames()...)
+	tierFlag(cmd, &opts.tier, "of rule that the agent may read")
 	cmd.Flags().BoolVar(&opts.turns, "turns", false, "let recall also quote the project's stored turns, which nobody reviewed")
 	return cmd
 }
 
 func (a *app) serveMCP(ctx context.Context, opts mcpOptions) error {
-	tier, err := contextrepo.ParseTier(opts.tier)
-	if err != nil {
-		return fmt.Errorf("--tier: %w", err)
+	if err := checkProject(strings.TrimSpace(opts.project)); err != nil {
+		return err
 	}
-	if opts.turns && tier != contextrepo.Private {
+	if opts.turns && opts.tier != contextrepo.Private {
 		return errors.New("--turns needs --tier private, since a turn may say anything")
 	}
 	ws, err := a.workspace()
 	if err != nil {
 		return err
 	}
-	server := mcpserver.Server{Version: version(), Workspace: ws, Tier: tier, Turns: opts.turns}
+	server := mcpserver.Server{Version: version(), Workspace: ws, Tier: opts.tier, Turns: opts.turns}
 	if server.Project, server.Provider, err = opts.resolve(a.env()); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/hook"
 )
 
 func (a *app) memoryHookCommand() *cobra.Command {
@@ -28,11 +29,6 @@ With CONTEXT_KIT_MEMORY_AUTO_CAPTURE=1, the others save the payload, credentials
 	return cmd
 }
 
-// hookOutput is {} when a hook has nothing to say.
-type hookOutput struct {
-	Context string `json:"additionalContext,omitempty"`
-}
-
 // memoryHook fails only if it was asked to save a payload and cannot. No other
 // fault is a reason to stop the agent's session.
 func (a *app) memoryHook(ctx context.Context, event string, opts memoryOptions) error {
@@ -47,16 +43,13 @@ func (a *app) memoryHook(ctx context.Context, event string, opts memoryOptions) 
 		if unbound != nil {
 			a.warnf("the session's binding was not changed: %v", unbound)
 		}
-		if name == "" {
-			name = bound
-		}
-		p, err = p.Project(name, provider)
+		p, err = p.Project(cmp.Or(name, bound), provider)
 	}
 	switch {
 	case event == contextkit.SessionStart:
 		if err == nil && a.env().IsOn(contextkit.RecallOnStart) {
 			digest, _ := p.Wake() // it has no text if it failed
-			return printMemoryReport(a, hookOutput{digest.Context}, nil)
+			return printMemoryReport(a, hook.Output{Context: digest.Context}, nil)
 		}
 	case !a.env().IsOn(contextkit.AutoCapture):
 	case err != nil || unread != nil:
@@ -65,5 +58,5 @@ func (a *app) memoryHook(ctx context.Context, event string, opts memoryOptions) 
 		queued, err := p.Queue(event, payload)
 		return printMemoryReport(a, queued, err)
 	}
-	return printJSON(a.stdout, hookOutput{})
+	return printJSON(a.stdout, hook.Output{})
 }

@@ -50,7 +50,12 @@ reads one prompt on stdin and prints one answer.`,
   sluice observe --with http://localhost:11434 --model qwen3 --write
   sluice observe --with-command 'llm -m local' --since 30d --write`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.observe(cmd.Context(), opts) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("limit") && opts.Limit < 1 {
+				return errors.New("--limit must be at least 1")
+			}
+			return a.observe(cmd.Context(), opts)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -115,8 +120,8 @@ type recipient struct {
 	asker model.Asker
 	// name is an agent, a host or a program, and then the model if one was named.
 	name string
-	// agent is set for an agent's CLI.
-	agent *agent.Agent
+	// agents are those whose turns it gets by default, or nil for any.
+	agents []string
 }
 
 func (a *app) recipient(opts observeOptions) (to recipient, err error) {
@@ -132,7 +137,7 @@ func (a *app) recipient(opts observeOptions) (to recipient, err error) {
 		if err != nil {
 			return to, err
 		}
-		to = recipient{model.NewCLI(row, opts.model, home), row.Name, row}
+		to = recipient{model.NewCLI(row, opts.model, home), row.Name, []string{row.Name}}
 	case opts.with == "":
 		return to, withHint(errors.New("no model was named"), "pass --with "+strings.Join(agent.Names(), ", ")+" or a URL, or --with-command")
 	default:
@@ -154,8 +159,6 @@ func (a *app) observeSettings(opts observeOptions, to recipient) (o observer.Opt
 	o = opts.Options
 	o.Model = to.name
 	switch {
-	case o.Limit < 0:
-		return o, errors.New("--limit cannot be negative")
 	case o.Parallel < 1 || o.Parallel > maxParallel:
 		return o, fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
 	case o.BatchTokens < minBatchTokens || o.BatchTokens > maxBatchTokens:
@@ -174,20 +177,16 @@ func (a *app) observeSettings(opts observeOptions, to recipient) (o observer.Opt
 }
 
 // agentsToSend returns the agents whose turns may be sent, or nil for any.
-func agentsToSend(typed []string, to recipient) ([]string, error) {
-	if len(typed) == 0 && to.agent != nil {
-		return []string{to.agent.Name}, nil
+func agentsToSend(typed []string, to recipient) (names []string, err error) {
+	if len(typed) == 0 {
+		return to.agents, nil
 	}
-	var names []string
-	for _, name := range typed {
-		if row, ok := agent.Lookup(name); ok {
-			names = append(names, row.Name)
-		} else if !strings.EqualFold(strings.TrimSpace(name), "all") {
-			return nil, withHint(fmt.Errorf("--agent: %q is not an agent", name), "use "+strings.Join(agent.Names(), ", ")+" or all")
-		}
-	}
-	if len(names) < len(typed) {
+	agents, all, err := agentsNamed(typed)
+	if all {
 		return nil, nil
 	}
-	return names, nil
+	for _, ag := range agents {
+		names = append(names, ag.Name)
+	}
+	return names, err
 }

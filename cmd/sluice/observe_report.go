@@ -102,7 +102,7 @@ func (p *observePrinter) printText(r observer.Report) {
 		p.printf("No turn is waiting to be observed.\n")
 	case !p.opts.write:
 		p.printf("Would send %s to %s: %s, about %d tokens.\n", turns, p.to.name, count(r.Calls, "call"), r.Tokens)
-	default:
+	case r.Turns > 0 || len(r.Failures) < r.Calls:
 		p.printf("%s examined %s: %s, about %d tokens sent and %d received.\n",
 			p.to.name, turns, count(r.Calls, "call"), r.Tokens, r.AnswerTokens)
 		p.printf("Kept %s%s.\n", count(r.Found, "finding"), discardedClause(r.Discarded))
@@ -157,6 +157,8 @@ func (p *observePrinter) printHints(r observer.Report) {
 		p.hintf("the next run asks again for what failed")
 	case r.Discarded.Total() > r.Found:
 		p.hintf("most findings failed their checks; --again with a more capable model examines these turns anew")
+	case r.Calls == 0 && p.opts.Project+p.opts.since != "":
+		p.hintf("try it without --project and --since")
 	case r.Calls == 0 && !p.ws.Exists():
 		p.hintf("observe reads stored turns; store some with `%s`", p.command("propose", "--write", "--redact"))
 	}

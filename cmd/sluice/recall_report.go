@@ -45,6 +45,7 @@ type recallResult struct {
 	Score        float64       `json:"score"`
 	Time         time.Time     `json:"time,omitzero"`
 	Project      string        `json:"project"`
+	About        string        `json:"about,omitempty"`
 	Repository   string        `json:"repository"`
 	Branch       string        `json:"branch"`
 	Head         string        `json:"head"`
@@ -70,13 +71,11 @@ func (a *app) recallReport(mode recallMode, hits []recall.Hit) recallReport {
 
 func (a *app) recallResult(h recall.Hit) recallResult {
 	return recallResult{
-		Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: isUnverified(h),
-		Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project,
+		Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: h.Unverified,
+		Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project, About: h.About,
 		Repository: h.Anchor.Repository, Branch: h.Anchor.Branch, Head: h.Anchor.Head, AnchorSource: h.Anchor.Source, Open: a.openCommand(h),
 	}
 }
-
-func isUnverified(h recall.Hit) bool { return h.Role == store.User && !h.Verified }
 
 // openCommand spells the command that shows the whole of a hit.
 func (a *app) openCommand(h recall.Hit) string {
@@ -133,9 +132,12 @@ func (a *app) hitHeading(h recall.Hit, place string) string {
 	switch {
 	case h.Kind == recall.Rule:
 		who = "approved rule for " + cmp.Or(h.Project, "every repository")
+		if h.About != "" {
+			who += ", about " + h.About
+		}
 	case h.Kind == recall.Memory:
 		who = "memory record " + h.ID
-	case isUnverified(h):
+	case h.Unverified:
 		who = "unverified prompt to " + h.Agent
 	case h.Role == store.User:
 		who = "you to " + h.Agent

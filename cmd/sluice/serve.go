@@ -64,7 +64,7 @@ func (a *app) serve(ctx context.Context, args []string, opts serveOptions) error
 	brokerOpts.Hosts = append(brokerOpts.Hosts, port.Hosts...)
 	broker, err := serve.New(brokerOpts)
 	if err != nil {
-		return a.withInitHint(err, brokerOpts.Dir)
+		return withInitHint(err, brokerOpts.Dir)
 	}
 	if callers, _ := brokerOpts.Tokens.List(); len(callers) == 0 {
 		a.hintf("no caller has a token yet; `sluice serve token NAME --tier work` makes one")

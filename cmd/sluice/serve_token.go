@@ -31,24 +31,19 @@ func (a *app) tokens(repo string) (serve.Tokens, error) {
 }
 
 func (a *app) tokenCommand() *cobra.Command {
-	var tier string
+	var tier contextrepo.Tier
 	cmd := &cobra.Command{
 		Use:   "token NAME --tier TIER",
 		Short: "Make a caller's bearer token, and print it once",
 		Args:  cobra.ExactArgs(1),
 		RunE:  func(_ *cobra.Command, args []string) error { return a.createToken(args[0], tier) },
 	}
-	cmd.Flags().StringVar(&tier, "tier", "", "the highest `tier` that the caller may read: public, work or private")
-	complete(cmd, "tier", tierNames()...)
+	tierFlag(cmd, &tier, "that the caller may read")
 	_ = cmd.MarkFlagRequired("tier") // the flag exists
 	return cmd
 }
 
-func (a *app) createToken(name, tierName string) error {
-	tier, err := contextrepo.ParseTier(tierName)
-	if err != nil {
-		return err
-	}
+func (a *app) createToken(name string, tier contextrepo.Tier) error {
 	tokens, err := a.tokens("")
 	if err != nil {
 		return err

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +35,11 @@ func (a *app) status(ctx context.Context, asJSON bool) error {
 		return err
 	}
 	s.Waiting += len(a.memoryRecords(ws, contextkit.Records.Proposed))
+	for i, ag := range s.Agents {
+		if problem := a.contextProblem(ag.Context, ag.Tier); problem != "" && ag.Problem == "" {
+			s.Agents[i].Problem = "connected, but gets no context: " + problem
+		}
+	}
 	next := ""
 	if args := s.Next(a.now()); args != nil {
 		next = a.safe(a.command(args...))
@@ -91,15 +94,15 @@ func describeConnection(ag status.Agent) string {
 	case !ag.Connected:
 		return "not connected"
 	}
-	parts := []string{"connected", "", "", ""}
+	text := "connected"
 	if ag.Mine {
-		parts[1] = "mines each session"
+		text += ", mines each session"
 	}
 	if ag.Context != "" {
-		parts[2] = "loads " + ag.Context
+		text += ", loads " + ag.Context
 	}
 	if ag.Tier != "" {
-		parts[3] = "tier " + ag.Tier
+		text += ", tier " + ag.Tier
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+	return text
 }

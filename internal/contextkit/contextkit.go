@@ -125,7 +125,7 @@ func (h Home) refuseCredentials(text string) error {
 	// Cleaning joins a credential that an invisible character splits, but also drops text.
 	_, findings, err := h.Scanner.Redact(redact.Clean(text), text)
 	if err == nil && len(findings) > 0 {
-		err = fmt.Errorf("line %d holds a credential (%s), so nothing was stored", findings[0].Line, findings[0].Rule)
+		err = fmt.Errorf("line %d holds a credential (%s), so it cannot be stored", findings[0].Line, findings[0].Rule)
 	}
 	return err
 }

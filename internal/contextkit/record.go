@@ -178,6 +178,9 @@ func (h Home) Validate(path string) (Record, error) {
 	if err == nil && h.SourceState(r) == Drifted {
 		err = errDrifted
 	}
+	if err == nil {
+		err = h.refuseCredentials(string(r.data))
+	}
 	if err != nil {
 		return Record{}, fmt.Errorf("%s: %w", path, err)
 	}

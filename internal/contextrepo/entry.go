@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -28,9 +27,6 @@ type Entry struct {
 	headings []block
 	isItem   bool
 }
-
-// Expired reports whether the entry's last day has passed.
-func (e Entry) Expired(now time.Time) bool { return passed(e.Expires, day(now)) }
 
 // block is a top-level block of Markdown, or an item of a top-level list.
 type block struct {
@@ -97,19 +93,15 @@ func (e *Entry) expireWith(heading block) {
 func decision(blocks []block) (markdown, states string) {
 	markdown, states = blocks[0].text, statement(patterns().dated.ReplaceAllString(blocks[0].text, ""))
 	for i, b := range blocks[1:] {
-		markdown += separator(blocks[i].kind == ast.KindListItem && b.kind == ast.KindListItem) + b.text
+		if blocks[i].kind != ast.KindListItem || b.kind != ast.KindListItem {
+			markdown += "\n"
+		}
+		markdown += "\n" + b.text
 		if decided, ok := strings.CutPrefix(statement(b.text), "Decision: "); ok {
 			states = decided
 		}
 	}
 	return markdown, states
-}
-
-func separator(betweenItems bool) string {
-	if betweenItems {
-		return "\n"
-	}
-	return "\n\n"
 }
 
 // statement is a block's first paragraph, without its marker and bold marks.

@@ -33,13 +33,6 @@ type File struct {
 	target string
 }
 
-// Expired reports whether the file's last day has passed.
-func (f *File) Expired(now time.Time) bool { return passed(f.Expires, day(now)) }
-
-func day(now time.Time) string { return now.Format(time.DateOnly) }
-
-func passed(lastDay, today string) bool { return lastDay != "" && lastDay < today }
-
 // Layer is a file's place in the priority stack.
 type Layer string
 
@@ -95,8 +88,8 @@ func (r *repoReader) readFile(name string) *File {
 		f.Problem = cmp.Or(f.Problem, errors.New("is not UTF-8, so some characters were replaced; save it as UTF-8"))
 	}
 
-	_, body, _ := SplitFrontMatter(text) // label has reported the error
-	masked, findings, err := r.scanner.Redact(body)
+	_, body, _ := SplitFrontMatter(text)                                               // label has reported the error
+	masked, findings, err := r.scanner.Redact(strings.ReplaceAll(body, "\u00a0", " ")) // as pasted from a web page
 	if err != nil {
 		f.Problem, f.unusable = errors.New("could not be scanned for credentials"), true
 		return f

@@ -126,7 +126,7 @@ func (r *Repo) Load(q Request) (*Context, error) {
 		c.Warnings = append(c.Warnings, "the repo has no "+ManifestFile+", so only the standard files were looked for")
 	}
 
-	s := r.selection(v, selectionKey{q.Tier, c.Task, c.About, day(q.Now)})
+	s := r.selection(v, selectionKey{q.Tier, c.Task, c.About, q.Now.Format(time.DateOnly)})
 	c.Omitted = append([]Omission{}, s.omitted...)
 	c.Warnings = append(c.Warnings, s.warnings...)
 	c.fill(s.sections)

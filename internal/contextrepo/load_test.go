@@ -272,7 +272,7 @@ func TestMatchTask(t *testing.T) {
 	}
 }
 
-func TestOpenListsWhatAnAuditNeeds(t *testing.T) {
+func TestOpenListsDeadEntriesAndUnlistedFiles(t *testing.T) {
 	r := mustOpen(t, writeRepo(t, t.TempDir(), map[string]string{
 		ManifestFile: "{\"load_by_task\": {\"code\": {\"about\": \"Any change\",\n\"files\": [\"a.md\", \"gone.md\"]}}}",
 		"a.md":       "- Soon. (until 2026-06-15)\n- Over. (until 2026-06-14)\n", "notes/b.md": "---\nexpires: 2026-06-14\n---\n",
@@ -281,15 +281,23 @@ func TestOpenListsWhatAnAuditNeeds(t *testing.T) {
 		t.Fatalf("got %+v", r)
 	}
 	a, b := r.Files[0], r.Files[1]
-	if !a.Listed || b.Listed || a.Expired(testNow) || !b.Expired(testNow) || a.Entries[0].Expired(testNow) || !a.Entries[1].Expired(testNow) {
+	if !a.Listed || b.Listed || b.Expires != "2026-06-14" || a.Entries[0].Expires != "2026-06-15" {
 		t.Errorf("got %+v and %+v", a, b)
+	}
+}
+
+func TestNoBreakSpacesAreSpaces(t *testing.T) {
+	text := strings.ReplaceAll("- Stay.\n- Over. (until 2026-06-14)\n", " ", "\u00a0")
+	entries := mustOpen(t, writeRepo(t, t.TempDir(), map[string]string{"a.md": text})).Files[0].Entries
+	if len(entries) != 2 || entries[0].Expires != "" || entries[1].Expires != "2026-06-14" {
+		t.Errorf("got %+v", entries)
 	}
 }
 
 func TestChanged(t *testing.T) {
 	dir := writeRepo(t, t.TempDir(), map[string]string{ManifestFile: `{"always": ["p/"]}`, "p/a.md": "- One.\n"})
 	for _, change := range []map[string]string{{"p/a.md": "- Two.\n"}, {"p/b.md": ""}, {ManifestFile: "{}"}} {
-		time.Sleep(clockTick)
+		time.Sleep(50 * time.Millisecond)
 		r := mustOpen(t, dir)
 		before := r.Changed()
 		if writeRepo(t, dir, change); before || !r.Changed() {

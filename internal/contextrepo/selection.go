@@ -100,6 +100,8 @@ func (v view) whyLeftOut(f *File, wanted bool, key selectionKey) string {
 	return ""
 }
 
+func passed(lastDay, today string) bool { return lastDay != "" && lastDay < today }
+
 // add takes the entries of a file that are in force.
 func (s *selection) add(f *File, stack *priorityStack, today string) {
 	var kept []Entry

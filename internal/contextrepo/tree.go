@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -187,15 +186,12 @@ type stamps struct {
 	unsettled bool
 }
 
-// clockTick is more than the step of the times that file systems record.
-const clockTick = 50 * time.Millisecond
-
 // add is called before the path is read.
 func (s *stamps) add(path string) {
 	if _, known := s.byPath[path]; !known {
 		stamp := stampOf(path)
 		s.byPath[path] = stamp
-		s.unsettled = s.unsettled || time.Since(time.Unix(0, stamp.Changed)).Abs() < clockTick
+		s.unsettled = s.unsettled || stamp != disk.Stamp{} && !stamp.Settled()
 	}
 }
 

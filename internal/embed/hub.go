@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // Pinned names a model's files on a hub, byte for byte.
@@ -130,25 +132,14 @@ func (h *Hub) fetch(ctx context.Context, address *url.URL, f PinnedFile, path st
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("the answer was %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	return f.save(path, watchedReader{response.Body, func(n int) {
-		silence.Reset(h.patience)
-		progress(int64(n))
-	}})
-}
-
-func (f PinnedFile) save(path string, from io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".sluice-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }() // it is gone after the rename
-	if err := errors.Join(f.copy(temp, from), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	body := watchedReader{response.Body, func(n int) {
+		silence.Reset(h.patience)
+		progress(int64(n))
+	}}
+	return disk.ReplaceWith(path, 0o644, func(w io.Writer) error { return f.copy(w, body) })
 }
 
 // watchedReader reports the size of each read.

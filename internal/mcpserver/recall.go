@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/recall"
+	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -84,43 +84,26 @@ func (s *Server) records(ctx context.Context, project string, q contextkit.Query
 
 // searchStore adds the rules and, if the person allowed them, the turns.
 func (s *Server) searchStore(ctx context.Context, project string, q contextkit.Query, out *recalled) error {
-	approved, err := s.Workspace.Approved()
+	query := recall.Query{Text: q.Text, Project: project, Limit: q.Results}
+	query.SkipRule = func(r recall.Record) bool { return !s.Tier.MayReadRule(r.Tier, r.About) }
+	found, err := recall.Search(ctx, s.Workspace, query)
 	if err != nil {
 		return err
 	}
-	scopes := map[string]string{}
-	for _, r := range approved {
-		if s.Tier.MayReadRule(r.Tier, r.About) {
-			scopes[r.ID] = r.Scope
-		}
+	if found.LedgerDamaged {
+		return errors.New("a ledger file is unreadable; `sluice check` names it")
 	}
-	var matching recall.Result
-	if len(approved) > 0 {
-		if matching, err = recall.Search(ctx, s.Workspace, recall.Query{Text: q.Text, Project: project, Limit: len(approved)}); err != nil {
-			return err
-		}
+	for _, h := range found.Hits {
+		out.Rules = append(out.Rules, rule{h.ID, cmp.Or(h.Project, rules.Personal), h.Text})
 	}
-	for _, h := range matching.Hits {
-		if scope, ok := scopes[h.ID]; ok && len(out.Rules) < q.Results {
-			out.Rules = append(out.Rules, rule{h.ID, scope, h.Text})
-		}
+	if !s.Turns {
+		return nil
 	}
-	if s.Turns {
-		// The same rules are found again, and must not take the turns' places.
-		out.Turns, err = s.turns(ctx, recall.Query{Text: q.Text, Project: project, Limit: q.Results + len(matching.Hits), Turns: true}, q.Results)
+	query.Turns, query.SkipRule, out.Turns = true, func(recall.Record) bool { return true }, []turn{}
+	found, err = recall.Search(ctx, s.Workspace, query)
+	for _, h := range found.Hits {
+		text := h.Excerpt(turnWidth, func(words string) string { return words })
+		out.Turns = append(out.Turns, turn{h.Role, h.Unverified, text, h.Time, h.SessionID, h.Anchor.Branch, h.Anchor.Head})
 	}
 	return err
-}
-
-func (s *Server) turns(ctx context.Context, q recall.Query, most int) ([]turn, error) {
-	result, err := recall.Search(ctx, s.Workspace, q)
-	hits := slices.DeleteFunc(result.Hits, func(h recall.Hit) bool { return h.Kind != recall.Turn })
-	turns := []turn{}
-	for _, h := range hits[:min(len(hits), most)] {
-		turns = append(turns, turn{
-			Role: h.Role, Unverified: h.Role == store.User && !h.Verified, Text: h.Excerpt(turnWidth, func(words string) string { return words }),
-			Time: h.Time, SessionID: h.SessionID, Branch: h.Anchor.Branch, Head: h.Anchor.Head,
-		})
-	}
-	return turns, err
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"mvdan.cc/sh/v3/shell"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/sluice/sluice/internal/agent"
 )
@@ -44,6 +45,9 @@ func ParseCommand(line string, getenv func(string) string) (*Command, error) {
 	}
 	if len(args) == 0 {
 		return nil, errors.New("no program is named")
+	}
+	if name, _, assigns := strings.Cut(args[0], "="); assigns && syntax.ValidName(name) {
+		return nil, errors.New("no shell runs it, so set a variable with env, or export it")
 	}
 	for i, arg := range args {
 		// The command runs in another folder, where a relative path would not be found.

@@ -49,20 +49,13 @@ func (e *Endpoint) Host() string { return e.base.Host }
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // post sends one JSON request to a route, and decodes the response.
-func post[Response, Request any](ctx context.Context, e *Endpoint, route string, request Request) (Response, error) {
-	var response Response
-	body, err := json.Marshal(request)
-	if err != nil {
-		return response, err
-	}
+func post[Response, Request any](ctx context.Context, e *Endpoint, route string, request Request) (response Response, err error) {
+	body, _ := json.Marshal(request) // requests are plain data
 	data, err := e.exchange(ctx, route, body)
-	if err != nil {
-		return response, err
+	if err == nil && json.Unmarshal(data, &response) != nil {
+		err = fmt.Errorf("%s did not answer as an OpenAI-compatible server does", e.Host())
 	}
-	if err := json.Unmarshal(data, &response); err != nil {
-		return response, fmt.Errorf("%s did not answer as an OpenAI-compatible server does: %w", e.Host(), err)
-	}
-	return response, nil
+	return response, err
 }
 
 func (e *Endpoint) exchange(ctx context.Context, route string, body []byte) ([]byte, error) {

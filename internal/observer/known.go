@@ -7,6 +7,8 @@ import (
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/rules"
+	"github.com/sluice/sluice/internal/store"
+	"github.com/sluice/sluice/internal/workspace"
 )
 
 // knownRule is a rule that a model is told of, so that it gives a restatement the same key.
@@ -25,20 +27,21 @@ type knownRule struct {
 
 func (k knownRule) line() string { return encodeLine(ruleLine{k.key, k.text}) }
 
-// knownRules lists the rules that a model found or the person decided. Rejected
+// loadRules lists the rules that a model found or the person decided. Rejected
 // ones are among them, so that a restatement joins its rule and stays rejected.
-func (r *run) knownRules(set rules.Set) ([]knownRule, error) {
-	var known []knownRule
+func (r *run) loadRules(s *workspace.Snapshot) error {
+	r.known, r.compared = nil, answered(s, r.isCurrent, func(a *store.Answer) []string { return a.Compared })
+	set := s.Rules()
 	for i := range set {
 		if k, ok := r.scope.known(&set[i]); ok {
 			if err := r.ws.TurnScanner.Mask(&k.text, &k.key); err != nil {
-				return nil, err
+				return err
 			}
 			k.text = head(plain.OneLine(k.text), maxDraft)
-			known = append(known, k)
+			r.known = append(r.known, k)
 		}
 	}
-	return known, nil
+	return nil
 }
 
 // known describes a rule in words that come only from turns within the scope.

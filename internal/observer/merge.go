@@ -6,22 +6,12 @@ import (
 
 	"github.com/sluice/sluice/internal/model"
 	"github.com/sluice/sluice/internal/store"
-	"github.com/sluice/sluice/internal/workspace"
 )
 
 // needsMerge reports whether there is a rule that no earlier pass compared with the others.
-func (r *run) needsMerge(s *workspace.Snapshot) bool {
-	compared := map[string]bool{}
-	answers := s.Files().Answers
-	for i := range answers {
-		if r.isCurrent(&answers[i]) {
-			for _, id := range answers[i].Compared {
-				compared[id] = true
-			}
-		}
-	}
+func (r *run) needsMerge() bool {
 	known := fitting(r.known, r.batchSize)
-	return len(known) > 1 && slices.ContainsFunc(known, func(k knownRule) bool { return !compared[k.first.ID] })
+	return len(known) > 1 && slices.ContainsFunc(known, func(k knownRule) bool { return !r.compared[k.first.ID] })
 }
 
 func (r *run) mergeRequest() *request {
@@ -35,7 +25,7 @@ func (r *run) merge(ctx context.Context, asker model.Asker) error {
 	if err != nil {
 		return err
 	}
-	if r.known, err = r.knownRules(s.Rules()); err != nil || !r.needsMerge(s) {
+	if err = r.loadRules(s); err != nil || !r.needsMerge() {
 		return err
 	}
 	req := r.mergeRequest()

@@ -89,8 +89,10 @@ type run struct {
 	scope  scope
 	report Report
 
-	queue    queue
-	known    []knownRule
+	queue queue
+	known []knownRule
+	// compared has the first observation of each rule that a merge has seen.
+	compared map[string]bool
 	rejected rejectedQuotes
 	// batchSize is in bytes. It shrinks when a prompt overflows.
 	batchSize int
@@ -99,18 +101,19 @@ type run struct {
 	failing int
 }
 
-func newRun(ws *workspace.Workspace, s *workspace.Snapshot, o Options) (*run, error) {
+func newRun(ws *workspace.Workspace, o Options) (*run, error) {
 	o.Timeout, o.Parallel = cmp.Or(o.Timeout, DefaultTimeout), max(1, o.Parallel)
-	if err := ws.Scanner.Mask(&o.Model); err != nil {
+	s, err := ws.Read()
+	if err = cmp.Or(err, ws.Scanner.Mask(&o.Model)); err != nil {
 		return nil, err
 	}
 	r := &run{
 		Options: o, ws: ws, scope: scope{o.Filter, ws.Settings.Exclude}, rejected: rejectedIn(s.Rules()),
 		batchSize: cmp.Or(o.BatchTokens, DefaultBatchTokens) * plain.BytesPerToken, sessions: map[string]bool{},
 	}
-	err := r.chooseTurns(s)
+	err = r.chooseTurns(s)
 	if r.report.Waiting = len(r.queue); err == nil {
-		r.known, err = r.knownRules(s.Rules())
+		err = r.loadRules(s)
 	}
 	return r, err
 }
@@ -118,18 +121,14 @@ func newRun(ws *workspace.Workspace, s *workspace.Snapshot, o Options) (*run, er
 // Plan reports what [Run] would send, and tells Started of each call. It sends and
 // writes nothing. Its prompts lack the rules that the earlier calls would find.
 func Plan(ws *workspace.Workspace, o Options) (Report, error) {
-	s, err := ws.Read()
-	if err != nil {
-		return Report{}, err
-	}
-	r, err := newRun(ws, s, o)
+	r, err := newRun(ws, o)
 	if err != nil {
 		return Report{}, err
 	}
 	for len(r.queue) > 0 && r.mayCall() {
 		r.countExamined(r.nextRequest().batch)
 	}
-	if r.Merge && r.mayCall() && (r.report.Turns > 0 || r.needsMerge(s)) {
+	if r.Merge && r.mayCall() && (r.report.Turns > 0 || r.needsMerge()) {
 		r.mergeRequest()
 	}
 	return r.report, nil
@@ -139,11 +138,7 @@ func Plan(ws *workspace.Workspace, o Options) (Report, error) {
 // fails is in the report. An error comes from the store, the scanner or the
 // context, and the report then covers what was stored before it.
 func Run(ctx context.Context, ws *workspace.Workspace, asker model.Asker, o Options) (Report, error) {
-	s, err := ws.Read()
-	if err != nil {
-		return Report{}, err
-	}
-	r, err := newRun(ws, s, o)
+	r, err := newRun(ws, o)
 	if err != nil {
 		return Report{}, err
 	}

@@ -42,7 +42,7 @@ func (s scope) allows(t workspace.Turn) bool {
 // Waiting counts the person's turns that no model has examined. It reads no file
 // beyond those of the snapshot.
 func Waiting(ws *workspace.Workspace, s *workspace.Snapshot) int {
-	within, done, waiting := scope{exclude: ws.Settings.Exclude}, examined(s, anyAnswer), 0
+	within, done, waiting := scope{exclude: ws.Settings.Exclude}, answered(s, anyAnswer, turnsOf), 0
 	for _, session := range s.Sessions() {
 		for _, t := range session.Turns {
 			if waits(t, done) && within.allows(t) {
@@ -55,13 +55,15 @@ func Waiting(ws *workspace.Workspace, s *workspace.Snapshot) int {
 
 func anyAnswer(*store.Answer) bool { return true }
 
-// examined returns the ids of the turns that the matching answers cover.
-func examined(s *workspace.Snapshot, match func(*store.Answer) bool) map[string]bool {
+func turnsOf(a *store.Answer) []string { return a.Turns }
+
+// answered gathers the ids that the matching answers cover.
+func answered(s *workspace.Snapshot, match func(*store.Answer) bool, ids func(*store.Answer) []string) map[string]bool {
 	done := map[string]bool{}
 	answers := s.Files().Answers
 	for i := range answers {
 		if match(&answers[i]) {
-			for _, id := range answers[i].Turns {
+			for _, id := range ids(&answers[i]) {
 				done[id] = true
 			}
 		}
@@ -97,7 +99,7 @@ func (t *turn) observation(quote, key, model string) observe.Observation {
 // chooseTurns queues the turns to ask about, and counts those that wait only
 // because they were said to another agent.
 func (r *run) chooseTurns(s *workspace.Snapshot) error {
-	done := examined(s, r.isCurrent)
+	done := answered(s, r.isCurrent, turnsOf)
 	anyAgent := scope{Filter{Project: r.Project, Since: r.Since}, r.scope.exclude}
 	for _, session := range slices.Backward(s.Sessions()) {
 		chosen := map[string]bool{}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -12,10 +13,10 @@ import (
 type Hit struct {
 	Kind Kind
 	Record
-	// Role, Agent and Verified are a turn's. Verified is false if it came from a
-	// capture, which does not say who wrote a prompt.
+	// Role and Agent are a turn's.
 	Role, Agent string
-	Verified    bool
+	// Unverified marks a prompt from a capture, which does not say who wrote it.
+	Unverified bool
 	// Truncated says that the store has only the start of a turn, or none of it.
 	Truncated bool
 	// Score compares the hits of one query.
@@ -26,7 +27,7 @@ type Hit struct {
 
 func turnHit(t workspace.Turn) Hit {
 	return Hit{
-		Kind: Turn, Role: t.Role, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
+		Kind: Turn, Role: t.Role, Agent: t.Candidate.Agent, Unverified: t.Role == store.User && !t.Candidate.Verified,
 		Truncated: (t.Truncated || t.Number == 0) && t.Overflow == "",
 		Record: Record{
 			ID: t.ID, Project: t.Anchor.Repository, Text: t.Whole(), Time: t.Time,

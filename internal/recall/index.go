@@ -124,13 +124,12 @@ type transcript struct {
 
 // transcripts reads sessions on all processors.
 func (s *search) transcripts(ctx context.Context, ids []string) ([]transcript, error) {
-	transcripts, workers := make([]transcript, len(ids)), runtime.GOMAXPROCS(0)
+	transcripts := make([]transcript, len(ids))
 	var group errgroup.Group
-	for first := range min(workers, len(ids)) {
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
 		group.Go(func() (err error) {
-			for i := first; i < len(ids) && err == nil; i += workers {
-				transcripts[i].Session, transcripts[i].whole, err = s.catalog.Transcript(ids[i])
-			}
+			transcripts[i].Session, transcripts[i].whole, err = s.catalog.Transcript(id)
 			return cmp.Or(err, ctx.Err())
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -32,6 +33,8 @@ type Record struct {
 	Project string
 	Text    string
 	Time    time.Time
+	// Tier and About are a rule's: who may read it, and whom it concerns.
+	Tier, About string
 	// Anchor, SessionID and TurnID say where it was said, if that is known.
 	Anchor            anchor.Anchor
 	SessionID, TurnID string
@@ -44,13 +47,12 @@ type Embedder interface {
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
 }
 
-// The limits of a query.
-const (
-	DefaultLimit  = 10
-	MaxQueryBytes = 32 << 10
-)
+// DefaultLimit is the number of hits of a [Query] that names none.
+const DefaultLimit = 10
 
-// Query says what to search for. Approved rules are always searched.
+const maxQueryBytes = 32 << 10
+
+// Query says what to search for.
 type Query struct {
 	// Text is plain words. No character has a special meaning. If it is blank,
 	// the hits are the opening turns of the sessions that were last active.
@@ -60,6 +62,8 @@ type Query struct {
 	// Project and Since, if set, keep what belongs to a repository, and what is no older.
 	Project string
 	Since   time.Time
+	// SkipRule, if set, chooses the approved rules that are not searched.
+	SkipRule func(Record) bool
 	// Turns has the stored turns searched too.
 	Turns bool
 	// Memory are the active memory records.
@@ -77,14 +81,16 @@ type Result struct {
 	// Degraded says why the hits are lexical only, although there was an embedder.
 	// It may quote an endpoint, so it must be scanned before it is shown.
 	Degraded error
+	// LedgerDamaged says that no rule was searched, since a file that may retire one is unreadable.
+	LedgerDamaged bool
 	// Unsaved says why a cache could not be saved, which costs only time.
 	Unsaved error
 }
 
 // Search answers a query from the store as it is now. It writes only caches.
 func Search(ctx context.Context, ws *workspace.Workspace, q Query) (Result, error) {
-	if len(q.Text) > MaxQueryBytes {
-		return Result{}, fmt.Errorf("the query is longer than the limit of %d KiB", MaxQueryBytes>>10)
+	if len(q.Text) > maxQueryBytes {
+		return Result{}, fmt.Errorf("the query is longer than the limit of %d KiB", maxQueryBytes>>10)
 	}
 	if q.Limit < 1 {
 		q.Limit = DefaultLimit
@@ -148,6 +154,9 @@ func (s *search) run(ctx context.Context) (err error) {
 	approved, err := s.approvedRules()
 	if err != nil {
 		return err
+	}
+	if s.SkipRule != nil {
+		approved = slices.DeleteFunc(approved, s.SkipRule)
 	}
 	sources = append(sources, s.recordSource(Rule, approved), s.recordSource(Memory, s.Memory))
 	c := newCorpus(sources, s.Project, s.Since)

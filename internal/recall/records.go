@@ -25,10 +25,9 @@ func (s *search) recordSource(kind Kind, records []Record) source {
 func (s *search) record(e entry) Record { return s.records[e.source.kind][e.number-e.offset] }
 
 // approvedRules returns the rules that are in force today. They have a cache of
-// their own, since deriving them needs the whole store. While a ledger file is
-// unreadable there are none, for it may retire one.
+// their own, since deriving them needs the whole store.
 func (s *search) approvedRules() ([]Record, error) {
-	if len(s.catalog.Decisions) == 0 || s.catalog.LedgerDamaged {
+	if s.LedgerDamaged = s.catalog.LedgerDamaged; s.LedgerDamaged || len(s.catalog.Decisions) == 0 {
 		return nil, nil
 	}
 	parts := []string{s.forgotten, s.ws.Now().Format(time.DateOnly), fmt.Sprint(s.ws.Store.FolderStamps())}
@@ -59,7 +58,7 @@ func (s *search) approvedRules() ([]Record, error) {
 
 // ruleRecord anchors a rule where it was last said, if that is still stored.
 func ruleRecord(r rules.Rule, forgotten workspace.Forgotten) Record {
-	record := Record{ID: r.ID, Text: strings.TrimSpace(r.Text + "\n\n" + r.Body)}
+	record := Record{ID: r.ID, Text: strings.TrimSpace(r.Text + "\n\n" + r.Body), Tier: r.Tier, About: r.About}
 	if r.Scope != rules.Personal {
 		record.Project = r.Scope
 	}
