@@ -69,7 +69,17 @@ func TestReferences(t *testing.T) {
 		"```\ncd web && npm run test:e2e -- --watch\n```": "2 dead npm run test:e2e",
 		"Run `pnpm lint`.":                                "1 dead pnpm lint",
 		"Run `bash cmd/release.sh --now`.":                "1 dead cmd/release.sh?",
+		"Run `source cmd/setup.sh`.":                      "1 dead cmd/setup.sh?",
+		"```\n├── store/\n│   ├── cart.ts\n│   └── user.ts\n└── ui/\n    └── menu.ts\n```": "4 dead store/user.ts?",
 
+		"## Avoid\n- Helpers piled into `web/src/misc.ts`":                                           "",
+		"For example, [orders](docs/orders.md) links a page.":                                        "",
+		"Format with `pnpm format`, where available.":                                                "",
+		"Ports go in `web/compose.override.yml`.":                                                    "",
+		"The package starts at cmd/shop/__init__.py today.":                                          "",
+		"Call `cmd/migrate.sh` in `billing/`. The billing repository holds `cmd/pay.go`.":            "",
+		"If two teams ever come to share this code, the best home for it is `web/shared/`.":          "",
+		"Semua rute yang baru ada di `cmd/shop/rute.go`.":                                            "",
 		"[a](docs/set%20up.md), [b](<docs/set up.md>), [c](#top), [d](https://example.com/a.md)":     "",
 		"[a](../other/README.md), [b](/pricing), [c](url), [d](docs/style_guide)":                    "",
 		"Ask @maria about @types/node and `@docs/gone.md`.\n\n@docs/style_guide.md":                  "",
@@ -98,15 +108,26 @@ func TestFindings(t *testing.T) {
 		want    []string
 	}{
 		"a Makefile that includes what cannot be read": {"-- Makefile --\ninclude $(SDK)/rules.mk\n-- AGENTS.md --\nRun `make flash`.\n", nil},
-		"a sample project": {"-- examples/a/AGENTS.md --\n[a](gone.md)\n", nil},
-		"an imported file": {"-- CLAUDE.md --\n@docs/a.md\n-- docs/a.md --\n\n@b.md\n", []string{"docs/a.md:2 dead b.md"}},
+		"a sample project":          {"-- examples/a/AGENTS.md --\n[a](gone.md)\n", nil},
+		"a copy of another project": {"-- notes/vendor-snapshots/a/SKILL.md --\n[a](gone.md)\n", nil},
+		"a skill's own pages": {
+			"-- CLAUDE.md --\nBe brief.\n-- skills/ship/SKILL.md --\n-- skills/ship/AGENTS.md --\nRead [this](gone.md) and `skills/a.go`.\n",
+			[]string{"skills/ship/AGENTS.md:1 dead gone.md"},
+		},
+		"indented front matter": {"-- .github/instructions/go.instructions.md --\n---\n  applyTo: '**'\n---\nUse tabs.\n", nil},
+		"an imported file":      {"-- CLAUDE.md --\n@docs/a.md\n-- docs/a.md --\n\n@b.md\n", []string{"docs/a.md:2 dead b.md"}},
 		"a skill": {
 			"-- .agents/skills/ship/SKILL.md --\n---\ndescription: " + strings.Repeat("a", 1100) + "\n---\nFollow [the list](steps.md) and `.agents/a.go`.\n",
 			[]string{".agents/skills/ship/SKILL.md:2 unread copilot?", ".agents/skills/ship/SKILL.md:4 dead steps.md"},
 		},
-		"a shadowed file":    {"-- AGENTS.md --\nUse tabs.\n-- CLAUDE.md --\nBe brief.\n", []string{"AGENTS.md:1 unread claude?"}},
-		"a file pointed to":  {"-- AGENTS.md --\nUse tabs.\n-- CLAUDE.md --\nRead AGENTS.md.\n", nil},
-		"a file that is cut": {"-- AGENTS.md --\n" + strings.Repeat("#"+strings.Repeat("-", 1022)+"\n", 40), []string{"AGENTS.md:33 unread codex"}},
+		"a shadowed file":   {"-- AGENTS.md --\nUse tabs.\n-- CLAUDE.md --\nBe brief.\n", []string{"AGENTS.md:1 unread claude?"}},
+		"a file pointed to": {"-- AGENTS.md --\nUse tabs.\n-- CLAUDE.md --\nRead AGENTS.md.\n", nil},
+		"subfolders' files": {
+			"-- CLAUDE.md --\n@AGENTS.md\n-- AGENTS.md --\nRead `api/AGENTS.md` there.\n-- api/AGENTS.md --\nUse tabs.\n-- web/AGENTS.md --\nBe brief.\n",
+			[]string{"web/AGENTS.md:1 unread claude?"},
+		},
+		"a route to them all": {"-- CLAUDE.md --\nFollow the nearest AGENTS.md.\n-- web/AGENTS.md --\nBe brief.\n", nil},
+		"a file that is cut":  {"-- AGENTS.md --\n" + strings.Repeat("#"+strings.Repeat("-", 1022)+"\n", 40), []string{"AGENTS.md:33 unread codex"}},
 		"a wrong name": {
 			"-- .github/instructions/go.md --\nUse tabs.\n",
 			[]string{".github/instructions/go.md:1 unread .github/instructions/go.instructions.md?"},
@@ -129,6 +150,16 @@ func TestFindings(t *testing.T) {
 			"-- AGENTS.md --\n- Check for `uv.lock` → use `uv`\n- Check for `poetry.lock` → use `poetry`\n" +
 				"-- GEMINI.md --\nUse `===` for ALL comparisons (never `==`)\nAlways use `===` for comparison (never use `==` for comparison)\n", nil,
 		},
+		"headings that ban nothing below them": {
+			"-- AGENTS.md --\n# Anti-flake rules\n- Always seed the random generator\n# No surprises\n- Always pin every dependency version\n" +
+				"-- GEMINI.md --\nAlways seed the random generator.\nAlways pin every dependency version.\n",
+			[]string{"GEMINI.md:1 duplicate AGENTS.md:2?", "GEMINI.md:2 duplicate AGENTS.md:4?"},
+		},
+		"opposite words about other things": {
+			"-- AGENTS.md --\nFor hotfixes, follow this file.\nNever merge a branch that you have not tested.\n" +
+				"-- GEMINI.md --\nFor hotfixes, skip this file.\nNever merge or test a branch yourself.\n", nil,
+		},
+		"parallel lines": {"-- AGENTS.md --\n- None (schema changes only) (004-user-import)\n- None (schema files only) (005-order-export)\n", nil},
 		"folders with their own ways": {
 			"-- AGENTS.md --\nUse tabs for indentation.\n-- a/AGENTS.md --\nUse spaces for indentation.\nNever push to main.\n-- b/AGENTS.md --\nNever push to main.\n", nil,
 		},

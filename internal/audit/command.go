@@ -57,7 +57,7 @@ func (c *referenceChecker) leavesTree(words []string) bool {
 	return len(folders) == 0 || c.tree.opaque[folders[0]]
 }
 
-var interpreters = []string{"bash", "sh", "zsh", "python", "python3", "node", "tsx", "ts-node", "ruby", "pwsh"}
+var interpreters = []string{"bash", "sh", "zsh", "python", "python3", "node", "tsx", "ts-node", "ruby", "pwsh", "source"}
 
 func (c *referenceChecker) checkCommand(d *document, ref reference, words []string) {
 	dead := func(command, message string) {
@@ -69,13 +69,13 @@ func (c *referenceChecker) checkCommand(d *document, ref reference, words []stri
 	switch program, args := words[0], words[1:]; {
 	case program == "make":
 		for _, target := range makeGoals(args) {
-			if c.scripts.lacksTarget(target) {
+			if c.targets().lack(target) {
 				dead("make "+target, "no Makefile has that target")
 				break // the rest may be a description, as in a table of commands
 			}
 		}
 	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program):
-		if command, name := packageScript(program, args); name != "" && c.scripts.lacksScript(name, program != "npm") {
+		if command, name := packageScript(program, args); name != "" && c.scripts().lack(name, program != "npm") {
 			dead(command, "no package.json has that script")
 		}
 	case slices.Contains(interpreters, program) && len(args) > 0 && hasExtension(args[0]):

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -58,7 +60,7 @@ type document struct {
 // cursorRules is loaded by none of the agents in the table, but goes stale like the rest.
 var cursorRules = agent.RuleFolder{Folder: ".cursor/rules", Suffix: ".mdc", GlobKey: "globs"}
 
-func ruleFolders() []agent.RuleFolder {
+var ruleFolders = sync.OnceValue(func() []agent.RuleFolder {
 	folders := []agent.RuleFolder{cursorRules}
 	for _, a := range agent.All() {
 		for _, folder := range a.Instructions.Rules {
@@ -68,10 +70,10 @@ func ruleFolders() []agent.RuleFolder {
 		}
 	}
 	return folders
-}
+})
 
 // projectNames lists the files that are loaded from a folder, longest first.
-func projectNames() []string {
+var projectNames = sync.OnceValue(func() []string {
 	names := []string{".cursorrules"}
 	for _, a := range agent.All() {
 		names = slices.Concat(names, a.Instructions.Project, a.Instructions.Fallbacks)
@@ -79,7 +81,7 @@ func projectNames() []string {
 	slices.Sort(names)
 	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
 	return slices.Compact(names)
-}
+})
 
 // aboveFolder returns what comes before the first run of a name's elements that equals folder.
 func aboveFolder(name, folder string) (above string, found bool) {
@@ -87,34 +89,24 @@ func aboveFolder(name, folder string) (above string, found bool) {
 	return path.Clean("." + above), found
 }
 
-// foreignFolders hold files that were written for another project, or as samples.
-var foreignFolders = []string{
-	"node_modules", "vendor", "third_party", "third-party", "testdata", "fixtures", "__fixtures__",
-	"template", "templates", "example", "examples", "samples", "archive",
-}
+// foreignFolders end the names of folders whose files were written for another project, or are samples or copies.
+var foreignFolders = regexp.MustCompile(`(?i)(^|[/._-])(node_modules|vendor|third[_-]party|upstream|testdata|fixtures|templates?|examples?|samples|archived?|backups?|snapshots)_*/`)
 
 // isForeign reports whether a file lies in such a folder, below the one that was asked for.
 func (t *tree) isForeign(name string) bool {
-	folders := strings.Split(path.Dir(strings.TrimPrefix(name, t.dir+"/")), "/")
-	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(foreignFolders, folder) })
+	return foreignFolders.MatchString(strings.TrimPrefix(name, t.dir+"/"))
 }
 
-// classifier tells an instruction file by its name.
-type classifier struct {
-	names   []string
-	folders []agent.RuleFolder
-}
-
-// classify returns zero for any other file.
-func (c classifier) classify(name string) (_ role, scope string) {
-	for _, folder := range c.folders {
+// classify tells an instruction file by its name. It returns zero for any other file.
+func classify(name string) (_ role, scope string) {
+	for _, folder := range ruleFolders() {
 		if strings.HasSuffix(name, folder.Suffix) {
 			if above, ok := aboveFolder(name, folder.Folder); ok {
 				return ruleFile, above
 			}
 		}
 	}
-	for _, known := range c.names {
+	for _, known := range projectNames() {
 		if strings.EqualFold(name, known) { // as on macOS and Windows
 			return projectFile, "."
 		}
@@ -131,10 +123,9 @@ func (c classifier) classify(name string) (_ role, scope string) {
 // documents reads the instruction files that bear on work in t.dir, and what
 // they import. A file with several names is read once, under its real one.
 func (t *tree) documents() []*document {
-	c := classifier{projectNames(), ruleFolders()}
 	// Agents also load the files that git ignores.
 	var unlisted []string
-	for _, name := range c.names {
+	for _, name := range projectNames() {
 		// On some systems it would be found under a listed name in another case.
 		if !slices.ContainsFunc(t.files, func(file string) bool { return strings.EqualFold(file, name) }) {
 			unlisted = append(unlisted, name)
@@ -143,7 +134,7 @@ func (t *tree) documents() []*document {
 			unlisted = append(unlisted, path.Join(t.dir, name))
 		}
 	}
-	for _, folder := range c.folders {
+	for _, folder := range ruleFolders() {
 		files, _ := t.walk(folder.Folder) // past the limit, the first files will do
 		unlisted = append(unlisted, files...)
 	}
@@ -157,7 +148,11 @@ func (t *tree) documents() []*document {
 		}
 	}
 	for _, name := range slices.Concat(t.files, unlisted) {
-		if r, scope := c.classify(name); r != 0 && !t.isForeign(name) && (within(scope, t.dir) || within(t.dir, scope)) {
+		r, scope := classify(name)
+		if r == projectFile && !within(t.dir, scope) && t.lists(path.Join(scope, "SKILL.md")) {
+			r = skillFile // a page of the skill, in whose folder no session starts
+		}
+		if r != 0 && !t.isForeign(name) && (within(scope, t.dir) || within(t.dir, scope)) {
 			add(name, r, scope)
 		}
 	}

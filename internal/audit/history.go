@@ -12,13 +12,17 @@ import (
 	"time"
 )
 
+// inside makes a folder of a name. A bare slash will not do: a blank line of a
+// .gitignore with CRLF line ends matches every name that ends in one.
+const inside = "/any-file"
+
 // ignored returns those of the names that git ignores, as a file or as a folder.
 func (t *tree) ignored(ctx context.Context, names []string) (map[string]bool, error) {
 	var input strings.Builder
 	for _, name := range names {
 		// Git refuses the whole list for one name beyond a symbolic link.
 		if !t.beyondLink(name) {
-			input.WriteString("./" + name + "\x00./" + name + "/\x00")
+			input.WriteString("./" + name + "\x00./" + name + inside + "\x00")
 		}
 	}
 	ignored := map[string]bool{}
@@ -30,7 +34,7 @@ func (t *tree) ignored(ctx context.Context, names []string) (map[string]bool, er
 		return nil, fmt.Errorf("git could not tell which files %s ignores: %w", t.root, err)
 	}
 	for name := range strings.FieldsFuncSeq(out, isNUL) {
-		ignored[path.Clean(name)] = true
+		ignored[path.Clean(strings.TrimSuffix(name, inside))] = true
 	}
 	return ignored, nil
 }
@@ -42,6 +46,16 @@ func (t *tree) beyondLink(name string) bool {
 		}
 	}
 	return false
+}
+
+// namedInCode returns those of the names that a tracked file other than Markdown holds.
+func (t *tree) namedInCode(ctx context.Context, names []string) []string {
+	if !t.inGit() || len(names) == 0 {
+		return nil
+	}
+	// Git fails when it finds none.
+	out, _ := t.git(ctx, strings.Join(names, "\n"), "grep", "-I", "-h", "-o", "-F", "--no-line-number", "--no-column", "--no-color", "-f", "-", "--", ":!*.md", ":!*.mdc", ":!.cursorrules")
+	return strings.Fields(out)
 }
 
 // maxRemovals is how many commits that removed files are searched.

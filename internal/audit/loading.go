@@ -117,20 +117,28 @@ func (a *auditor) standsIn(name string, d *document) bool {
 	}
 	const pointerSentences = 10
 	return strings.Contains(loaded.text, mention) || 5*held >= 4*len(d.sentences) ||
-		len(d.sentences) <= pointerSentences && strings.Contains(d.text, path.Base(loaded.name))
+		len(d.sentences) <= pointerSentences && strings.Contains(d.text, path.Base(loaded.name)) ||
+		d.scope != loaded.scope && slices.ContainsFunc(a.docs, func(above *document) bool { return above.scope == loaded.scope && above.routesDownTo(d) })
+}
+
+// routesDownTo reports whether d sends its reader to a subfolder's file, or to all that have its name.
+func (d *document) routesDownTo(below *document) bool {
+	return slices.ContainsFunc(d.references, func(r reference) bool { return path.Join(d.scope, r.target) == below.name }) ||
+		slices.ContainsFunc(d.sentences, func(s sentence) bool {
+			return strings.Contains(s.text, path.Base(below.name)) && hasWord(s.text, strings.Fields("nested scoped nearest closest each own subfolders subdirectories"))
+		})
 }
 
 // checkNames reports instruction files that are skipped for their names, and links to nothing.
 func (a *auditor) checkNames() {
-	c := classifier{projectNames(), ruleFolders()}
 	for _, name := range a.tree.files {
 		if !within(name, a.tree.dir) || a.tree.isForeign(name) {
 			continue
 		}
-		if r, _ := c.classify(name); r != 0 {
+		if r, _ := classify(name); r != 0 {
 			a.checkSymbolicLink(name)
 		}
-		if right := c.rightName(name); right != "" && !a.tree.lists(right) && !a.mentions(name) {
+		if right := rightName(name); right != "" && !a.tree.lists(right) && !a.mentions(name) {
 			a.add(Finding{Kind: Unread, File: name, Target: a.shown(right), Message: "agents look for " + a.shown(right) + ", and may skip this name"})
 		}
 	}
@@ -144,13 +152,13 @@ func (a *auditor) checkSymbolicLink(name string) {
 }
 
 // rightName returns the name that a file was meant to have, or "".
-func (c classifier) rightName(name string) string {
-	for _, known := range c.names {
+func rightName(name string) string {
+	for _, known := range projectNames() {
 		if strings.EqualFold(name, known) || known == ".github/copilot-instructions.md" && strings.EqualFold(name, path.Base(known)) {
 			return known
 		}
 	}
-	for _, folder := range c.folders {
+	for _, folder := range ruleFolders() {
 		if _, ok := aboveFolder(name, folder.Folder); ok && folder != cursorRules && isMarkdown(name) && !strings.HasSuffix(name, folder.Suffix) &&
 			!strings.EqualFold(path.Base(name), "README.md") {
 			return strings.TrimSuffix(name, path.Ext(name)) + folder.Suffix

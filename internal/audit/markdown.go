@@ -61,23 +61,21 @@ const wrappedWidth = 60
 type markdownParser struct {
 	markdown
 	source []byte
-	// lineEnds are the offsets of the line feeds.
-	lineEnds []int
-	imports  map[string]bool
-	headings [6]string
+	// lineStarts are the offsets of the lines, and one past the last.
+	lineStarts []int
+	imports    map[string]bool
+	headings   [6]string
 	// last is the last sentence of each paragraph so far.
 	last map[ast.Node]string
 }
 
 func parseMarkdown(source []byte) markdown {
-	p := markdownParser{source: source, imports: map[string]bool{}, last: map[ast.Node]string{}}
+	p := markdownParser{source: source, lineStarts: []int{0}, imports: map[string]bool{}, last: map[ast.Node]string{}}
 	for _, name := range agent.Imports(source) {
 		p.imports[name] = true
 	}
-	for i, b := range source {
-		if b == '\n' {
-			p.lineEnds = append(p.lineEnds, i)
-		}
+	for line := range bytes.Lines(source) {
+		p.lineStarts = append(p.lineStarts, p.lineStarts[len(p.lineStarts)-1]+len(line))
 	}
 	// The walker returns no error.
 	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -100,8 +98,16 @@ func parseMarkdown(source []byte) markdown {
 }
 
 func (p *markdownParser) lineAt(offset int) int {
-	i, _ := slices.BinarySearch(p.lineEnds, offset)
-	return i + 1
+	i, _ := slices.BinarySearch(p.lineStarts[:len(p.lineStarts)-1], offset+1)
+	return i
+}
+
+// line returns a line by its number, or nothing past the end.
+func (p *markdownParser) line(n int) []byte {
+	if n < 1 || n >= len(p.lineStarts) {
+		return nil
+	}
+	return p.source[p.lineStarts[n-1]:p.lineStarts[n]]
 }
 
 // context returns a sentence with no text, placed where a block is.
@@ -224,15 +230,8 @@ func (p *markdownParser) flattenText(f *flattened, node *ast.Text) {
 
 // endsSentence reports whether the break after a line is more than wrapping.
 func (p *markdownParser) endsSentence(line int) bool {
-	if line > len(p.lineEnds) {
-		return true
-	}
-	end, start := p.lineEnds[line-1], 0
-	if line > 1 {
-		start = p.lineEnds[line-2]
-	}
-	next, _ := utf8.DecodeRune(bytes.TrimLeft(p.source[end+1:], " \t>*"))
-	return next == '|' || unicode.Is(unicode.So, next) || next == '•' || end-start < wrappedWidth && !unicode.IsLower(next)
+	next, _ := utf8.DecodeRune(bytes.TrimLeft(p.line(line+1), " \t>*"))
+	return next == '|' || unicode.Is(unicode.So, next) || next == '•' || len(p.line(line)) < wrappedWidth && !unicode.IsLower(next)
 }
 
 func (p *markdownParser) paragraph(block ast.Node) {
@@ -254,8 +253,11 @@ func (p *markdownParser) paragraph(block ast.Node) {
 		}
 		for word := range strings.FieldsSeq(withoutCode(s.text)) {
 			word = strings.TrimRight(strings.TrimLeft(word, `("'`), `.,;:)"'`)
-			if !isLinked && strings.Contains(word, "/") && hasExtension(word) {
-				line := f.lineAt(end - len(trimmed) + strings.Index(trimmed, word))
+			if isLinked || !strings.Contains(word, "/") || !hasExtension(word) {
+				continue
+			}
+			// Markdown takes the underscores of __init__.py for emphasis.
+			if line := f.lineAt(end - len(trimmed) + strings.Index(trimmed, word)); bytes.Contains(p.line(line), []byte(word)) {
 				p.references = append(p.references, reference{codeReference, line, word, s})
 			}
 		}

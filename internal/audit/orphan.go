@@ -75,7 +75,8 @@ func (d *document) missingTrigger() string {
 // setting returns the value of a key of the front matter, as it is written. Such
 // front matter is often not YAML, as in "globs: *.go".
 func (d *document) setting(key string) string {
-	_, rest, _ := strings.Cut("\n"+d.front, "\n"+key+":")
+	indent := d.front[:len(d.front)-len(strings.TrimLeft(d.front, " \t"))]
+	_, rest, _ := strings.Cut(strings.ReplaceAll("\n"+d.front, "\n"+indent, "\n"), "\n"+key+":")
 	var value strings.Builder
 	for line := range strings.Lines(rest) {
 		if value.Len() > 0 && !strings.ContainsAny(line[:1], " \t-") {

@@ -8,7 +8,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // missing is a reference to a file that is not in the tree. It is dead unless git
@@ -24,7 +26,7 @@ type missing struct {
 
 // checkReferences reports the links, imports, paths and scripts that lead nowhere.
 func (a *auditor) checkReferences(ctx context.Context) error {
-	c := referenceChecker{auditor: a, scripts: newScripts(a.tree)}
+	c := referenceChecker{auditor: a, targets: sync.OnceValue(a.tree.makeTargets), scripts: sync.OnceValue(a.tree.packageScripts)}
 	for _, d := range a.docs {
 		for _, ref := range d.references {
 			c.check(d, ref)
@@ -42,42 +44,61 @@ func (a *auditor) checkReferences(ctx context.Context) error {
 		return err
 	}
 	removed := a.tree.removed(ctx)
+	var (
+		unseen []missing
+		data   []string
+	)
 	for _, m := range c.missing {
-		if !slices.ContainsFunc(m.names, func(name string) bool { return ignored[name] }) {
-			a.reportMissing(m, removed)
+		isBare, wasThere := !strings.Contains(m.target, "/"), slices.ContainsFunc(m.names, removed.lists)
+		isModule := a.tree.isModule(path.Clean(m.target))
+		switch {
+		case slices.ContainsFunc(m.names, func(name string) bool { return ignored[name] }):
+		case m.kind == linkReference:
+			if wasThere || !m.isCalledExample() {
+				a.reportMissing(m, "the link to %s leads nowhere", true)
+			}
+		case m.kind == importReference:
+			a.reportMissing(m, "the import @%s leads nowhere", true)
+		case isBare && !isCode(m.target) && !isMarkdown(m.target): // a data file is often made by a run, somewhere else
+		case wasThere && (hasExtension(m.target) || !isModule):
+			a.reportMissing(m, "%s was deleted or moved", !isBare && !m.mayBeExample())
+		case !m.doc.inEnglish || isPlaceholder(m.target) || m.mayBeExample() || m.isQualified() || isModule:
+		case m.anchored || !isFolderPath(m.target) && len(removed.endingIn(path.Clean(m.target))) > 0:
+			if unseen = append(unseen, m); !isCode(m.target) {
+				data = append(data, m.spelling())
+			}
+		}
+	}
+	// What git never saw and the code names, the code probably writes.
+	written := a.tree.namedInCode(ctx, data)
+	for _, m := range unseen {
+		if !slices.Contains(written, m.spelling()) {
+			a.reportMissing(m, "%s does not exist", false)
 		}
 	}
 	return nil
 }
 
-func (a *auditor) reportMissing(m missing, removed index) {
-	f := Finding{Kind: Dead, File: m.doc.name, Line: m.line, Target: m.target, Certain: true}
-	isBare := !strings.Contains(m.target, "/")
-	switch {
-	case m.kind == linkReference:
-		f.Message = fmt.Sprintf("the link to %s leads nowhere", m.target)
-	case m.kind == importReference:
-		f.Message = fmt.Sprintf("the import @%s leads nowhere", m.target)
-	case isBare && !isSource(m.target): // a data file is often made by a run, somewhere else
-		return
-	case slices.ContainsFunc(m.names, removed.lists) && (hasExtension(m.target) || !a.tree.isModule(path.Clean(m.target))):
-		f.Message, f.Certain = m.target+" was deleted or moved", !isBare && !m.mayBeExample()
-	case !m.doc.inEnglish || isPlaceholder(m.target) || m.mayBeExample() || a.tree.isModule(path.Clean(m.target)):
-		return
-	case m.anchored || !isFolderPath(m.target) && len(removed.endingIn(path.Clean(m.target))) > 0:
-		f.Message, f.Certain = m.target+" does not exist", false
-	default:
-		return
+// spelling is what code that writes the file or folder would hold.
+func (m missing) spelling() string {
+	if isFolderPath(m.target) {
+		return path.Clean(m.target)
 	}
-	if others := a.tree.index[path.Base(m.target)]; len(others) == 1 && hasExtension(m.target) {
-		f.Message += "; there is " + a.shown(others[0])
+	return path.Base(m.target)
+}
+
+func (a *auditor) reportMissing(m missing, format string, certain bool) {
+	message := fmt.Sprintf(format, m.target)
+	if others := a.tree.index[path.Base(m.target)]; len(others) == 1 && hasExtension(m.target) && (m.kind == linkReference || within(others[0], m.doc.scope)) {
+		message += "; there is " + a.shown(others[0])
 	}
-	a.add(f)
+	a.add(Finding{Kind: Dead, File: m.doc.name, Line: m.line, Target: m.target, Message: message, Certain: certain})
 }
 
 type referenceChecker struct {
 	*auditor
-	scripts *scripts
+	targets func() makeTargets
+	scripts func() packageScripts
 	missing []missing
 }
 
@@ -98,16 +119,24 @@ func (c *referenceChecker) check(d *document, ref reference) {
 	}
 }
 
-// checkDiagram checks the files of a drawn folder tree, each by its own name.
+// checkDiagram checks the files of a drawn folder tree. One of that name anywhere will do.
 func (c *referenceChecker) checkDiagram(d *document, ref reference) {
 	if ref.mayBeAbsent() || ref.mayBeExample() {
 		return
 	}
+	// above is the last name that was drawn at each column.
+	above := map[int]string{}
 	for i, line := range strings.Split(ref.target, "\n") {
-		_, entry, _ := strings.Cut(line, "── ")
-		if name, _, _ := strings.Cut(entry, " "); hasExtension(name) {
-			c.checkPath(d, reference{codeReference, ref.line + i, name, sentence{text: entry}})
+		margin, entry, _ := strings.Cut(line, "── ")
+		name, _, _ := strings.Cut(entry, " ")
+		column := utf8.RuneCountInString(margin)
+		if above[column] = name; !hasExtension(name) || len(c.tree.endingIn(name)) > 0 {
+			continue
 		}
+		if folder := above[column-len("|-- ")]; isCode(name) && isFolderPath(folder) && len(c.tree.endingIn(path.Clean(folder))) > 0 {
+			name, entry = folder+name, folder+entry
+		}
+		c.checkPath(d, reference{codeReference, ref.line + i, name, sentence{text: entry}})
 	}
 }
 
@@ -229,10 +258,9 @@ func hasExtension(name string) bool {
 		unicode.IsLetter(rune(extension[0])) && extension == strings.ToLower(extension)
 }
 
-// isSource reports whether a file is one that people write.
-func isSource(name string) bool {
+func isCode(name string) bool {
 	extensions := strings.Fields(".c .cc .cpp .cs .css .dart .ex .go .h .java .js .jsx .kt .lua .mjs .php .py .rb .rs .sh .svelte .swift .ts .tsx .vue")
-	return isMarkdown(name) || slices.Contains(extensions, path.Ext(name))
+	return slices.Contains(extensions, path.Ext(name))
 }
 
 func isHost(element string) bool {

@@ -34,7 +34,7 @@ func (a *auditor) checkRepeats() {
 		texts  []string
 	)
 	for _, s := range all {
-		if isInstruction(s.says) && !isPointer(s.text) {
+		if isInstruction(s.says) && isPlain(s.says) && !isPointer(s.text) {
 			orders, texts = append(orders, s), append(texts, s.says)
 		}
 	}
@@ -43,7 +43,7 @@ func (a *auditor) checkRepeats() {
 		earlier, later := orders[pair.A], orders[pair.B]
 		switch {
 		case !applyTogether(earlier, later):
-		case pair.Relation == meaning.Same && pair.Score >= minRepeatScore && sameCode(earlier.text, later.text):
+		case pair.Relation == meaning.Same && pair.Score >= minRepeatScore && sameCode(earlier.text, later.text) && !areParallel(earlier, later):
 			repeats = append(repeats, repeat{later, earlier})
 		// A subfolder's file may overrule the root's on purpose.
 		case pair.Relation == meaning.Opposite && pair.Score >= minOppositeScore && earlier.doc.scope == later.doc.scope && sameCase(earlier.says, later.says):
@@ -103,18 +103,32 @@ func isStanding(text string) bool {
 	return hasWord(text, []string{"always", "never", "must", "not", "don't", "avoid", "prefer", "use", "no"})
 }
 
+// ownTerms counts the words of a that b lacks.
+func ownTerms(a, b string) int {
+	others := english.Terms(b)
+	return len(slices.DeleteFunc(english.Terms(a), func(term string) bool { return slices.Contains(others, term) }))
+}
+
+// areParallel reports whether two lines of one file may be one form of words for two things.
+func areParallel(a, b statement) bool {
+	return a.doc == b.doc && ownTerms(a.says, b.says) > 0 && ownTerms(b.says, a.says) > 0
+}
+
 // sameCase reports whether two instructions are for the same case: both or neither
 // has a condition, and they differ in few words. Each word more may narrow one of them.
 func sameCase(a, b string) bool {
 	conditions := []string{"if", "when", "unless", "otherwise", "except", "only", "then"}
-	x, y := english.Terms(a), english.Terms(b)
-	own := func(terms, others []string) int {
-		return len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(others, term) }))
-	}
-	isBranch := strings.Contains(a+b, "→") || strings.Contains(a+b, "->")
-	// An operator such as := is no word, so what is said of it cannot be compared.
-	hasOperator := slices.ContainsFunc(slices.Concat(codeSpans(a), codeSpans(b)), func(code string) bool { return !strings.ContainsFunc(code, english.IsWordRune) })
-	return !isBranch && !hasOperator && hasWord(a, conditions) == hasWord(b, conditions) && max(own(x, y), own(y, x)) <= maxOwnTerms
+	shared := len(english.Terms(a)) - ownTerms(a, b)
+	twiceNegated := max(countWords(a, english.Negations()), countWords(b, english.Negations())) > 1
+	return !twiceNegated && hasWord(a, conditions) == hasWord(b, conditions) && max(ownTerms(a, b), ownTerms(b, a)) <= min(shared, maxOwnTerms)
+}
+
+// isPlain reports whether an instruction's words alone say what it is for or against. They
+// do not in a branch, about "this file", or about an operator such as :=.
+func isPlain(text string) bool {
+	return !strings.Contains(text, "→") && !strings.Contains(text, "->") &&
+		!strings.Contains(strings.ToLower(text), "this file") &&
+		!slices.ContainsFunc(codeSpans(text), func(code string) bool { return !strings.ContainsFunc(code, english.IsWordRune) })
 }
 
 // sameCode reports whether two sentences name the same things in code, if both name any.

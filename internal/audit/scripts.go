@@ -4,32 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
-// scripts is the make targets and package scripts of a whole tree. Prose seldom
-// says which folder a command runs in, so a name in any folder counts.
-type scripts struct {
-	targets  func() makeTargets
-	packages func() packageScripts
-}
-
-func newScripts(t *tree) *scripts {
-	return &scripts{sync.OnceValue(t.makeTargets), sync.OnceValue(t.packageScripts)}
-}
-
-// read returns the text of a regular file of the tree, if it can be had.
-func (t *tree) read(name string) (string, bool) {
-	name, ok := t.realName(name)
-	if !ok {
-		return "", false
-	}
-	text, err := readText(t.abs(name))
-	return text, err == nil
-}
-
+// makeTargets is those of a whole tree. Prose seldom says which folder a command
+// runs in, so a name in any folder counts, as it does for packageScripts.
 type makeTargets struct {
 	// patterns are for path.Match.
 	patterns []string
@@ -37,8 +17,7 @@ type makeTargets struct {
 	complete bool
 }
 
-func (s *scripts) lacksTarget(name string) bool {
-	targets := s.targets()
+func (targets makeTargets) lack(name string) bool {
 	return targets.complete && !slices.ContainsFunc(targets.patterns, func(pattern string) bool {
 		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
 		return matched
@@ -103,8 +82,7 @@ type packageScripts struct {
 	complete bool
 }
 
-func (s *scripts) lacksScript(name string, runsPrograms bool) bool {
-	p := s.packages()
+func (p packageScripts) lack(name string, runsPrograms bool) bool {
 	return p.complete && !p.scripts[name] && (!runsPrograms || !p.programs[name])
 }
 

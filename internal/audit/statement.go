@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,24 +64,30 @@ func (s sentence) introduction() string {
 	return s.headings[len(s.headings)-1]
 }
 
-var banWords = []string{
-	"not", "no", "never", "don't", "dont", "don'ts", "donts", "avoid", "forbidden", "prohibited", "banned", "disallowed", "anti", "antipatterns", "bad", "wrong",
-}
+var (
+	banWords = strings.Fields(`not no never don't dont don'ts donts avoid forbidden prohibited banned disallowed bad wrong`)
+	// banLabel has a word for what is banned, or a ban with no object of its own.
+	banLabel = regexp.MustCompile(`(?i)\b(forbidden|prohibited|banned|disallowed|bad|wrong|anti.?patterns?)\b|` +
+		`\b(not|no|never|don.?t(.?s)?|avoid)( (to|do|use|ever|these|this|the|following|things|patterns|allowed|rules|list))*[^\pL]*($|\()`)
+)
 
 // bansItems reports whether a list with this introduction names what not to do.
-// "Do's and don'ts" introduces both kinds.
+// "Do's and don'ts" introduces both kinds, and "No raw SQL" is a rule that its items explain.
 func bansItems(introduction string) bool {
 	const longestLabel = 6
-	return len(strings.Fields(introduction)) <= longestLabel && hasWord(introduction, banWords) &&
-		!hasWord(introduction, []string{"and", "or", "vs", "if", "when", "negotiable"}) &&
-		!strings.ContainsAny(introduction, "/&,")
+	return len(strings.Fields(introduction)) <= longestLabel && banLabel.MatchString(introduction) &&
+		!hasWord(introduction, []string{"and", "or", "vs", "if", "when"}) && !strings.ContainsAny(introduction, "/&,")
 }
 
-func hasWord(text string, words []string) bool {
+// countWords returns how many of the words of text are among words.
+func countWords(text string, words []string) int {
+	n := 0
 	for word := range english.Words(text) {
 		if slices.Contains(words, word) {
-			return true
+			n++
 		}
 	}
-	return false
+	return n
 }
+
+func hasWord(text string, words []string) bool { return countWords(text, words) > 0 }

@@ -140,6 +140,16 @@ func (t *tree) walk(dir string) (files []string, err error) {
 	return files, err
 }
 
+// read returns the text of a regular file of the tree, if it can be had.
+func (t *tree) read(name string) (string, bool) {
+	name, ok := t.realName(name)
+	if !ok {
+		return "", false
+	}
+	text, err := readText(t.abs(name))
+	return text, err == nil
+}
+
 // has reports whether a name is listed or on the disk, or lies where that cannot be told.
 func (t *tree) has(name string) bool {
 	if !fs.ValidPath(name) || t.lists(name) {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -43,7 +44,8 @@ var builtFolders = strings.Fields(`node_modules dist build out output target cov
 // isBuilt reports whether a path names something that each machine makes for itself.
 func isBuilt(target string) bool {
 	return slices.ContainsFunc(strings.Split(target, "/"), func(element string) bool {
-		return slices.Contains(builtFolders, element) || strings.HasPrefix(element, ".env") || strings.Contains(element, ".local") || strings.HasSuffix(element, ".log")
+		return slices.Contains(builtFolders, element) || strings.HasPrefix(element, ".env") || strings.Contains(element, ".local") || strings.Contains(element, ".override.") ||
+			strings.HasSuffix(element, ".log")
 	})
 }
 
@@ -54,9 +56,13 @@ var (
 		moved replace replaced replaces formerly former previously old legacy deprecated retired was were if optional optionally unless
 		upstream sibling create creates created creating generate generates generated produces output outputs emits writes written saves saved`)
 	absentAfter = strings.Fields(`removed deleted renamed moved replaced gone longer legacy deprecated retired was were exists exist present
-		optional generated created gitignored ignored untracked future planned todo yet runtime`)
+		optional generated created gitignored ignored untracked future planned todo yet runtime configured available applicable defined`)
 	// exampleBefore gives an example, or asks for the thing to be made.
 	exampleBefore = strings.Fields(`e.g eg example examples like such add adds adding write save copy put place new will would future planned proposed`)
+	// qualifiers count wherever they stand in a sentence.
+	qualifiers = strings.Fields(`if would scaffold scaffolds repo repos repository repositories`)
+	// inFolder places a path in a folder that may be another checkout.
+	inFolder = regexp.MustCompile("` (in|from|of) `[^`]*/`")
 	// absentHeadings are over sections that plan or recall, and exampleHeadings over those that show how.
 	absentHeadings  = strings.Fields(`future planned proposed todo roadmap history changelog removed deleted legacy deprecated`)
 	exampleHeadings = strings.Fields(`example examples adding creating new template naming suggested recommended`)
@@ -73,13 +79,13 @@ const (
 )
 
 // neighbours returns the words before and after a reference in its sentence.
-func (r reference) neighbours() (before, after []string) {
+func (r reference) neighbours() (before, after string) {
 	head, tail, _ := strings.Cut(r.around.text, r.target)
 	if strings.Count(head, "`")%2 == 1 {
 		tail = "`" + tail
 	}
-	before, after = slices.Collect(english.Words(withoutCode(head))), slices.Collect(english.Words(withoutCode(tail)))
-	return before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	left, right := slices.Collect(english.Words(withoutCode(head))), slices.Collect(english.Words(withoutCode(tail)))
+	return strings.Join(left[max(0, len(left)-reach):], " "), strings.Join(right[:min(len(right), reach)], " ")
 }
 
 // section returns the headings above a sentence, less the title of a file that has others.
@@ -94,17 +100,29 @@ func (r reference) mayBeAbsent() bool {
 	}
 	before, after := r.neighbours()
 	prose := withoutCode(r.around.text + "\n" + r.around.lead)
-	return sharesWord(before, absentBefore) || sharesWord(after, absentAfter) || hasWord(withoutCode(r.around.lead), absentBefore) ||
-		hasWord(r.around.section(), absentHeadings) || slices.ContainsFunc(absentMarks, func(mark string) bool { return strings.Contains(prose, mark) })
+	return hasWord(before, absentBefore) || hasWord(after, absentAfter) || hasWord(withoutCode(r.around.lead), absentBefore) ||
+		r.around.listed && bansItems(r.around.introduction()) || hasWord(r.around.section(), absentHeadings) ||
+		slices.ContainsFunc(absentMarks, func(mark string) bool { return strings.Contains(prose, mark) })
 }
 
 // mayBeExample reports whether a reference may be a made-up name, or one of a file to come.
 func (r reference) mayBeExample() bool {
 	before, _ := r.neighbours()
-	return sharesWord(before, exampleBefore) || hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
+	return hasWord(before, exampleBefore) || hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
 }
 
-// seemsEnglish reports whether under one letter in a hundred is outside ASCII.
+// isCalledExample is for a link, which is a stronger claim than a path.
+func (r reference) isCalledExample() bool {
+	return hasWord(withoutCode(r.around.text), []string{"e.g", "example"})
+}
+
+// isQualified reports whether anything in the whole sentence suggests another time or another project.
+func (r reference) isQualified() bool {
+	return hasWord(withoutCode(r.around.text), qualifiers) || inFolder.MatchString(r.around.text)
+}
+
+// seemsEnglish reports whether under one letter in a hundred is outside ASCII, and
+// English has more of the commonest words than the languages that share its letters.
 func seemsEnglish(text string) bool {
 	letters, others := 0, 0
 	for _, r := range text {
@@ -115,11 +133,8 @@ func seemsEnglish(text string) bool {
 			}
 		}
 	}
-	return 100*others <= letters
-}
-
-func sharesWord(a, b []string) bool {
-	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
+	return 100*others <= letters &&
+		countWords(text, strings.Fields("the and to of for with is")) >= countWords(text, strings.Fields("de el la en que para di il und der het een yang dan les och"))
 }
 
 func withoutCode(text string) string {
