@@ -159,6 +159,10 @@ func TestFindings(t *testing.T) {
 			"-- AGENTS.md --\nFor hotfixes, follow this file.\nNever merge a branch that you have not tested.\n" +
 				"-- GEMINI.md --\nFor hotfixes, skip this file.\nNever merge or test a branch yourself.\n", nil,
 		},
+		"lines that each file may have": {
+			"-- AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n" +
+				"-- web/AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n", nil,
+		},
 		"parallel lines": {"-- AGENTS.md --\n- None (schema changes only) (004-user-import)\n- None (schema files only) (005-order-export)\n", nil},
 		"folders with their own ways": {
 			"-- AGENTS.md --\nUse tabs for indentation.\n-- a/AGENTS.md --\nUse spaces for indentation.\nNever push to main.\n-- b/AGENTS.md --\nNever push to main.\n", nil,

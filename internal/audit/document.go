@@ -90,11 +90,13 @@ func aboveFolder(name, folder string) (above string, found bool) {
 }
 
 // foreignFolders end the names of folders whose files were written for another project, or are samples or copies.
-var foreignFolders = regexp.MustCompile(`(?i)(^|[/._-])(node_modules|vendor|third[_-]party|upstream|testdata|fixtures|templates?|examples?|samples|archived?|backups?|snapshots)_*/`)
+var foreignFolders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[/._-])(node_modules|vendor|third[_-]party|upstream|testdata|fixtures|templates?|examples?|samples|archived?|backups?|snapshots)_*/`)
+})
 
 // isForeign reports whether a file lies in such a folder, below the one that was asked for.
 func (t *tree) isForeign(name string) bool {
-	return foreignFolders.MatchString(strings.TrimPrefix(name, t.dir+"/"))
+	return foreignFolders().MatchString(strings.TrimPrefix(name, t.dir+"/"))
 }
 
 // classify tells an instruction file by its name. It returns zero for any other file.

@@ -28,13 +28,13 @@ type repeat struct{ later, earlier statement }
 
 // checkRepeats reports the instructions that repeat or oppose another.
 func (a *auditor) checkRepeats() {
-	all := statements(a.docs)
+	all := slices.DeleteFunc(statements(a.docs), statement.mayRecur)
 	var (
 		orders []statement
 		texts  []string
 	)
 	for _, s := range all {
-		if isInstruction(s.says) && isPlain(s.says) && !isPointer(s.text) {
+		if isInstruction(s.says) && isPlain(s.says) {
 			orders, texts = append(orders, s), append(texts, s.says)
 		}
 	}
@@ -65,9 +65,11 @@ func isInstruction(text string) bool {
 		slices.ContainsFunc(observe.Analyze(text).Clauses, func(c observe.Clause) bool { return c.Role == observe.Instructs })
 }
 
-// isPointer reports whether a sentence only leads elsewhere. Many routes to one owner are as it should be.
-func isPointer(text string) bool {
-	return strings.Contains(text, "://") || strings.HasPrefix(text, "See ") || strings.Contains(text, ".md")
+// mayRecur reports whether a sentence is rightly in many files: it leads elsewhere,
+// speaks of its own file, or is in a section that plans or recalls.
+func (s statement) mayRecur() bool {
+	return strings.HasPrefix(s.text, "See ") || hasWord(s.section(), absentHeadings) ||
+		slices.ContainsFunc([]string{"://", ".md", "this file", "this document"}, func(part string) bool { return strings.Contains(strings.ToLower(s.text), part) })
 }
 
 // copies finds the sentences that another file has word for word.
@@ -77,7 +79,7 @@ func copies(all []statement) []repeat {
 	for _, s := range all {
 		key := strings.ToLower(strings.TrimRight(s.says, "."))
 		switch earlier, seen := first[key]; {
-		case len(withoutCode(key)) < minCopyLength || isPointer(s.text):
+		case len(withoutCode(key)) < minCopyLength:
 		case !seen:
 			first[key] = s
 		case earlier.doc != s.doc && applyTogether(earlier, s):
@@ -124,10 +126,9 @@ func sameCase(a, b string) bool {
 }
 
 // isPlain reports whether an instruction's words alone say what it is for or against. They
-// do not in a branch, about "this file", or about an operator such as :=.
+// do not in a branch, or about an operator such as :=.
 func isPlain(text string) bool {
 	return !strings.Contains(text, "→") && !strings.Contains(text, "->") &&
-		!strings.Contains(strings.ToLower(text), "this file") &&
 		!slices.ContainsFunc(codeSpans(text), func(code string) bool { return !strings.ContainsFunc(code, english.IsWordRune) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/sluice/sluice/internal/english"
@@ -67,15 +68,17 @@ func (s sentence) introduction() string {
 var (
 	banWords = strings.Fields(`not no never don't dont don'ts donts avoid forbidden prohibited banned disallowed bad wrong`)
 	// banLabel has a word for what is banned, or a ban with no object of its own.
-	banLabel = regexp.MustCompile(`(?i)\b(forbidden|prohibited|banned|disallowed|bad|wrong|anti.?patterns?)\b|` +
-		`\b(not|no|never|don.?t(.?s)?|avoid)( (to|do|use|ever|these|this|the|following|things|patterns|allowed|rules|list))*[^\pL]*($|\()`)
+	banLabel = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(forbidden|prohibited|banned|disallowed|bad|wrong|anti.?patterns?)\b|` +
+			`\b(not|no|never|don.?t(.?s)?|avoid)( (to|do|use|ever|these|this|the|following|things|patterns|allowed|rules|list))*[^\pL]*($|\()`)
+	})
 )
 
 // bansItems reports whether a list with this introduction names what not to do.
 // "Do's and don'ts" introduces both kinds, and "No raw SQL" is a rule that its items explain.
 func bansItems(introduction string) bool {
 	const longestLabel = 6
-	return len(strings.Fields(introduction)) <= longestLabel && banLabel.MatchString(introduction) &&
+	return len(strings.Fields(introduction)) <= longestLabel && banLabel().MatchString(introduction) &&
 		!hasWord(introduction, []string{"and", "or", "vs", "if", "when"}) && !strings.ContainsAny(introduction, "/&,")
 }
 

@@ -64,7 +64,7 @@ var (
 	// inFolder places a path in a folder that may be another checkout.
 	inFolder = regexp.MustCompile("` (in|from|of) `[^`]*/`")
 	// absentHeadings are over sections that plan or recall, and exampleHeadings over those that show how.
-	absentHeadings  = strings.Fields(`future planned proposed todo roadmap history changelog removed deleted legacy deprecated`)
+	absentHeadings  = strings.Fields(`future planned proposed todo roadmap history changelog recent removed deleted legacy deprecated`)
 	exampleHeadings = strings.Fields(`example examples adding creating new template naming suggested recommended`)
 	// absentMarks are the commonest such words of languages that put no spaces between words, and signs.
 	absentMarks = strings.Fields(`例 作成 生成 削除 追加 创建 新建 新增 删除 如 不 예: 생성 추가 삭제 ❌`)
