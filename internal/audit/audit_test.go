@@ -163,7 +163,11 @@ func TestFindings(t *testing.T) {
 			"-- AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n" +
 				"-- web/AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n", nil,
 		},
-		"parallel lines": {"-- AGENTS.md --\n- None (schema changes only) (004-user-import)\n- None (schema files only) (005-order-export)\n", nil},
+		"parallel lines": {
+			"-- AGENTS.md --\n- Always restart the local billing worker after changing its queue settings (see staging)\n" +
+				"- Always restart the local billing worker after changing its queue settings (see production)\n", nil,
+		},
+		"little in common": {"-- AGENTS.md --\nExamples should come from working tests.\n\nInclude both DO and DON'T examples.\n", nil},
 		"folders with their own ways": {
 			"-- AGENTS.md --\nUse tabs for indentation.\n-- a/AGENTS.md --\nUse spaces for indentation.\nNever push to main.\n-- b/AGENTS.md --\nNever push to main.\n", nil,
 		},
