@@ -167,7 +167,6 @@ func TestFindings(t *testing.T) {
 			"-- AGENTS.md --\n- Always restart the local billing worker after changing its queue settings (see staging)\n" +
 				"- Always restart the local billing worker after changing its queue settings (see production)\n", nil,
 		},
-		"little in common": {"-- AGENTS.md --\nExamples should come from working tests.\n\nInclude both DO and DON'T examples.\n", nil},
 		"folders with their own ways": {
 			"-- AGENTS.md --\nUse tabs for indentation.\n-- a/AGENTS.md --\nUse spaces for indentation.\nNever push to main.\n-- b/AGENTS.md --\nNever push to main.\n", nil,
 		},
@@ -236,4 +235,13 @@ func TestAnyMarkdownIsPlacedInItsFile(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneSharedWordIsNotOneCase(t *testing.T) {
+	if sameCase("Fixtures should mirror production traffic.", "Don't commit fixtures.") {
+		t.Error("two instructions that share one word of four are taken for one case")
+	}
+	if !sameCase("Always commit fixtures.", "Don't commit fixtures.") {
+		t.Error("an instruction and its negation are taken for two cases")
+	}
 }
