@@ -117,7 +117,7 @@ func (a *app) connect(names []string, opts connectOptions) error {
 
 // agentsNamed returns each named agent once, or every agent if a name is "all".
 func agentsNamed(names []string) (agents []*agent.Agent, all bool, err error) {
-	for _, name := range strings.Split(strings.Join(names, ","), ",") {
+	for name := range strings.SplitSeq(strings.Join(names, ","), ",") {
 		ag, ok := agent.Lookup(name)
 		switch {
 		case strings.EqualFold(strings.TrimSpace(name), "all"):

@@ -93,9 +93,7 @@ func (a *app) recall(ctx context.Context, opts recallOptions) error {
 		for _, r := range a.activeRecords(ws, query.Project) {
 			query.Memory = append(query.Memory, r.searchable())
 		}
-		var release func()
-		query.Embedder, release, unavailable = a.embedder(opts.semantic)
-		defer release()
+		query.Embedder, unavailable = a.embedder(opts.semantic)
 	}
 	if errors.Is(unavailable, errBadEmbedder) {
 		return unavailable

@@ -23,7 +23,7 @@ func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
 	}
 	pinned, bar := embed.Default(), a.newByteBar("downloading")
 	if opts.semantic.model != "" {
-		if err := pinned.CheckVacant(dir); err != nil {
+		if err := pinned.CheckNoOverwrite(dir); err != nil {
 			return withHint(err, "name a new folder with --model")
 		}
 	}

@@ -31,26 +31,25 @@ func (o *semanticOptions) addFlags(cmd *cobra.Command) {
 // errBadEmbedder marks a mistake in the flag. Any other cause of a missing embedder only degrades a search.
 var errBadEmbedder = errors.New("--embedder")
 
-// embedder returns what the options ask for, or nil. It can always be released.
-func (a *app) embedder(o semanticOptions) (e recall.Embedder, release func(), err error) {
-	release = func() {}
+// embedder returns what the options ask for, or nil. A model's file stays open until the process ends.
+func (a *app) embedder(o semanticOptions) (recall.Embedder, error) {
 	if o == (semanticOptions{}) {
-		return nil, release, nil
+		return nil, nil
 	}
 	if o.endpoint != "" {
 		endpoint, err := model.NewEndpoint(o.endpoint, o.model, a.getenv)
 		if err != nil {
-			return nil, release, fmt.Errorf("%w: %w", errBadEmbedder, err)
+			return nil, fmt.Errorf("%w: %w", errBadEmbedder, err)
 		}
-		return endpoint, release, nil
+		return endpoint, nil
 	}
 	dir, err := a.modelFolder(o)
 	if err != nil {
-		return nil, release, err
+		return nil, err
 	}
 	m, err := embed.Open(dir)
 	if err == nil {
-		return m, m.Close, nil
+		return m, nil
 	}
 	switch {
 	case o.model == "":
@@ -58,7 +57,7 @@ func (a *app) embedder(o semanticOptions) (e recall.Embedder, release func(), er
 	case errors.Is(err, fs.ErrNotExist):
 		err = withHint(err, "--model takes a folder; `sluice recall --download-model --model FOLDER` puts the default model in one")
 	}
-	return nil, release, err
+	return nil, err
 }
 
 func (a *app) modelFolder(o semanticOptions) (string, error) {

@@ -57,8 +57,8 @@ func Bind(dir, sessionID, project string) error {
 	return nil
 }
 
-// Unbind ends a session's binding, if it has one.
-func Unbind(dir, sessionID string) error {
+// unbind ends a session's binding, if it has one.
+func unbind(dir, sessionID string) error {
 	if err := os.Remove(bindingPath(dir, sessionID)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

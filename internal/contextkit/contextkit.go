@@ -37,9 +37,6 @@ const ProvidersFolder = "providers"
 // DefaultHome is where context-kit keeps memory.
 const DefaultHome = "~/.local/share/context-kit/memory"
 
-// ErrNoProject reports that nothing says whose memory is meant.
-var ErrNoProject = errors.New("no project is configured: pass --project or set CONTEXT_KIT_MEMORY_PROJECT to owner/name")
-
 // Environment looks up a variable, as [os.Getenv] does.
 type Environment func(name string) string
 
@@ -90,7 +87,7 @@ type Project struct {
 func (h Home) Project(name string, provider *Provider) (Project, error) {
 	switch {
 	case name == "":
-		return Project{}, ErrNoProject
+		return Project{}, errors.New("no project is configured: pass --project or set CONTEXT_KIT_MEMORY_PROJECT to owner/name")
 	case !anchor.PlainRepository(name):
 		return Project{}, fmt.Errorf("memory belongs to a project of the form owner/name, which %q is not", name)
 	}

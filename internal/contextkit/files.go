@@ -153,11 +153,3 @@ func hashFile(path string) (string, error) {
 	_, err = io.Copy(sum, file)
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
-
-// orNull is for the JSON keys that context-kit gives as null when they are empty.
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}

@@ -69,7 +69,7 @@ func (h Home) TrackSession(ctx context.Context, event string, payload []byte, bi
 		}
 	}
 	if project = BoundProject(id, h.Dir); event == SessionEnd {
-		err = Unbind(h.Dir, id)
+		err = unbind(h.Dir, id)
 	}
 	return project, err
 }

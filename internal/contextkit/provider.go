@@ -65,7 +65,7 @@ var indexKit = &Provider{
 	},
 	indexArgs: func(dir, _ string) []string { return []string{"index", dir, "--name", "memory"} },
 	searchArgs: func(query string, n int) []string {
-		return []string{"query", query, "--name", "memory", "--k", strconv.Itoa(min(MaxResults, n*chunksPerRecord)), "--json"}
+		return []string{"query", query, "--name", "memory", "--k", strconv.Itoa(min(maxResults, n*chunksPerRecord)), "--json"}
 	},
 }
 

@@ -103,7 +103,10 @@ func (p Project) rebuild(ctx context.Context, active []Record, from projection) 
 	if failure == nil {
 		backup, failure = p.swapIn(stage, &r)
 	}
-	if r.BackupPath = orNull(backup); failure != nil {
+	if backup != "" {
+		r.BackupPath = &backup
+	}
+	if failure != nil {
 		r.Outcome, r.Detail = "failed", failure.Error()
 	}
 	done := &Rebuilt{Backup: r.BackupPath}

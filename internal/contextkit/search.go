@@ -13,11 +13,10 @@ import (
 // The number of records that a search returns.
 const (
 	DefaultResults = 8
-	MaxResults     = 50
+	maxResults     = 50
 )
 
-// ErrNotReconciled reports a provider whose index may hold what is no longer active.
-var ErrNotReconciled = errors.New("the provider's index is not reconciled with the records: " +
+var errNotReconciled = errors.New("the provider's index is not reconciled with the records: " +
 	"run `sluice memory sync-provider --apply`, or search with --provider none")
 
 var searchTerm = pattern(`[\p{L}\p{N}][\p{L}\p{M}\p{N}._/-]*`)
@@ -27,8 +26,9 @@ type Query struct {
 	Text            string
 	Results         int
 	IncludeInactive bool
-	// ReviewedOnly takes an index that holds whole records for one that is out of date.
-	ReviewedOnly bool
+	// ForAgent searches by words if the provider's index is out of date, since an agent
+	// cannot rebuild it, or if it holds parts of records that nobody reviewed.
+	ForAgent bool
 }
 
 // Found is the answer to a query.
@@ -82,10 +82,10 @@ func (h Home) match(r Record, score float64) Match {
 }
 
 // Search asks the provider, if there is one. One that fails gives a search by
-// words that says so; one whose index is out of date gives [ErrNotReconciled].
+// words that says so; one whose index is out of date is an error.
 func (p Project) Search(ctx context.Context, q Query) (Found, error) {
-	if q.Results < 1 || q.Results > MaxResults {
-		return Found{}, fmt.Errorf("the number of results must be between 1 and %d", MaxResults)
+	if q.Results < 1 || q.Results > maxResults {
+		return Found{}, fmt.Errorf("the number of results must be between 1 and %d", maxResults)
 	}
 	rs, err := p.Records()
 	switch {
@@ -95,21 +95,16 @@ func (p Project) Search(ctx context.Context, q Query) (Found, error) {
 		return p.searchWords(rs, q)
 	case q.IncludeInactive:
 		return Found{}, errors.New("--include-inactive needs --provider none: a provider's index is active-only")
-	case !p.reconciled(rs.Active()), q.ReviewedOnly && !isFile(filepath.Join(p.indexDir(), reviewedOnlyName)):
-		return Found{}, ErrNotReconciled
 	}
-	found, err := p.searchProvider(ctx, rs.Active(), q)
-	if err != nil && ctx.Err() == nil {
-		return p.SearchDegraded(q, err)
-	}
-	return found, err
-}
-
-// SearchDegraded searches by words, and says why the provider was not used.
-func (p Project) SearchDegraded(q Query, cause error) (Found, error) {
-	rs, err := p.Records()
-	if err != nil {
-		return Found{}, err
+	cause := errNotReconciled
+	switch reconciled := p.reconciled(rs.Active()); {
+	case !reconciled && !q.ForAgent:
+		return Found{}, cause
+	case reconciled && (!q.ForAgent || isFile(filepath.Join(p.indexDir(), reviewedOnlyName))):
+		found, err := p.searchProvider(ctx, rs.Active(), q)
+		if cause = err; err == nil || ctx.Err() != nil {
+			return found, err
+		}
 	}
 	found, err := p.searchWords(rs, q)
 	found.DegradedFrom, found.DegradedReason = p.Provider.String(), cause.Error()

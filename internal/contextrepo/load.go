@@ -37,8 +37,8 @@ type Request struct {
 	Now    time.Time
 }
 
-// Validate checks what a caller may get wrong. Its error quotes nothing.
-func (q Request) Validate() error {
+// validate checks what a caller may get wrong. Its error quotes nothing.
+func (q Request) validate() error {
 	switch {
 	case !slices.Contains(Tiers(), q.Tier):
 		return errors.New("the tier must be public, work or private")
@@ -104,9 +104,9 @@ func Load(dir string, scanner *redact.Scanner, q Request) (*Context, error) {
 	return r.Load(q)
 }
 
-// Load answers a request. Its only error is that of [Request.Validate].
+// Load answers a request. It fails only if the request is out of range.
 func (r *Repo) Load(q Request) (*Context, error) {
-	if err := q.Validate(); err != nil {
+	if err := q.validate(); err != nil {
 		return nil, err
 	}
 	v := r.view(q.Tier)
@@ -140,12 +140,12 @@ func (c *Context) fill(sections []section) {
 	full := false
 	for _, s := range sections {
 		start, fitted := text.Len(), 0
-		for _, piece := range s.pieces {
-			full = full || s.file.Layer != Boundaries && c.Tokens+plain.Tokens(text.Len()-start+len(piece.text)) > c.Budget
+		for _, e := range s.entries {
+			full = full || s.file.Layer != Boundaries && c.Tokens+plain.Tokens(text.Len()-start+len(e.text)) > c.Budget
 			if full {
 				break
 			}
-			text.WriteString(piece.text)
+			text.WriteString(e.text)
 			fitted++
 		}
 		if fitted > 0 {
@@ -156,8 +156,8 @@ func (c *Context) fill(sections []section) {
 		switch {
 		case fitted == 0:
 			c.Omitted = append(c.Omitted, Omission{Path: s.file.Name, Reason: "over the budget"})
-		case fitted < len(s.pieces):
-			c.Omitted = append(c.Omitted, Omission{s.file.Name, s.pieces[fitted].line, "over the budget from this line on"})
+		case fitted < len(s.entries):
+			c.Omitted = append(c.Omitted, Omission{s.file.Name, s.entries[fitted].line, "over the budget from this line on"})
 		}
 	}
 	if c.Tokens > c.Budget {

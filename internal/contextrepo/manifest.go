@@ -29,7 +29,6 @@ const (
 	AlwaysKey   = "always_load"
 	TasksKey    = "load_by_task"
 	SubjectsKey = "load_by_subject"
-	TiersKey    = "tiers"
 )
 
 // EmptyManifest is the manifest of a repo that sluice starts.

@@ -31,7 +31,7 @@ type tierEntry struct {
 
 // readTiers reads every copy of a repeated key, since a later one may raise a tier.
 func (m *Manifest) readTiers() {
-	isTiers := func(n node) bool { return strings.EqualFold(n.Key.Str, TiersKey) }
+	isTiers := func(n node) bool { return strings.EqualFold(n.Key.Str, "tiers") }
 	var entries []node
 	for _, member := range m.root().Find(func(n node) bool { return slices.ContainsFunc(n.Children(), isTiers) }).Children() {
 		if isTiers(member) {

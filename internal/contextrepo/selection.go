@@ -17,12 +17,12 @@ type selection struct {
 
 // section is a file's entries, of which it has at least one.
 type section struct {
-	file   *File
-	pieces []piece
+	file    *File
+	entries []renderedEntry
 }
 
-// piece is an entry's text, after the headings that it is the first to need.
-type piece struct {
+// renderedEntry is an entry's text, after the headings that it is the first to need.
+type renderedEntry struct {
 	line int
 	text string
 }
@@ -124,8 +124,8 @@ func (s *selection) add(f *File, stack *priorityStack, today string) {
 }
 
 // render spells entries so that the text may end after any of them.
-func render(f *File, entries []Entry, first bool) []piece {
-	var pieces []piece
+func render(f *File, entries []Entry, first bool) []renderedEntry {
+	var rendered []renderedEntry
 	var previous Entry
 	for i, e := range entries {
 		var text strings.Builder
@@ -146,7 +146,7 @@ func render(f *File, entries []Entry, first bool) []piece {
 			text.WriteString("\n")
 		}
 		text.WriteString(e.Text + "\n")
-		pieces, previous = append(pieces, piece{e.Line, text.String()}), e
+		rendered, previous = append(rendered, renderedEntry{e.Line, text.String()}), e
 	}
-	return pieces
+	return rendered
 }

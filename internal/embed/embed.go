@@ -46,7 +46,7 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 		var batch [][]int
 		out := vectors[next:]
 		for tokens := 0; tokens < batchTokens && next < len(texts); next++ {
-			ids := m.tokenizer.encode(texts[next], m.TrainedTokens)
+			ids := m.tokenizer.encode(texts[next], m.MaxInputTokens)
 			batch, tokens = append(batch, ids), tokens+len(ids)
 		}
 		group.Go(func() error { return m.encode(out, batch) })

@@ -25,21 +25,21 @@ const (
 
 // config gathers a model's settings from the files that sentence-transformers saves.
 type config struct {
-	Type       string  `json:"model_type"`
-	Activation string  `json:"hidden_act"`
-	Positions  string  `json:"position_embedding_type"`
-	Width      int     `json:"hidden_size"`
-	Wide       int     `json:"intermediate_size"`
-	Heads      int     `json:"num_attention_heads"`
-	Layers     int     `json:"num_hidden_layers"`
-	Words      int     `json:"vocab_size"`
-	Segments   int     `json:"type_vocab_size"`
-	MaxTokens  int     `json:"max_position_embeddings"`
-	Epsilon    float64 `json:"layer_norm_eps"`
+	Type             string  `json:"model_type"`
+	Activation       string  `json:"hidden_act"`
+	Positions        string  `json:"position_embedding_type"`
+	Width            int     `json:"hidden_size"`
+	FeedForwardWidth int     `json:"intermediate_size"`
+	Heads            int     `json:"num_attention_heads"`
+	Layers           int     `json:"num_hidden_layers"`
+	Words            int     `json:"vocab_size"`
+	Segments         int     `json:"type_vocab_size"`
+	MaxPositions     int     `json:"max_position_embeddings"`
+	Epsilon          float64 `json:"layer_norm_eps"`
 
-	LowerCase     bool `json:"do_lower_case"`
-	TrainedTokens int  `json:"max_seq_length"`
-	FirstToken    bool `json:"pooling_mode_cls_token"`
+	LowerCase      bool `json:"do_lower_case"`
+	MaxInputTokens int  `json:"max_seq_length"`
+	FirstToken     bool `json:"pooling_mode_cls_token"`
 }
 
 func readConfig(dir string) (config, error) {
@@ -57,12 +57,12 @@ func readConfig(dir string) (config, error) {
 			return c, fmt.Errorf("%s: %w", name, disk.Cause(err))
 		}
 	}
-	c.TrainedTokens = min(cmp.Or(c.TrainedTokens, c.MaxTokens), c.MaxTokens)
+	c.MaxInputTokens = min(cmp.Or(c.MaxInputTokens, c.MaxPositions), c.MaxPositions)
 	const mostLayers = 100
 	switch {
 	case c.Type != "bert" || c.Activation != "gelu" || c.Positions != "absolute":
 		return c, fmt.Errorf("only standard BERT models run in the process, and this is %q with %q; serve it from an endpoint", c.Type, c.Activation)
-	case min(c.Width, c.Wide, c.Heads, c.Layers, c.Words, c.Segments) < 1 || c.TrainedTokens < 3 || c.Layers > mostLayers ||
+	case min(c.Width, c.FeedForwardWidth, c.Heads, c.Layers, c.Words, c.Segments) < 1 || c.MaxInputTokens < 3 || c.Layers > mostLayers ||
 		c.Width%c.Heads != 0 || c.Width%tileCols != 0:
 		return c, errors.New(configFile + " has sizes that are missing or not supported")
 	}
@@ -114,7 +114,7 @@ func (m *Model) load(dir string) (err error) {
 	}
 	l := loader{config: m.config, weights: weights, prefix: "embeddings."}
 	m.words = l.find("word_embeddings.weight", m.Words, m.Width)
-	m.positions = l.values("position_embeddings.weight", m.MaxTokens, m.Width)
+	m.positions = l.values("position_embeddings.weight", m.MaxPositions, m.Width)
 	m.segments = l.values("token_type_embeddings.weight", m.Segments, m.Width)
 	m.inputNorm = l.layerNorm("LayerNorm")
 	err = cmp.Or(group.Wait(), l.err)
@@ -140,8 +140,8 @@ func (l *loader) layer() layer {
 		value:            l.linear("attention.self.value", l.Width, l.Width),
 		attended:         l.linear("attention.output.dense", l.Width, l.Width),
 		afterAttention:   l.layerNorm("attention.output.LayerNorm"),
-		expand:           l.linear("intermediate.dense", l.Width, l.Wide),
-		reduce:           l.linear("output.dense", l.Wide, l.Width),
+		expand:           l.linear("intermediate.dense", l.Width, l.FeedForwardWidth),
+		reduce:           l.linear("output.dense", l.FeedForwardWidth, l.Width),
 		afterFeedForward: l.layerNorm("output.LayerNorm"),
 	}
 }

@@ -44,9 +44,9 @@ func (p Pinned) Size() (size int64) {
 // Hub is a server that lays out models as huggingface.co does.
 type Hub struct {
 	base *url.URL
-	// patience is how long it may send nothing.
-	patience time.Duration
-	offline  bool
+	// idleTimeout is how long it may send nothing.
+	idleTimeout time.Duration
+	offline     bool
 }
 
 // NewHub reads HF_ENDPOINT, HF_HUB_OFFLINE and HF_HUB_DOWNLOAD_TIMEOUT. It sends no
@@ -59,7 +59,7 @@ func NewHub(getenv func(string) string) (*Hub, error) {
 	offline := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(getenv("HF_HUB_OFFLINE"))))
 	h := &Hub{base, time.Minute, offline}
 	if seconds, err := strconv.ParseInt(strings.TrimSpace(getenv("HF_HUB_DOWNLOAD_TIMEOUT")), 10, 32); err == nil && seconds > 0 {
-		h.patience = time.Duration(seconds) * time.Second
+		h.idleTimeout = time.Duration(seconds) * time.Second
 	}
 	return h, nil
 }
@@ -83,8 +83,8 @@ func (h *Hub) Download(ctx context.Context, p Pinned, dir string, progress func(
 	return nil
 }
 
-// CheckVacant fails if a download into dir would replace a file with another.
-func (p Pinned) CheckVacant(dir string) error {
+// CheckNoOverwrite fails if a download into dir would replace a file with another.
+func (p Pinned) CheckNoOverwrite(dir string) error {
 	for _, f := range p.Files {
 		path := filepath.Join(dir, filepath.FromSlash(f.Name))
 		if _, err := os.Lstat(path); err == nil && !f.isAt(path) {
@@ -118,8 +118,8 @@ func (f PinnedFile) copy(to io.Writer, from io.Reader) error {
 func (h *Hub) fetch(ctx context.Context, address *url.URL, f PinnedFile, path string, progress func(int64)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(h.patience, func() { cancel(fmt.Errorf("nothing came for %s", h.patience)) })
-	defer silence.Stop()
+	idle := time.AfterFunc(h.idleTimeout, func() { cancel(fmt.Errorf("nothing came for %s", h.idleTimeout)) })
+	defer idle.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return err
@@ -136,7 +136,7 @@ func (h *Hub) fetch(ctx context.Context, address *url.URL, f PinnedFile, path st
 		return err
 	}
 	body := watchedReader{response.Body, func(n int) {
-		silence.Reset(h.patience)
+		idle.Reset(h.idleTimeout)
 		progress(int64(n))
 	}}
 	return disk.ReplaceWith(path, 0o644, func(w io.Writer) error { return f.copy(w, body) })

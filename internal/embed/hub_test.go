@@ -69,7 +69,7 @@ func TestAFailedDownloadLeavesNoFile(t *testing.T) {
 	} {
 		hub, dir := testHub(t, c.offline, c.handler), t.TempDir()
 		if c.want == "nothing came" {
-			hub.patience = time.Millisecond
+			hub.idleTimeout = time.Millisecond
 		}
 		err := hub.Download(t.Context(), pinned, dir, func(int64) {})
 		if left, _ := os.ReadDir(filepath.Join(dir, "sub")); err == nil || !strings.Contains(err.Error(), c.want) || len(left) > 0 {

@@ -53,7 +53,7 @@ func (s *Server) recall(ctx context.Context, project string, in recallArguments)
 	if strings.TrimSpace(in.Query) == "" {
 		return recalled{}, errors.New("the query must not be blank")
 	}
-	q := contextkit.Query{Text: in.Query, Results: cmp.Or(in.Results, contextkit.DefaultResults), ReviewedOnly: true}
+	q := contextkit.Query{Text: in.Query, Results: cmp.Or(in.Results, contextkit.DefaultResults), ForAgent: true}
 	found, err := s.records(ctx, project, q)
 	if err != nil {
 		return recalled{}, err
@@ -74,12 +74,7 @@ func (s *Server) records(ctx context.Context, project string, q contextkit.Query
 	if err != nil {
 		return contextkit.Found{}, err
 	}
-	found, err := p.Search(ctx, q)
-	if errors.Is(err, contextkit.ErrNotReconciled) {
-		// Any new record outdates the index, even the agent's own, and the agent cannot rebuild it.
-		return p.SearchDegraded(q, err)
-	}
-	return found, err
+	return p.Search(ctx, q)
 }
 
 // searchStore adds the rules and, if the person allowed them, the turns.

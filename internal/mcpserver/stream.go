@@ -30,9 +30,9 @@ type stream struct {
 	closed chan struct{}
 	close  func()
 
-	// greeted says that the SDK has had a handshake, and held is a call that waits for one.
-	greeted bool
-	held    *jsonrpc.Request
+	// initialized says that the SDK has had a handshake, and waiting is a call that needs one first.
+	initialized bool
+	waiting     *jsonrpc.Request
 
 	mu  sync.Mutex
 	out io.Writer
@@ -100,8 +100,8 @@ func receive[T any](ctx context.Context, s *stream, from <-chan T) (value T, err
 // Read returns the next message. A call waits until the one before it is
 // answered; a notification, which may cancel that one, does not.
 func (s *stream) Read(ctx context.Context) (jsonrpc.Message, error) {
-	if call := s.held; call != nil {
-		s.held = nil
+	if call := s.waiting; call != nil {
+		s.waiting = nil
 		return call, s.begin(ctx, call, false)
 	}
 	message, err := s.next(ctx)
@@ -110,11 +110,11 @@ func (s *stream) Read(ctx context.Context) (jsonrpc.Message, error) {
 	case !ok || !call.IsCall() || call.Method == "subscriptions/listen": // which is never answered
 		return message, err
 	case call.Method == "initialize":
-		s.greeted = true
-	case !s.greeted && needsHandshake(call):
-		s.greeted, s.held = true, call
-		hello := &jsonrpc.Request{ID: call.ID, Method: "initialize", Params: json.RawMessage(`{"protocolVersion":"2025-06-18","capabilities":{}}`)}
-		return hello, s.begin(ctx, hello, true)
+		s.initialized = true
+	case !s.initialized && needsHandshake(call):
+		s.initialized, s.waiting = true, call
+		handshake := &jsonrpc.Request{ID: call.ID, Method: "initialize", Params: json.RawMessage(`{"protocolVersion":"2025-06-18","capabilities":{}}`)}
+		return handshake, s.begin(ctx, handshake, true)
 	}
 	return call, s.begin(ctx, call, false)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/sluice/sluice/internal/plain"
 )
 
-// maxFailing is how many calls in a row may fail before the run stops.
-const maxFailing = 3
+// maxFailuresInRow is how many calls in a row may fail before the run stops.
+const maxFailuresInRow = 3
 
 // request is a call with what its answer is checked against.
 type request struct {
@@ -49,16 +49,16 @@ func (r *run) end(req *request) {
 	case errors.Is(req.Err, context.Canceled):
 		return
 	case req.Err == nil:
-		r.failing = 0
+		r.failuresInRow = 0
 	case errors.Is(req.Err, model.ErrOverflow) && len(req.batch) > 1:
 		req.Retried = true
 		r.batchSize = min(r.batchSize, req.batch.size()/2)
 		r.queue.putBack(req.batch)
 	default:
 		r.report.Failures = append(r.report.Failures, req.Call)
-		r.failing++
+		r.failuresInRow++
 		lasting := errors.Is(req.Err, model.ErrLoggedOut) || errors.Is(req.Err, model.ErrUnreachable)
-		r.report.Stopped = r.report.Stopped || lasting || r.failing >= maxFailing
+		r.report.Stopped = r.report.Stopped || lasting || r.failuresInRow >= maxFailuresInRow
 	}
 	if r.Ended != nil {
 		r.Ended(req.Call)

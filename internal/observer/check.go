@@ -97,7 +97,7 @@ func (c checker) check(answer findAnswer) (map[*turn][]observe.Observation, erro
 			found[t] = append(found[t], o)
 		}
 	}
-	c.rejoin(found)
+	c.rekeyRejected(found)
 	return found, nil
 }
 
@@ -109,7 +109,7 @@ func (c checker) isKnown(key string) bool {
 // turn. It counts a finding that has none, and returns no turn for it.
 func (c checker) locate(raw json.RawMessage) (finding, *turn) {
 	f := parseFinding(raw)
-	if !saysSomething(f.Quote) {
+	if !isLongEnough(f.Quote) {
 		c.discarded.Malformed++
 		return f, nil
 	}
@@ -131,7 +131,7 @@ func (c checker) locate(raw json.RawMessage) (finding, *turn) {
 	return f, nil
 }
 
-func saysSomething(quote string) bool {
+func isLongEnough(quote string) bool {
 	return utf8.RuneCountInString(strings.TrimSpace(quote)) >= minQuote && strings.ContainsFunc(quote, unicode.IsLetter)
 }
 

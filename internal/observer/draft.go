@@ -12,7 +12,7 @@ import (
 func (c checker) draft(text, key string, t *turn) (string, error) {
 	text = strings.Join(strings.Fields(expansionUnescaper.Replace(text)), " ")
 	hasWording := func(k knownRule) bool { return k.key == key && k.worded }
-	if len(text) > maxDraft || slices.ContainsFunc(c.known, hasWording) || c.borrows(text, t) {
+	if len(text) > maxDraft || slices.ContainsFunc(c.known, hasWording) || c.quotesOtherSession(text, t) {
 		return "", nil
 	}
 	// Joining lines can complete a credential.
@@ -20,8 +20,8 @@ func (c checker) draft(text, key string, t *turn) (string, error) {
 	return text, err
 }
 
-// borrows reports whether draft has a phrase that the prompt holds only outside t's session.
-func (c checker) borrows(draft string, t *turn) bool {
+// quotesOtherSession reports whether draft has a phrase that the prompt holds only outside t's session.
+func (c checker) quotesOtherSession(draft string, t *turn) bool {
 	return slices.ContainsFunc(phrases(draft), func(phrase string) bool {
 		return len(c.phrases[phrase]) > 0 && !slices.Contains(c.phrases[phrase], t.session())
 	})

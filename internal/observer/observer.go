@@ -97,8 +97,8 @@ type run struct {
 	// batchSize is in bytes. It shrinks when a prompt overflows.
 	batchSize int
 	sessions  map[string]bool
-	// failing counts the calls that failed since the last good one.
-	failing int
+	// failuresInRow counts the calls that failed since the last good one.
+	failuresInRow int
 }
 
 func newRun(ws *workspace.Workspace, o Options) (*run, error) {

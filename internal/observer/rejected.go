@@ -37,9 +37,9 @@ func (r rejectedQuotes) find(t *turn, quote string) string {
 	return ""
 }
 
-// rejoin keeps a model from reviving a rule under a new key. Where a finding
+// rekeyRejected keeps a model from reviving a rule under a new key. Where a finding
 // quotes what the person turned down, all with its key are given to that rule.
-func (c checker) rejoin(found map[*turn][]observe.Observation) {
+func (c checker) rekeyRejected(found map[*turn][]observe.Observation) {
 	renamed := map[string]string{}
 	for _, t := range c.batch {
 		for _, o := range found[t] {

@@ -93,20 +93,19 @@ func (c *corpus) entries() iter.Seq[entry] {
 	}
 }
 
-// use is one occurrence of a term.
-type use struct{ document, position int32 }
+type occurrence struct{ document, position int32 }
 
-// uses returns the occurrences of a term in the documents that are searched, by document.
-func (c *corpus) uses(term key) []use {
-	var uses []use
+// occurrences returns those of a term in the documents that are searched, by document.
+func (c *corpus) occurrences(term key) []occurrence {
+	var occurrences []occurrence
 	offset := 0
 	for _, s := range c.sources {
-		for document, position := range s.uses(term) {
+		for document, position := range s.occurrences(term) {
 			if c.groupOf[offset+document] != notSearched {
-				uses = append(uses, use{int32(offset + document), int32(position)})
+				occurrences = append(occurrences, occurrence{int32(offset + document), int32(position)})
 			}
 		}
 		offset += s.size()
 	}
-	return uses
+	return occurrences
 }

@@ -29,18 +29,18 @@ func queryTerms(text string) []term {
 // its group. That is 0 without a match, and about 1 where each term occurs once.
 func (c *corpus) lexicalScores(terms []term) []float64 {
 	s := newScorer(c)
-	uses, rarity, full := map[key][]use{}, map[key]float64{}, 0.0
+	occurrences, rarity, full := map[key][]occurrence{}, map[key]float64{}, 0.0
 	for _, t := range terms {
-		if _, seen := uses[t.key]; !seen {
-			uses[t.key] = c.uses(t.key)
-			rarity[t.key] = s.addTerm(uses[t.key])
+		if _, seen := occurrences[t.key]; !seen {
+			occurrences[t.key] = c.occurrences(t.key)
+			rarity[t.key] = s.addTerm(occurrences[t.key])
 			full += rarity[t.key]
 		}
 	}
 	terms = slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.joined })
 	for i := 1; i < len(terms); i++ {
 		if a, b := terms[i-1], terms[i]; a.key != b.key {
-			s.addPair(uses[a.key], uses[b.key], b.position-a.position, pairWeight*(rarity[a.key]+rarity[b.key])/2)
+			s.addPair(occurrences[a.key], occurrences[b.key], b.position-a.position, pairWeight*(rarity[a.key]+rarity[b.key])/2)
 		}
 	}
 	for number, score := range s.documents {
@@ -84,15 +84,15 @@ func (s *scorer) meanLength(e entry) *mean {
 	return &s.saidLength
 }
 
-// addTerm scores the uses of one term, and returns its rarity among the documents.
-func (s *scorer) addTerm(uses []use) float64 {
-	byDocument := tally(uses, func(u use) int32 { return u.document })
+// addTerm scores the occurrences of one term, and returns its rarity among the documents.
+func (s *scorer) addTerm(occurrences []occurrence) float64 {
+	byDocument := tally(occurrences, func(u occurrence) int32 { return u.document })
 	rarity := inverseFrequency(len(byDocument), s.size)
 	for _, t := range byDocument {
 		e := s.entry(int(t.of))
 		s.documents[t.of] += rarity * saturate(t.count, float64(e.row().length())/s.meanLength(e).value())
 	}
-	byGroup := tally(uses, func(u use) int32 { return s.groupOf[u.document] })
+	byGroup := tally(occurrences, func(u occurrence) int32 { return s.groupOf[u.document] })
 	groupRarity := inverseFrequency(len(byGroup), len(s.groups))
 	for _, t := range byGroup {
 		s.groups[t.of] += groupRarity * saturate(t.count, s.groupLengths[t.of]/s.groupLength.value())
@@ -101,7 +101,7 @@ func (s *scorer) addTerm(uses []use) float64 {
 }
 
 // addPair adds score to each document in which two terms are about as near as in the query.
-func (s *scorer) addPair(first, second []use, distance int, score float64) {
+func (s *scorer) addPair(first, second []occurrence, distance int, score float64) {
 	reach, scored := int32(distance+pairSlack), int32(notSearched)
 	for len(first) > 0 && len(second) > 0 {
 		a, b := first[0], second[0]
@@ -119,10 +119,10 @@ func (s *scorer) addPair(first, second []use, distance int, score float64) {
 
 type tallied struct{ of, count int32 }
 
-// tally counts the runs of uses that have the same owner.
-func tally(uses []use, owner func(use) int32) []tallied {
+// tally counts the runs of occurrences that have the same owner.
+func tally(occurrences []occurrence, owner func(occurrence) int32) []tallied {
 	var runs []tallied
-	for _, u := range uses {
+	for _, u := range occurrences {
 		if of := owner(u); len(runs) == 0 || runs[len(runs)-1].of != of {
 			runs = append(runs, tallied{of: of})
 		}

@@ -61,15 +61,15 @@ func (r row) reply() bool        { return r[rowReply] != 0 }
 
 // postings say where one term is used.
 type postings struct {
-	// data has two varints for each use: the step from the document of the use
+	// data has two varints for each occurrence: the step from the document of the occurrence
 	// before, and the position in this one.
 	data []byte
 	// lastDocument is known only while the segment is built.
 	lastDocument int
 }
 
-// uses yields the document and position of each use of a term, by document.
-func (s *segment) uses(term key) iter.Seq2[int, int] {
+// occurrences yields the document and position of each occurrence of a term, by document.
+func (s *segment) occurrences(term key) iter.Seq2[int, int] {
 	return func(yield func(document, position int) bool) {
 		p := s.postings[term]
 		if p == nil {

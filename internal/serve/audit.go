@@ -73,8 +73,8 @@ type auditLog struct {
 	anonymous *rate.Limiter
 	unlogged  int
 	failing   bool
-	// torn is set if the file ends with part of a line.
-	torn bool
+	// partialLine is set if the file ends with part of a line.
+	partialLine bool
 }
 
 func openAuditLog(path string, warn func(error)) (*auditLog, error) {
@@ -106,14 +106,14 @@ func (l *auditLog) write(rec record) error {
 }
 
 func (l *auditLog) append(line []byte) error {
-	if l.torn {
+	if l.partialLine {
 		line = append([]byte("\n"), line...)
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err == nil {
 		n, writeErr := file.Write(line)
 		if n > 0 {
-			l.torn = line[n-1] != '\n'
+			l.partialLine = line[n-1] != '\n'
 		}
 		err = errors.Join(writeErr, file.Close())
 	}

@@ -29,8 +29,8 @@ type source struct {
 
 // snapshot is one state of the repo, and the replies that were made from it.
 type snapshot struct {
-	repo   *contextrepo.Repo
-	screen screen
+	repo      *contextrepo.Repo
+	leakCheck leakCheck
 
 	mu      sync.Mutex
 	replies map[replyKey]*reply
@@ -67,7 +67,7 @@ func (s *source) reopen() error {
 		s.current = nil
 		return err
 	}
-	s.current = &snapshot{repo: repo, screen: newScreen(repo, s.opts.Scanner), replies: map[replyKey]*reply{}}
+	s.current = &snapshot{repo: repo, leakCheck: newLeakCheck(repo, s.opts.Scanner), replies: map[replyKey]*reply{}}
 	var problems []error
 	for _, f := range repo.Files {
 		if f.Listed && f.Problem != nil {
@@ -118,7 +118,7 @@ func (s *source) load(q contextrepo.Request) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, err := current.screen.check(c)
+	flags, err := current.leakCheck.check(c)
 	if err != nil {
 		s.opts.Warn(err)
 		return nil, errUnavailable

@@ -8,10 +8,10 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// screen checks a finished reply for credentials and for lines of a higher tier,
+// leakCheck checks a finished reply for credentials and for lines of a higher tier,
 // independently of the loader. Such a line is only flagged: to remove it would tell
 // the caller that a higher tier has it.
-type screen struct {
+type leakCheck struct {
 	scanner *redact.Scanner
 	// origins has the place of each line in the highest tier that holds it.
 	origins map[string]origin
@@ -39,8 +39,8 @@ const (
 // minCopiedLine is in bytes. Shorter lines are alike by chance.
 const minCopiedLine = 16
 
-func newScreen(repo *contextrepo.Repo, scanner *redact.Scanner) screen {
-	s := screen{scanner, map[string]origin{}}
+func newLeakCheck(repo *contextrepo.Repo, scanner *redact.Scanner) leakCheck {
+	s := leakCheck{scanner, map[string]origin{}}
 	for _, f := range repo.Files {
 		for _, e := range f.Entries {
 			for i, line := range strings.Split(e.Text, "\n") {
@@ -64,7 +64,7 @@ func lineKey(line string) string {
 }
 
 // check also masks any credential that the loader left. After an error, nothing may be sent.
-func (s screen) check(c *contextrepo.Context) ([]flag, error) {
+func (s leakCheck) check(c *contextrepo.Context) ([]flag, error) {
 	masked, findings, err := s.scanner.Redact(c.Text)
 	if err != nil {
 		return nil, err
