@@ -118,11 +118,15 @@ var examples = map[string][]example{
 			kept: "no mocks",
 		},
 		{text: "<in-app-browser-context source=\"a\">x</in-app-browser-context>\n\n## My request:\nwhy?", kept: "why?"},
+		{text: "<TASK>add fees</TASK>", kept: "<TASK>add fees</TASK>"}, {text: "<Modal open={on}>Pay</Modal>", kept: "<Modal open={on}>Pay</Modal>"},
+		{text: "# Diff comments:\n\n## Comment 1\nComment: wrap it\n\n## My request:\n", kept: "wrap it"},
 		{text: "<div>Pay</div>", kept: "<div>Pay</div>"}, {text: "<task>add fees</task>", kept: "<task>add fees</task>"},
 	},
 	"unknown-wrapper": {
 		{text: "<new_context>x</new_context>", noID: true}, {text: "<nudge at=\"1\">x</nudge>", source: "user"},
 		{text: "<new-notice>x</new-notice>\n<other-notice>y</other-notice>"},
+		{text: "<Reminder>Sign it.</Reminder>"}, {text: "<NOTICE\tat=\"1\">x</NOTICE>"}, {text: "<ci.result>x</ci.result>\n<context>y</context>"},
+		{text: "<a-list><a-list>1</a-list><a-list>2</a-list></a-list>"},
 		{text: "<wake-up reason=\"timer\"/>"}, {text: "<new_context>x</new_context>\n<end-mark/>"},
 	},
 	"copy":         {{text: "x", marks: ingest.Copy}},
@@ -172,7 +176,7 @@ var anyFormat = rapid.SampledFrom([]ingest.Format{ingest.Copilot, ingest.Capture
 func TestAPersonWhoQuotesATagIsStillAPerson(t *testing.T) {
 	tags := rapid.SampledFrom([]string{"skill-context", "system_notification", "task-notification", "environment_context", "bash-stdout"})
 	rapid.Check(t, func(t *rapid.T) {
-		text := fmt.Sprintf(rapid.SampledFrom([]string{"why <%[1]s>?", "<%[1]s> is in the UI", "<%[1]s>a</%[1]s> and <%[1]s>b</%[1]s>, why?", "I see <%[1]s>x</%[1]s>"}).Draw(t, "form"), tags.Draw(t, "tag"))
+		text := fmt.Sprintf(rapid.SampledFrom([]string{"why <%[1]s>?", "<%[1]s> is in the UI", "<%[1]s>a</%[1]s> and <%[1]s>b</%[1]s>, why?", "I see <%[1]s>x</%[1]s>", "<%[1]s>a</%[1]s> should be <%[1]s>b</%[1]s>"}).Draw(t, "form"), tags.Draw(t, "tag"))
 		e := ingest.Event{Kind: ingest.User, Format: anyFormat.Draw(t, "format"), Text: text}
 		if e.Format == ingest.Claude {
 			e.Source = "typed"

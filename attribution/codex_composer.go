@@ -45,7 +45,7 @@ var (
 func comments(context string) []string {
 	var bodies []string
 	for _, block := range commentHeading.Split(context, -1)[1:] {
-		_, body, _ := strings.Cut(block, "\nComment:\n")
+		_, body, _ := strings.Cut(block, "\nComment:")
 		body = strings.TrimSpace(nextSection.Split(body, 2)[0])
 		if body != "" && !reviewFinding.MatchString(body) {
 			bodies = append(bodies, body)

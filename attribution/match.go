@@ -68,7 +68,7 @@ func openingTag(text string) string {
 	if !strings.HasPrefix(text, "<") {
 		return ""
 	}
-	end := strings.IndexAny(text[:min(len(text), 64)], ">/ \n")
+	end := strings.IndexAny(text[:min(len(text), 64)], ">/ \t\r\n")
 	return text[1:max(1, end)]
 }
 
@@ -129,33 +129,33 @@ var peoplesTags = strings.Fields(`task context instructions goal rules prompt qu
 	pasted_content a body br button code dependency details div footer form h1 h2 h3 head header hr html img input label li main nav ol p pre
 	project script section select span style svg table td template tr ul`)
 
-var tagName = regexp.MustCompile(`^[a-zA-Z][\w:-]*$`)
+var tagName = regexp.MustCompile(`^[a-zA-Z][\w:.-]*$`)
 
-// inUnknownWrapper matches a message that is wholly wrapped, in one element or in
-// several, under tags other than those that people use.
+// inUnknownWrapper matches a message that is nothing but elements, of which the
+// first has a tag that people do not use.
 func inUnknownWrapper(m message) bool {
-	isProgramTag := func(tag string) bool {
-		if !tagName.MatchString(tag) || slices.Contains(peoplesTags, tag) {
-			return false
-		}
-		// The logs that have no ids predate the wrappers whose tag is one word.
-		return strings.ContainsAny(tag, "-_") || m.hasID && tag == strings.ToLower(tag)
+	first := openingTag(m.text)
+	// The logs that have no ids predate the wrappers whose tag is one word.
+	if slices.Contains(peoplesTags, strings.ToLower(first)) || !m.hasID && !strings.ContainsAny(first, "-_") || isJSX(m.text) {
+		return false
 	}
 	text := m.text
-	for tag := openingTag(text); isProgramTag(tag); tag = openingTag(text) {
+	for tag := first; tagName.MatchString(tag); tag = openingTag(text) {
 		closer := "</" + tag + ">"
 		if opener, _, _ := strings.Cut(text, ">"); strings.HasSuffix(opener, "/") {
 			closer = "/>"
-		} else if strings.HasSuffix(text, closer) {
-			return true
 		}
 		_, rest, closed := strings.Cut(text, closer)
-		if text = strings.TrimSpace(rest); closed && text == "" {
+		// With no second opening tag, all before the last closing one is the body.
+		if text = strings.TrimSpace(rest); closed && (text == "" || strings.HasSuffix(text, "</"+tag+">") && !strings.Contains(text, "<"+tag)) {
 			return true
 		}
 	}
 	return false
 }
+
+// isJSX matches a pasted component, whose tag could be any word with a capital.
+var isJSX = regexp.MustCompile(`^<[A-Z](?s:.*)(?:\w=\{|className=|\{\w[\w.]*\}\s*<)`).MatchString
 
 // cutLast is [strings.Cut] at the last separator.
 func cutLast(text, separator string) (before, after string, found bool) {

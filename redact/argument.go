@@ -1,9 +1,7 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // passwordPlaces is where well-known functions take a password, counted from 0.
@@ -76,9 +74,7 @@ func arguments(text string, at int) (args []value, end int) {
 }
 
 var (
-	readsPassword = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)passw|passphrase|sudo -S|kinit|cryptsetup|sshpass|unlock|\blogin\b|-token\b|secrets? (?:set|put|create|add)|pass insert`)
-	})
+	readsPassword     = lazyRegexp(`(?i)passw|passphrase|sudo -S|kinit|cryptsetup|sshpass|unlock|\blogin\b|-token\b|secrets? (?:set|put|create|add)|pass insert`)
 	hereOperatorBytes = setOf("<-~")
 )
 

@@ -1,32 +1,24 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const minCardDigits = 14
 
 var (
-	cardBytes  = setOf(digitChars + " -")
-	cardNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:\d{4}[ -]\d{4}[ -]\d{4}[ -]\d{4}|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{14,19})\b`)
-	})
-	cardIssuer = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:4\d|5[0-8]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}|[46]\d{18})$`)
-	})
-	securityCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:\bcv[vc]2?|security code)(?: is|[ "':=])+(\d{3,4})\b`)
-	})
-	cardWords = wordsOf("card cards cardnumber creditcard cc ccn pan visa mastercard amex discover jcb diners debit credit cvv cvc exp expiry expires charge charged pay karte kreditkarte carte tarjeta")
+	cardBytes    = setOf(digitChars + " -.\u00a0")
+	cardNumber   = lazyRegexp(strings.ReplaceAll(`\b(?:\d{4}_\d{4}_\d{4}_\d{4}|\d{4}_\d{6}_\d{4,5}|\d{14,19})\b`, "_", `(?:  ?|[-.\x{a0}])`))
+	cardIssuer   = lazyRegexp(`^(?:(?:4\d|5[0-8]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}|[46]\d{18})$`)
+	securityCode = lazyRegexp(`(?i)(?:\bcv[vc]2?|security code)(?: is|[ "':=])+(\d{3,4})\b`)
+	cardWords    = wordsOf("card cards cardnumber creditcard cc ccn pan visa mastercard amex discover jcb diners debit credit cvv cvc exp expiry expires charge charged pay karte kreditkarte carte tarjeta")
 	// testCards are payment providers' test numbers. Most others have few different digits, and are told by that.
 	testCards = wordsOf("378282246310005 371449635398431 378734493671000 4012888888881881 6011000990139424 3530111333300000 3566002020360505 30569309025904 38520000023237 2223003122003222 4000002500003155 4000002760003184")
 )
 
 func inNumber(text string, probe span) bool {
-	return digits[text[probe.start]] || digits.at(text, probe.end) && cardBytes[text[probe.start]]
+	return digits[text[probe.start]] || (digits.at(text, probe.end) || digits.at(text, probe.start-1)) && cardBytes[text[probe.start]]
 }
 
 // readCard finds the card number around an offset, and its security code.

@@ -1,9 +1,7 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // readUnderHeading finds the values that are listed, one on each line, under a heading that labels them.
@@ -17,41 +15,58 @@ func readUnderHeading(text string, keyword span) (values []span) {
 	}
 	heading, l := strings.TrimSpace(line.of(text)), labelAt(text, keyword)
 	rest := text[min(l.name.end, line.end):line.end]
-	marked := hasAnyPrefix(heading, "#", "**", "[", "==") || strings.HasSuffix(heading, ":") ||
+	titled := hasAnyPrefix(heading, "#", "**", "==", "<h")
+	marked := titled || strings.HasPrefix(heading, "[") || strings.HasSuffix(heading, ":") ||
 		hasAnyPrefix(strings.TrimLeft(text[line.end+1:], " |"), "--", "==", "+-", "──")
 	if !marked && (!isTitle(heading) || strings.Contains(rest, ".")) || otherSubjects.hasWordOf(rest) || attributeWords.has(lastWord(rest)) {
 		return nil
 	}
-	skipped := 0
+	// Under "Token fixes", where the label only qualifies another noun, hex values are commits.
+	next := rest[blanks.skip(rest, 0, 1):]
+	next = next[:letters.skip(next, 0, maxName)]
+	qualifies := next != "" && !continuations.has(next) && !variantWords.has(next) && !listWords.has(next)
+	skipped, inIntro := 0, titled
 	for row := range linesAfter(text, line.end) {
-		if s := strings.TrimSpace(row.of(text)); !alnums.any(s) || strings.HasPrefix(s, "```") {
-			if skipped++; skipped > 3 {
+		name, v := listItem(text, row)
+		s, whole := v.of(text), strings.TrimSpace(row.of(text))
+		isIntro := inIntro && hasAnyPrefix(whole[max(0, len(whole)-1):], ".", ":") && !digits.hasRun(whole, 6) && !otherSubjects.hasWordOf(whole) && cueOfName(whole) == noCue
+		if isIntro || !alnums.any(whole) || hasAnyPrefix(whole, "```", "<ul>", "<ol>") {
+			if skipped++; skipped > 4 {
 				break
 			}
 			continue
 		}
-		name, v := listItem(text, row)
-		s := v.of(text)
 		isCall := strings.Contains(s, "(") && strings.HasSuffix(strings.TrimRight(s, ":;"), ")")
 		if s == "" || isCall || cueOfName(name+" "+s) != noCue && (name != "" || !digits.any(s)) {
 			break // The list has ended, or the line has a label of its own.
 		}
-		describes := attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name)
-		if skipped = 0; !describes && (l.isStated(s, marked && name == "", false) || l.isStatedHex(s) && (marked || l.cue() > weakCue)) {
+		skipped, inIntro = 0, false
+		if attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name) || qualifies && len(s) != 32 && isHashOrID(s) {
+			continue
+		}
+		if l.isStated(s, marked && name == "", false) || l.isStatedHex(s) && (marked || l.cue() > weakCue) || marked && hexes.all(s) && l.cue().accepts(s) {
 			values = append(values, v)
 		}
 	}
 	return values
 }
 
-var listLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)?(\S+)[ \t\r|]*(?:[ \t][(#].*)?$`)
-})
+// listWords follow a label in a heading and leave it the subject.
+var listWords = wordsOf("list lists and or are used needed")
+
+var listLine = lazyRegexp(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] +)?|<li>)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)??` +
+	`(\S+?)(?:</li>)?[ \t\r|]*(?:[ \t][(#].*)?$`)
+
+// describedLine is a line whose long first word is followed by a remark.
+var describedLine = lazyRegexp(`^[ \t>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(\S{20,}) +(?:[-–—]|<-|//) +(.*)`)
 
 // listItem reads a line that holds one word, perhaps after a bullet and a name.
 func listItem(text string, row span) (name string, v span) {
 	if row.len() > maxRow || strings.Count(strings.TrimSpace(row.of(text)), " ") > 8 {
 		return "", span{}
+	}
+	if m := describedLine().FindStringSubmatchIndex(row.of(text)); m != nil && hasRandomRun(row.of(text)[m[2]:m[3]], 20) {
+		return row.of(text)[m[4]:m[5]], unquoted(text, span{m[2], m[3]}.shift(row.start))
 	}
 	m := listLine().FindStringSubmatchIndex(row.of(text))
 	if m == nil {
@@ -63,10 +78,8 @@ func listItem(text string, row span) (name string, v span) {
 	return name, unquoted(text, trim(text, span{m[4], m[5]}.shift(row.start), ","))
 }
 
-var recoveryCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^(?:[\\s,;|*•>`\"'\\[\\]-]|\\d{1,2}[.)] |and |```\\w+\\n)*" +
-		`(\d{3,4}(?: \d{3,4})+\b|[A-Za-z0-9]{3,8}(?:-[A-Za-z0-9]{3,8})+\b|[A-Za-z0-9]{6,32}\b|[a-z0-9]{4}(?: [a-z0-9]{4}){1,7}\b)`)
-})
+var recoveryCode = lazyRegexp("^(?:[\\s,;|*•>`\"'\\[\\]-]|\\d{1,2}[.)] |and |```\\w+\\n)*" +
+	`(\d{3,4}(?: \d{3,4})+\b|[A-Za-z0-9]{3,8}(?:-[A-Za-z0-9]{3,8})+\b|[A-Za-z0-9]{6,32}\b|[a-z0-9]{4}(?: [a-z0-9]{4}){1,7}\b)`)
 
 // readRecoveryCodes finds the list of codes that follows its name.
 func readRecoveryCodes(text string, keyword span) (codes []span) {

@@ -1,17 +1,13 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 var (
 	fieldOperatorBytes = setOf("\\\"'`*:=> \t")
 	// nameField matches a field that says what a record holds, in JSON, YAML, XML, HCL or options.
-	nameField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:(?:name|key|id|label|type|title|variable|field|header|purpose|setting|parameter)[\\"'*]*[ \t]*[:=>]+|--?(?:name|key|n|secret-id) |(?:variable|output) )[ \t\\"'*]*([\w./:-]+(?: [A-Za-z]+\b){0,2})`)
-	})
+	nameField = lazyRegexp(`(?i)(?:(?:name|key|id|label|type|title|variable|field|header|purpose|setting|parameter)[\\"'*]*[ \t]*[:=>]+|--?(?:name|key|n|secret-id) |(?:variable|output) )[ \t\\"'*]*([\w./:-]+(?: [A-Za-z]+\b){0,2})`)
 )
 
 func endsFieldName(text string, keyword span) bool {

@@ -3,9 +3,7 @@ package redact
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // personalRules find personal data, by the name under which a user asks for
@@ -80,10 +78,8 @@ func readEmail(text string, at span) span {
 
 // phoneNumber matches international and North American numbers, and as its
 // group any other number, which needs a word that calls it one.
-var phoneNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\+[1-9](?:[ .-]?\(?\d\)?){7,14}|(?:1[ .-])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[ .-]\d{4}|` +
-		`\(?0[1-9]\d{1,3}\)?[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?:[ .]\d\d){4}|(\(?\d(?:\)?[ ./-]?\d){6,13}))\b`)
-})
+var phoneNumber = lazyRegexp(`^(?:\+[1-9](?:[ .-]?\(?\d\)?){7,14}|(?:1[ .-])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[ .-]\d{4}|` +
+	`\(?0[1-9]\d{1,3}\)?[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?:[ .]\d\d){4}|(\(?\d(?:\)?[ ./-]?\d){6,13}))\b`)
 
 var phoneBytes = setOf(digitChars + "+() ./-")
 

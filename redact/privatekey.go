@@ -1,9 +1,7 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 const (
@@ -14,14 +12,10 @@ const (
 )
 
 var (
-	keyHeader = sync.OnceValue(func() *regexp.Regexp {
-		const field = `(?:(?:\s|\\[nr])+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*`
-		return regexp.MustCompile(`^(?i:BEGIN)[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?(?: ?-{3,5}|[—–]+-?)` + field)
-	})
-	keyFooter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^END[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?(?: ?-{3,5}|[—–]+-?)`)
-	})
-	dashes = setOf("-")
+	keyHeader = lazyRegexp(`^(?i:BEGIN)[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?(?: ?-{3,5}|[—–]+-?)` +
+		`(?:(?:\s|\\[nr])+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*`)
+	keyFooter = lazyRegexp(`^END[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?(?: ?-{3,5}|[—–]+-?)`)
+	dashes    = setOf("-")
 )
 
 // readPrivateKey finds a key from its first line or, if that was not pasted, from its last.
@@ -54,10 +48,8 @@ func readKeyBody(text string, keyword span) span {
 
 // keyOpening matches how PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start in
 // base64, and a PEM key that was encoded once more.
-var keyOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:MII...IBA(?:DANBgkqhkiG9w0|AK[BC])|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE|` +
-		`LS0tLS1CRUdJTi.{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))`)
-})
+var keyOpening = lazyRegexp(`^(?:MII...IBA(?:DANBgkqhkiG9w0|AK[BC])|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE|` +
+	`LS0tLS1CRUdJTi.{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))`)
 
 var headingBytes = setOf(digitChars + "- \t\r\n")
 

@@ -90,3 +90,8 @@ func (r *rule) appendMatches(finds []find, text string, window span) []find {
 	}
 	return finds
 }
+
+// lazyRegexp compiles a pattern on first use, so that a command which needs none starts quickly.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

@@ -82,8 +82,13 @@ var layoutRules = []*rule{
 			"## API keys (staging)\n\n- <alnum:32>\n- <hex:32>", "Passwords\n=========\n1. <password:12>\n2. `<alnum:10>5`",
 			"**Credentials**\n- staging: <password:14>\n- production: <password:14>", " api_key\n---------\n <hex:32>",
 			"# Secrets\n\nbilling <alnum:32>\nmaps <hex:32>", "API KEY\n<hex:32>",
+			"### Tokens\n- ci: <hex:40>\n- cd: <hex:24>", "## Tokens\n\nBoth expire in May.\n\n- [ ] <hex:64>\n- <hex:40> — staging",
+			"<h3>API tokens</h3>\n<ul>\n<li><alnum:32></li>\n</ul>",
 		},
-		benign: []string{"## Public keys\n\n- <b64:43>=", "secrets:\n  - tls-cert-2026", "## Token fixes\n- commit: <hex:40>", "passwd\npython311", "return ErrCredential\ncase !utf8.ValidString(a) || b:"},
+		benign: []string{
+			"## Public keys\n\n- <b64:43>=", "secrets:\n  - tls-cert-2026", "## Token fixes\n- commit: <hex:40>", "## Token fixes\n- <hex:40>",
+			"passwd\npython311", "return ErrCredential\ncase !utf8.ValidString(a) || b:",
+		},
 	},
 	{
 		name:     "recovery-code",
@@ -106,8 +111,11 @@ var paymentRules = []*rule{
 		stride:  minCardDigits,
 		gate:    inNumber,
 		readAll: readCard,
-		secret:  []string{"it declines 4539 1488 <>0343 6467, exp 12/29", "amex 3742-<>454554-00126", "visa 45391488<>03436467", "card number: <digits:16>"},
-		benign:  []string{"use card 4242 4242 4242 4242", "order 45391488<>03436467", "4539 1488 0343 6468", "card at 0.45391488<>03436467", "card number 1234 5678 9012 3456"},
+		secret: []string{
+			"it declines 4539 1488 <>0343 6467, exp 12/29", "amex 3742-<>454554-00126", "visa 45391488<>03436467", "card number: <digits:16>",
+			"4539\u00a01488\u00a0<>0343\u00a06467", "4539  1488  <>0343  6467", "4539.1488.<>0343.6467",
+		},
+		benign: []string{"use card 4242 4242 4242 4242", "order 45391488<>03436467", "4539 1488 0343 6468", "card at 0.45391488<>03436467", "card number 1234 5678 9012 3456"},
 	},
 	{
 		name:   "wallet-phrase",
@@ -119,7 +127,10 @@ var paymentRules = []*rule{
 			"orbit velvet canyon maple tiger <>lunar ozone pepper ribbon walnut glove harbor",
 			"1. orbit\n2. velvet\n3. canyon\n4. maple\n5. tiger\n6. <>lunar\n7. ozone\n8. pepper\n9. ribbon\n10. walnut\n11. glove\n12. harbor",
 		},
-		benign: []string{"test test test test test test test test test test test junk"},
+		benign: []string{
+			"test test test test test test test test test test test junk",
+			"travel, food, music, sport, garden, health, movie, photo, <>science, nature, family, art", "tags: animal bird cat dog fish horse <>lion monkey tiger wolf zebra rabbit",
+		},
 	},
 	{
 		name:     "seed-phrase",

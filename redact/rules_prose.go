@@ -85,10 +85,10 @@ var proseRules = []*rule{
 	},
 }
 
-// endsInGroups is a quick test for four-letter groups soon after a keyword.
+// endsInGroups is a quick test for random four-letter groups soon after a keyword.
 func endsInGroups(text string, keyword span) bool {
 	for i := keyword.end; i < min(keyword.end+48, len(text)-10); i++ {
-		if text[i] == ' ' && text[i+5] == ' ' && text[i+10] == ' ' {
+		if text[i] == ' ' && text[i+5] == ' ' && text[i+10] == ' ' && isRandom(text[max(0, i-4):min(len(text), i+15)]) {
 			return true
 		}
 	}

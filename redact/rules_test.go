@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"math/rand/v2"
 	"regexp"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/cosmos/go-bip39"
 )
 
 var (
@@ -106,5 +109,21 @@ func TestRuleExamples(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPhraseWrittenAsAListIsToldByItsChecksum(t *testing.T) {
+	for seed := range byte(30) {
+		entropy := sha256.Sum256([]byte{seed})
+		phrase, err := bip39.NewMnemonic(entropy[:16+seed%2*16])
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, gap := range []string{", ", "\n- ", `", "`} {
+			text := "use " + strings.ReplaceAll(phrase, " ", gap)
+			if _, findings := mustRedact(t, new(Scanner), text); len(findings) == 0 {
+				t.Errorf("does not find %q", text)
+			}
+		}
 	}
 }

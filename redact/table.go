@@ -1,10 +1,8 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // maxRow is how far a header's line, or a record, may reach from its label.
@@ -113,7 +111,7 @@ var spaceOnly = setOf(" ")
 
 var (
 	columnListBytes = setOf(alnumChars + "_, \t\r\n\"`[]")
-	insertedRows    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\)\s*(?i:values?\s*\(|from stdin;)`) })
+	insertedRows    = lazyRegexp(`^\)\s*(?i:values?\s*\(|from stdin;)`)
 )
 
 // readInserted finds a column's values in SQL's INSERT and COPY.

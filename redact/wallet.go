@@ -98,7 +98,32 @@ func readPhrase(text string, probe span) span {
 		}
 		start = previous.start
 	}
-	return phraseFrom(text, start, minPhraseWords-2, isWalletWord)
+	found := phraseFrom(text, start, minPhraseWords-2, isWalletWord)
+	if found.len() == 0 || isWordList(text, found) && !hasChecksum(found.of(text)) {
+		return span{}
+	}
+	return found
+}
+
+// listNames introduce words that are no phrase.
+var listNames = wordsOf("tag tags label labels category categories keywords topics genres options choices items")
+
+// isWordList reports whether words are written as a list of things. A wallet
+// parts them with spaces or numbers, and a mistyped phrase fails its checksum.
+func isWordList(text string, words span) bool {
+	return listNames.has(wordBefore(text, words).of(text)) ||
+		strings.Count(words.of(text), ",")+strings.Count(words.of(text), "- ") >= minPhraseWords-1
+}
+
+// hasChecksum allows for a word or two of the sentence before the phrase.
+func hasChecksum(phrase string) bool {
+	list := slices.Collect(letters.runs(strings.ToLower(phrase)))
+	for skip := range len(list)%3 + 1 {
+		if _, err := bip39.MnemonicToByteArray(strings.Join(list[skip:][:len(list)/3*3], " ")); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // readLabelledPhrase finds a phrase after its name, even if it is misspelt or from another word list.

@@ -5,10 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -111,9 +109,7 @@ func joinEscaped(words []string, separator string) string {
 	return strings.Join(escaped, separator)
 }
 
-var markerLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:[\s>]|[-*+] |\d+[.)] )*)<!-- *sluice:(begin|end)\b(?:([^<>]*)-->\s*$)?`)
-})
+var markerLine = lazyRegexp(`^((?:[\s>]|[-*+] |\d+[.)] )*)<!-- *sluice:(begin|end)\b(?:([^<>]*)-->\s*$)?`)
 
 // marker is a line that opens or closes a block.
 type marker struct {

@@ -33,8 +33,8 @@ func fencedLines(markdown string) (ends map[int]bool, openFence int) {
 }
 
 var (
-	layoutTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?(?:p|ul|code)>|\s`) })
-	link      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<a href="(?:mailto:)?([^"]*)">([^<]*)</a>`) })
+	layoutTag = lazyRegexp(`</?(?:p|ul|code)>|\s`)
+	link      = lazyRegexp(`<a href="(?:mailto:)?([^"]*)">([^<]*)</a>`)
 )
 
 // rendered is what Markdown says, in a form that a formatter does not change:
@@ -51,4 +51,9 @@ func rendered(markdown string) string {
 	return layoutTag().ReplaceAllString(unlinked, "")
 }
 
-var mergeConflict = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^<{7,}\s.*?^>{7,}(?:\s|\z)`) })
+var mergeConflict = lazyRegexp(`(?ms)^<{7,}\s.*?^>{7,}(?:\s|\z)`)
+
+// lazyRegexp compiles a pattern on first use, so that a command which needs none starts quickly.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

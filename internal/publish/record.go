@@ -5,9 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -24,9 +22,7 @@ const (
 	primaryHeading = "\n## Primary Memory\n\n"
 )
 
-var recordName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^sluice-([a-z0-9]{1,64})-[0-9a-f]{12}\.md$`)
-})
+var recordName = lazyRegexp(`^sluice-([a-z0-9]{1,64})-[0-9a-f]{12}\.md$`)
 
 // record is one of sluice's memory-v1 records. Context-kit refuses other bytes
 // under an id that it knows, so the id ends with a hash of all the rest.

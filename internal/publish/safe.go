@@ -1,9 +1,7 @@
 package publish
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,9 +10,7 @@ import (
 
 // opener matches up to the character that would make a line a heading, a list,
 // a quotation, a fence, a rule, a checkbox or the definition of a link.
-var opener = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:([-+=#>~\[])|([*_])(?: |[*_ ]*$)|\d+([.)])(?: |$))`)
-})
+var opener = lazyRegexp(`^(?:([-+=#>~\[])|([*_])(?: |[*_ ]*$)|\d+([.)])(?: |$))`)
 
 // SafeLine makes text one line of Markdown that is safe to give an agent. It has
 // no structure but its emphasis and code spans, and no @path in it makes an agent

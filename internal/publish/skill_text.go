@@ -3,15 +3,13 @@ package publish
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/sluice/sluice/internal/plain"
 )
 
-var notInSkillName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9]+`) })
+var notInSkillName = lazyRegexp(`[^a-z0-9]+`)
 
 // skillName is a rule's first words and the start of its id, which keeps it apart
 // from the person's own skills. The format allows 64 of a-z, 0-9 and single hyphens.
@@ -42,10 +40,10 @@ func skillRoute(r approved) string {
 func skillLine(line string) string { return strings.ReplaceAll(line, "!`", "! `") }
 
 var (
-	linePrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6}) +)?`) })
-	fenceLine  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^\\s*(?:```+|~~~+)[\\w+-]*\\s*$") })
+	linePrefix = lazyRegexp(`^\s*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6}) +)?`)
+	fenceLine  = lazyRegexp("^\\s*(?:```+|~~~+)[\\w+-]*\\s*$")
 	// liveInFence is what an agent or sluice would act on even inside a code fence.
-	liveInFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)(?:^|[^A-Za-z0-9])@|<!--|-->|!`|```!|^[<>]{7}") })
+	liveInFence = lazyRegexp("(?m)(?:^|[^A-Za-z0-9])@|<!--|-->|!`|```!|^[<>]{7}")
 )
 
 // skillSteps keeps a workflow's headings, lists and code fences, and makes the rest
