@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,7 @@ func TestLoad(t *testing.T) {
 		"empty file":           {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": ""}, nil, ".", "CLAUDE.md 0, AGENTS.md 1"},
 		"no imports":           {Copilot, map[string]string{"GEMINI.md": "@a.md", "a.md": "a"}, nil, ".", "GEMINI.md 5"},
 		"imported":             {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md"}, nil, ".", "CLAUDE.md 10, AGENTS.md 1"},
+		"import in a sentence": {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "(See @AGENTS.md.)"}, nil, ".", "CLAUDE.md 17, AGENTS.md 1"},
 		"import cycle":         {Claude, map[string]string{"d/a.md": "@../CLAUDE.md", "CLAUDE.md": "@d/a.md"}, nil, ".", "CLAUDE.md 7, d/a.md 13"},
 		"link to planned file": {Claude, map[string]string{"CLAUDE.md": "-> AGENTS.md"}, map[string]string{"AGENTS.md": "new"}, ".", "CLAUDE.md 3"},
 		"link loop":            {Claude, map[string]string{"CLAUDE.md": "-> CLAUDE.md"}, nil, ".", "CLAUDE.md 0 unreadable"},
@@ -62,11 +64,34 @@ func TestLoad(t *testing.T) {
 			planned[path] = []byte(content)
 		}
 		var got []string
-		for _, f := range c.agent.Load(Repository{files, planned}, c.dir) {
+		for _, f := range c.agent.Load(Repository{FS: files, Planned: planned}, c.dir) {
 			got = append(got, strings.TrimSpace(fmt.Sprint(f.Path, " ", f.Loaded, " ", f.Cause)))
 		}
 		if got := strings.Join(got, ", "); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestFilesAroundTheRepository(t *testing.T) {
+	for _, c := range []struct {
+		file, content string
+		loadsShared   bool
+	}{
+		{"src/CLAUDE.md", "c", false},
+		{"src/.claude/CLAUDE.md", "c", false},
+		{"CLAUDE.local.md", "c", false},
+		{"src/CLAUDE.md", "", true},
+		{"src/CLAUDE.md", "@api/AGENTS.md", true},
+		{".claude/CLAUDE.md", "c", true},
+		{"src/api/CLAUDE.md", "@~/src/api/AGENTS.md", true},
+	} {
+		home := t.TempDir()
+		if err := os.CopyFS(home, fstest.MapFS{c.file: {Data: []byte(c.content)}, "src/api/AGENTS.md": {Data: []byte("a")}}); err != nil {
+			t.Fatal(err)
+		}
+		if f, _ := Claude.Load(RepositoryAt(filepath.Join(home, "src", "api"), home), ".").Find("AGENTS.md"); f.Loaded > 0 != c.loadsShared {
+			t.Errorf("with %q in %s: %+v", c.content, c.file, f)
 		}
 	}
 }

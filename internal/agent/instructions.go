@@ -29,8 +29,8 @@ type Instructions struct {
 	// file but those of NoImports.
 	MaxImportDepth int
 	NoImports      []string
-	// LoadsSubfolders says that a subfolder's files are loaded when a file there is read.
-	LoadsSubfolders bool
+	// LoadsParents says that the Project files of the folders above the repository are loaded too.
+	LoadsParents bool
 }
 
 // RuleFolder is a project folder whose files are loaded when a file that matches
@@ -94,6 +94,11 @@ func (files InstructionFiles) Find(name string) (best InstructionFile, found boo
 func (a *Agent) Load(repo Repository, dir string) InstructionFiles {
 	l := loader{agent: a, repo: repo, budget: a.Instructions.MaxBytes}
 	folders := foldersDownTo(path.Clean(dir))
+	if a.Instructions.LoadsParents {
+		for _, folder := range repo.parents() {
+			l.loadFolder(folder)
+		}
+	}
 	for _, folder := range folders {
 		l.loadFolder(folder)
 	}
@@ -147,6 +152,8 @@ func (l *loader) loadFolder(folder string) {
 	var first string
 	for _, name := range l.agent.Instructions.Project {
 		switch file := path.Join(folder, name); {
+		case file == l.repo.projectPath(".", path.Join("~", l.agent.HomeFolder, l.agent.Instructions.User)):
+			// It is the user's own file, which replaces nothing.
 		case first != "" && l.agent.Instructions.FirstOnly:
 			l.skip(file, Shadowed, first, fmt.Sprintf("%s reads %s instead", l.agent.Title, first))
 		case l.load(file, "", 0) && first == "":
@@ -194,8 +201,9 @@ func (l *loader) load(name, importedBy string, depth int) bool {
 	l.files = append(l.files, f)
 	if f.Cause == "" && depth < l.agent.Instructions.MaxImportDepth && !slices.Contains(l.agent.Instructions.NoImports, path.Base(name)) {
 		for _, imported := range Imports(content) {
-			if !path.IsAbs(imported) && !strings.HasPrefix(imported, "~/") {
-				l.load(path.Join(path.Dir(target), imported), name, depth+1)
+			// The end of a sentence is no part of the path.
+			if file := l.repo.projectPath(path.Dir(target), imported); !l.load(file, name, depth+1) {
+				l.load(strings.TrimRight(file, ".,;:!?)"), name, depth+1)
 			}
 		}
 	}

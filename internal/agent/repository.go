@@ -3,8 +3,10 @@ package agent
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +17,36 @@ type Repository struct {
 	FS fs.FS
 	// Planned holds contents, by project path, that stand in for the files'.
 	Planned map[string][]byte
+	// Root, if set, is the absolute path of FS, and UserHome that of the user's home.
+	// Files outside the repository then count too, under paths that start with "..".
+	Root, UserHome string
+}
+
+// RepositoryAt is the checkout at an absolute path, with what lies around it.
+func RepositoryAt(root, userHome string) Repository {
+	return Repository{FS: os.DirFS(root), Root: root, UserHome: userHome}
+}
+
+// projectPath returns where a path leads that is written in a file in dir.
+func (r Repository) projectPath(dir, written string) string {
+	absolute := filepath.Join(r.Root, dir, written)
+	if rest, ok := strings.CutPrefix(written, "~/"); ok {
+		absolute = filepath.Join(r.UserHome, rest)
+	} else if path.IsAbs(written) {
+		absolute = written
+	} else if r.Root == "" {
+		return path.Join(dir, written)
+	}
+	name, _ := filepath.Rel(r.Root, absolute) // "" names no file
+	return filepath.ToSlash(name)
+}
+
+// parents returns the project paths of the folders above the repository, outermost first.
+func (r Repository) parents() (folders []string) {
+	for dir := r.Root; r.Root != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		folders = slices.Insert(folders, 0, path.Clean(strings.Repeat("../", len(folders)+1)))
+	}
+	return folders
 }
 
 const (
@@ -23,8 +55,13 @@ const (
 )
 
 // read returns the path that name leads to, and the content there. Anything that
-// is not a regular file of the repository does not exist.
+// is not a regular file does not exist.
 func (r Repository) read(name string) (target string, content []byte, err error) {
+	if r.Root != "" && strings.HasPrefix(name, "../") {
+		dir, base := filepath.Split(filepath.Join(r.Root, name))
+		_, content, err = Repository{FS: os.DirFS(dir)}.read(base)
+		return name, content, err
+	}
 	if !fs.ValidPath(name) {
 		return name, nil, fs.ErrNotExist
 	}

@@ -16,7 +16,7 @@ var Copilot = &Agent{
 			{Folder: ".github/instructions", Suffix: ".instructions.md", GlobKey: "applyTo"},
 			{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"},
 		},
-		MaxImportDepth: 8, NoImports: []string{"GEMINI.md"}, LoadsSubfolders: true,
+		MaxImportDepth: 8, NoImports: []string{"GEMINI.md"},
 	},
 	Hooks: Hooks{
 		User: "hooks/*.json", Project: []string{".github/hooks/*.json", ".claude/settings.json"},
@@ -37,7 +37,7 @@ var Claude = &Agent{
 		User: "CLAUDE.md", UserRules: "rules/*.md",
 		Project: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, Fallbacks: []string{"AGENTS.md", ".claude/AGENTS.md"},
 		Rules:          []RuleFolder{{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"}},
-		MaxImportDepth: 4, LoadsSubfolders: true,
+		MaxImportDepth: 4, LoadsParents: true,
 	},
 	Hooks: Hooks{
 		User: "settings.json", Project: []string{".claude/settings.json"},

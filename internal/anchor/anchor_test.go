@@ -221,3 +221,18 @@ func TestHistoryReachesPastOneRead(t *testing.T) {
 	r.want(Facts{Dir: r.dir, Branch: "main"}, said, Anchor{"acme/api", "main", first, FromHistory})
 	r.want(Facts{Dir: r.dir, Branch: "main"}, said.Add(-week), Anchor{})
 }
+
+func TestMatchLeavesOtherProjectsFolders(t *testing.T) {
+	r, other := newRepo(t, week), newRepo(t, week)
+	r.commit()
+	r.git("remote", "set-url", "origin", "https://github.com/acme/acme.git")
+	var resolver Resolver
+	for dir, want := range map[string]Match{
+		"/old/acme": Possible, "/old/acme/acme": Possible, "/old/acme/acme/cmd": Possible, "/old/acme/web": Unrelated,
+		filepath.Join(other.dir, "deleted", "acme"): Unrelated, filepath.Join(r.dir, "deleted", "acme"): Possible,
+	} {
+		if got := resolver.Match(t.Context(), r.dir, Facts{Dir: dir, Branch: "main"}); got != want {
+			t.Errorf("%s: got %v, want %v", dir, got, want)
+		}
+	}
+}

@@ -111,3 +111,17 @@ func realPath(dir string) string {
 	}
 	return dir
 }
+
+// nearestFolder returns the deepest folder above a logged one that exists here, or "".
+func nearestFolder(logged string) string {
+	dir := onThisMachine(logged)
+	for dir != "" && !exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

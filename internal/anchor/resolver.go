@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -207,10 +208,18 @@ func (r *Resolver) Match(ctx context.Context, dir string, f Facts) Match {
 	case known != "" || f.Project() == "":
 		return Possible
 	}
+	// A deleted folder of another checkout is that project's, whatever its name.
+	if outer, err := r.sites.find(ctx, nearestFolder(f.Project())); err == nil && !s.Is(outer.Repository) && !InFolder(s.Root, outer.Root) {
+		return Unrelated
+	}
+	parts, owner := folderNames(f.Project()), strings.ToLower(path.Base(path.Dir(s.Repository)))
+	knownBranch := func() bool { return !slices.Contains(usualBranches, f.Branch) && s.history().tips[f.Branch] != "" }
 	for _, name := range []string{strings.ToLower(baseName(s.Repository)), strings.ToLower(filepath.Base(s.Root))} {
-		for _, part := range folderNames(f.Project()) {
+		for i, part := range parts {
+			// Beside acme/acme lie the owner's other projects.
+			sibling := part == owner && i+1 < len(parts) && !exists(filepath.Join(s.Root, parts[i+1])) && (i == 0 || parts[i-1] != owner)
 			// A second clone or a worktree is often named "api-2" or "api-fix", but so is another project.
-			if part == name || strings.Contains(part, name) && !slices.Contains(usualBranches, f.Branch) && s.history().tips[f.Branch] != "" {
+			if part == name && !sibling || strings.Contains(part, name) && knownBranch() {
 				return Possible
 			}
 		}

@@ -128,8 +128,13 @@ func parseMarker(line string) (marker, bool) {
 	if m == nil {
 		return marker{}, false
 	}
-	return marker{m[2] == "begin", len(m[1]) > 3 || strings.Trim(m[1], " ") != "", strings.Fields(m[3])}, true
+	// A formatter may indent the end marker under the last rule.
+	begins := m[2] == "begin"
+	return marker{begins, begins && m[1] != "" || len(m[1]) > 3 || strings.Trim(m[1], " ") != "", strings.Fields(m[3])}, true
 }
+
+// alteredEnd matches an end marker that an editor escaped, or put behind other marks.
+var alteredEnd = lazyRegexp(`(?i)^(?:[^\pL\x60]|&\w+;)*sluice:end sum=[0-9a-f]{12} `)
 
 // read takes what a marker says. A bad escape needs no error of its own, since
 // it fails the checksum.

@@ -52,6 +52,8 @@ func parseDocument(f file) (document, error) {
 			return d, fmt.Errorf("%s:%d: %w", f.path, number, ErrConflict)
 		case strings.Contains(line, "\r<!-- sluice:"):
 			return d, d.damaged(number, "the file's lines end with CR alone; save it with LF or CRLF")
+		case !isMarker && open == nil && !fenced[end] && strings.Contains(line, "=") && alteredEnd().MatchString(line):
+			return d, d.damaged(number, "the marker was escaped, or has other marks before it")
 		case !isMarker:
 		case open == nil && fenced[end]:
 			quoted = number

@@ -51,7 +51,7 @@ func (p *publisher) reader(a *agent.Agent, f file, name string, end int) Reader 
 		}
 	}
 	root, dir, rel := projectPaths(name)
-	loaded, listed := a.Load(agent.Repository{FS: os.DirFS(root), Planned: map[string][]byte{rel: f.data}}, dir).Find(rel)
+	loaded, listed := p.load(a, root, dir, map[string][]byte{rel: f.data}).Find(rel)
 	inRuleFolder := slices.ContainsFunc(a.Instructions.Rules, func(r agent.RuleFolder) bool {
 		return strings.HasPrefix(rel, r.Folder+"/") && strings.HasSuffix(rel, r.Suffix)
 	})
@@ -78,7 +78,19 @@ func (p *publisher) reader(a *agent.Agent, f file, name string, end int) Reader 
 	return reader
 }
 
+// load returns what an agent does with a project's files, once the planned ones are written.
+func (p *publisher) load(a *agent.Agent, root, dir string, planned map[string][]byte) agent.InstructionFiles {
+	home, _ := resolve(p.ws.UserHome) // "" matches nothing
+	repo := agent.RepositoryAt(root, home)
+	repo.Planned = planned
+	return a.Load(repo, dir)
+}
+
 func importRemedy(shadowed agent.InstructionFile) string {
+	if strings.HasPrefix(shadowed.By, "../") {
+		// That file is for other projects too.
+		shadowed.By = path.Base(shadowed.By)
+	}
 	rel, _ := filepath.Rel(path.Dir(shadowed.By), shadowed.Path) // both are relative to one root
 	return "add the line @" + filepath.ToSlash(rel) + " to " + shadowed.By
 }
@@ -96,12 +108,15 @@ func preferredFile(a *agent.Agent, root, dir string) string {
 	return name
 }
 
+// toolFolder matches the end of a folder in which a tool keeps a project's instructions.
+var toolFolder = lazyRegexp(`/\.(?:github|claude|cursor)(?:/(?:rules|instructions)(?:/.*)?)?$`)
+
 // projectPaths places a file in its project: the root, and the project paths of
 // the folder in which a session would load it and of the file itself.
 func projectPaths(name string) (root, dir, rel string) {
 	folder := filepath.Dir(name)
-	if base := filepath.Base(folder); base == ".github" || base == ".claude" {
-		folder = filepath.Dir(folder)
+	if at := toolFolder().FindStringIndex(filepath.ToSlash(folder)); at != nil {
+		folder = filepath.Dir(folder[:at[0]+2])
 	}
 	root, ok := checkoutRoot(folder)
 	if !ok {
@@ -138,7 +153,7 @@ func (p *publisher) isUserFile(a *agent.Agent, name string) bool {
 			if imported = p.expand(imported); !filepath.IsAbs(imported) {
 				imported = filepath.Join(filepath.Dir(candidates[0]), imported)
 			}
-			candidates = append(candidates, imported)
+			candidates = append(candidates, imported, strings.TrimRight(imported, ".,;:!?)"))
 		}
 	}
 	return slices.ContainsFunc(candidates, func(candidate string) bool {
@@ -187,12 +202,12 @@ func (p *publisher) checkReaders(plan *Plan, d document, scope, via string) []Re
 		}
 	}
 	if !slices.ContainsFunc(readers, func(r Reader) bool { return r.Reads || r.Blocked }) {
-		plan.warnf("no agent that sluice knows reads %s; publish to %s, or import the file there", d.path, sharedFile)
+		plan.warnf("no agent that sluice knows reads %s; %s", d.path, readers[0].Remedy)
 	}
 	root, dir, rel := projectPaths(d.path)
 	for _, a := range agent.All() {
-		before := a.Load(agent.Repository{FS: os.DirFS(root)}, dir)
-		for _, f := range a.Load(agent.Repository{FS: os.DirFS(root), Planned: map[string][]byte{rel: after.data}}, dir) {
+		before := p.load(a, root, dir, nil)
+		for _, f := range p.load(a, root, dir, map[string][]byte{rel: after.data}) {
 			if was, _ := before.Find(f.Path); f.Cause == agent.Shadowed && f.Target != rel && was.Loaded > 0 {
 				remedy := fmt.Sprintf("publish to %s instead", f.Path)
 				if a.Instructions.MaxImportDepth > 0 {

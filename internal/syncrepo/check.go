@@ -73,7 +73,7 @@ func (ch *checker) check(ctx context.Context, ws *workspace.Workspace, passed st
 		}
 	}
 	report.Problems = sortProblems(slices.Concat(report.Problems, ch.loadProblems(snapshot, report.Problems),
-		ch.settingsProblems(s), missingEvidence(s, snapshot), ch.disputes(s, snapshot)))
+		ch.settingsProblems(s), missingEvidence(s, snapshot), ch.unmaskedDecisions(s, snapshot), ch.disputes(s, snapshot)))
 	return report, nil
 }
 

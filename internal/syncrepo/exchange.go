@@ -114,6 +114,10 @@ func (s *syncer) prepare(ctx context.Context) (head string, err error) {
 		if err := s.commit(ctx, false); err != nil {
 			return "", err
 		}
+		if problems := s.checker.unmaskedDecisions(s.ws.Store, s.snapshot); len(problems) > 0 {
+			s.result.Outcome, s.result.Problems = Stopped, problems
+			return "", nil
+		}
 	}
 	out, err := s.repo.outgoing(ctx)
 	if err != nil {

@@ -55,7 +55,7 @@ func Forget(ctx context.Context, ws *workspace.Workspace, by string, sessions []
 		if err != nil {
 			return err
 		}
-		return cmp.Or(e.pruneQueueFiles(after.Tombstones), e.findQuotes(ctx, snapshot, done))
+		return cmp.Or(e.pruneQueueFiles(after), e.findQuotes(ctx, snapshot, done))
 	})
 	return done, err
 }

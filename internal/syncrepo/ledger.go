@@ -3,6 +3,7 @@ package syncrepo
 import (
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,51 @@ func missingEvidence(s store.Store, snapshot *workspace.Snapshot) []Problem {
 		}
 	}
 	return problems
+}
+
+// unmaskedDecisions reports the decisions that show a value which their evidence now
+// masks. They were made before a log labelled it, and the ledger is never rewritten.
+func (ch *checker) unmaskedDecisions(s store.Store, snapshot *workspace.Snapshot) (problems []Problem) {
+	quotes := maskedQuotes(snapshot)
+	for _, d := range snapshot.Decisions {
+		for _, id := range d.Observations {
+			if value, rule := ch.shownValue(d.Text+"\n"+d.Body, quotes[id]); value != "" {
+				p := inDecision(s, d, value)
+				p.Kind, p.Rule, p.Message = Credential, rule, "a credential ("+rule+") that its evidence masks"
+				problems = append(problems, p)
+				break
+			}
+		}
+	}
+	return problems
+}
+
+// maskedQuotes returns the quotes that hold a mask, by their observations' ids.
+func maskedQuotes(snapshot *workspace.Snapshot) map[string]string {
+	quotes := map[string]string{}
+	for _, o := range storedObservations(snapshot) {
+		if store.MaskPattern.MatchString(o.Quote) {
+			quotes[o.ID] = o.Quote
+		}
+	}
+	return quotes
+}
+
+// shownValue finds a possible password in text, after the word that a mask follows in quote.
+func (ch *checker) shownValue(text, quote string) (value, rule string) {
+	for _, at := range store.MaskPattern.FindAllStringIndex(quote, -1) {
+		_, rule, _ = strings.Cut(quote[at[0]:at[1]-1], ":")
+		if slices.ContainsFunc(store.MaskChoices, func(personal string) bool { return strings.HasPrefix(rule, personal+"-") }) {
+			continue
+		}
+		before := quote[strings.LastIndexAny(strings.TrimRight(quote[:at[0]], " "), " \n")+1 : at[0]]
+		for _, m := range regexp.MustCompile(`(?i)`+regexp.QuoteMeta(before)+`(\S+)`).FindAllStringSubmatch(text, -1) {
+			if labelled := "password: " + m[1]; ch.mask(labelled) != labelled {
+				return m[1], rule
+			}
+		}
+	}
+	return "", ""
 }
 
 // storedObservations yields every observation in a file, with that file's session.

@@ -30,12 +30,9 @@ func queueText(data []byte) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(decode(data))
 }
 
-// withoutForgottenRules removes from a queue file each rule that cites a forgotten
-// session, and keeps the edits to the others. It returns false if it changes nothing.
-func withoutForgottenRules(data []byte, tombstones []store.Tombstone) ([]byte, bool) {
-	if !isQueueFile(data) {
-		return nil, false
-	}
+// prunedQueue removes from a queue file each rule that cites a forgotten session, or
+// lacks the mask that its quote now has. It returns false if it changes nothing.
+func prunedQueue(data []byte, tombstones []store.Tombstone, maskedQuotes map[string]string) ([]byte, bool) {
 	forgotten := map[string]bool{}
 	for _, t := range tombstones {
 		const shown = 8
@@ -46,7 +43,7 @@ func withoutForgottenRules(data []byte, tombstones []store.Tombstone) ([]byte, b
 	text := queueText(data)
 	kept := queuePatterns().entry.ReplaceAllStringFunc(text, func(entry string) string {
 		for _, m := range queuePatterns().id.FindAllStringSubmatch(entry, -1) {
-			if forgotten[m[1]+m[2]] {
+			if forgotten[m[1]+m[2]] || maskedQuotes[m[1]] != "" && !store.MaskPattern.MatchString(entry) {
 				return ""
 			}
 		}
@@ -55,9 +52,10 @@ func withoutForgottenRules(data []byte, tombstones []store.Tombstone) ([]byte, b
 	return []byte(kept), kept != text
 }
 
-// pruneQueueFiles takes forgotten sessions out of the queue files that lie in the store.
-func (e editor) pruneQueueFiles(tombstones []store.Tombstone) error {
-	if len(tombstones) == 0 {
+// pruneQueueFiles takes what was forgotten or masked out of the queue files that lie in the store.
+func (e editor) pruneQueueFiles(snapshot *workspace.Snapshot) error {
+	quotes := maskedQuotes(snapshot)
+	if len(snapshot.Tombstones)+len(quotes) == 0 {
 		return nil
 	}
 	for _, name := range walk(e.ws.Store) {
@@ -65,7 +63,7 @@ func (e editor) pruneQueueFiles(tombstones []store.Tombstone) error {
 			continue
 		}
 		c, _ := readFile(e.ws.Store, name)
-		if data, changed := withoutForgottenRules(c.data, tombstones); changed && c.err == nil {
+		if data, changed := prunedQueue(c.data, snapshot.Tombstones, quotes); changed && c.err == nil {
 			if err := e.tx.Put(store.File{Name: name, Data: data}); err != nil {
 				return err
 			}

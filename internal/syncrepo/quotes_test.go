@@ -18,7 +18,7 @@ func TestAQueueFileLosesOnlyForgottenRules(t *testing.T) {
 	for _, saved := range []string{
 		file, utf16LE(strings.ReplaceAll(file, "\n", "\r\n")), strings.ReplaceAll(file, "\n", "\r"), strings.ReplaceAll(file, ": ", ":\u00a0"),
 	} {
-		if got, _ := withoutForgottenRules([]byte(saved), []store.Tombstone{{SessionID: "5a1c0de0-0000"}}); string(got) != top+rest {
+		if got, _ := prunedQueue([]byte(saved), []store.Tombstone{{SessionID: "5a1c0de0-0000"}}, nil); string(got) != top+rest {
 			t.Errorf("%q became %q", saved, got)
 		}
 	}

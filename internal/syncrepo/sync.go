@@ -234,7 +234,7 @@ func (s *syncer) applyRemovals(ctx context.Context) error {
 	for _, f := range forgotten {
 		s.result.Forgotten = append(s.result.Forgotten, s.checker.mask(f.SessionID))
 	}
-	if err = cmp.Or(err, s.pruneQueueFiles(s.snapshot.Tombstones)); err != nil {
+	if err = cmp.Or(err, s.pruneQueueFiles(s.snapshot)); err != nil {
 		return err
 	}
 	// Git may have deleted the files, in this run or before it.
