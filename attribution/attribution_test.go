@@ -3,7 +3,7 @@ package attribution
 import (
 	"fmt"
 	"os"
-	"strings"
+	"regexp"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -148,11 +148,11 @@ func TestTable(t *testing.T) {
 			if r.reason != "" {
 				outcome = "`" + string(r.reason) + "`"
 			}
-			if row := fmt.Sprintf("| `%s` | %s | %s |", r.name, outcome, r.why); !strings.Contains(string(manual), row) {
-				t.Errorf("docs/attribution.md lacks the row\n%s", row)
+			if !regexp.MustCompile(`(?m)^\| ` + outcome + " .*`" + r.name + "`").Match(manual) {
+				t.Errorf("docs/attribution.md lacks the rule in the row for %s", outcome)
 			}
-			if len(examples[r.name]) == 0 {
-				t.Error("the rule has no example")
+			if r.why == "" || len(examples[r.name]) == 0 {
+				t.Error("a rule needs a reason and an example")
 			}
 			for _, x := range examples[r.name] {
 				e := ingest.Event{Kind: r.kinds[0], Format: append(r.formats, ingest.Copilot)[0], Text: x.text, Source: x.source, Marks: x.marks}

@@ -77,27 +77,26 @@ func (c capture) complete(lastLine int) error {
 	return nil
 }
 
-// rule parts the text form's prompt from its response, and that from what follows.
-var rule = strings.Repeat("─", 60)
+// divider parts the text form's prompt from its response, and that from what follows.
+var divider = strings.Repeat("─", 60)
 
 var (
-	rawPrompt    = regexp.MustCompile(`(?m)^prompt:[ \t]*\n`)
-	ruleLine     = regexp.MustCompile(`(?m)^─{60}[ \t]*$`)
-	ruleAndBlank = regexp.MustCompile(`(?m)^─{60}[ \t]*\n[ \t]*$`)
-	// What the Markdown and text forms may append is not part of the response.
+	rawPrompt       = regexp.MustCompile(`(?m)^prompt:[ \t]*\n`)
+	dividerLine     = regexp.MustCompile(`(?m)^─{60}[ \t]*$`)
+	dividerAndBlank = regexp.MustCompile(`(?m)^─{60}[ \t]*\n[ \t]*$`)
+	// What the Markdown form may append is not part of the response.
 	markdownAppendix = regexp.MustCompile(`\n\s*---\s*\n## All Messages\s`)
-	textAppendix     = ruleLine
 	frontMatterEnd   = regexp.MustCompile(`(?m)^---[ \t]*$`)
 )
 
 // parseCapture tells the form from the content, since any extension can hold any form.
 func parseCapture(text string) (capture, error) {
-	if start := strings.Index(text, "\nprompt:"); start >= 0 && strings.Contains(text, rule) {
+	if start := strings.Index(text, "\nprompt:"); start >= 0 && strings.Contains(text, divider) {
 		if at := rawPrompt.FindStringIndex(text[start:min(len(text), start+80)]); at != nil && at[0] == 1 {
 			// A prompt can hold such a line too, but the form's own has a blank line after it.
-			end := ruleAndBlank.FindStringIndex(text[start+at[1]:])
+			end := dividerAndBlank.FindStringIndex(text[start+at[1]:])
 			if end == nil {
-				end = ruleLine.FindStringIndex(text[start+at[1]:])
+				end = dividerLine.FindStringIndex(text[start+at[1]:])
 			}
 			if end != nil {
 				return parseTextCapture(text, start+at[1], start+at[1]+end[0], start+at[1]+end[1])
@@ -113,10 +112,10 @@ func parseCapture(text string) (capture, error) {
 	return parseYAMLCapture(text)
 }
 
-func parseTextCapture(text string, promptAt, ruleAt, responseAt int) (capture, error) {
+func parseTextCapture(text string, promptAt, dividerAt, responseAt int) (capture, error) {
 	c, err := parseYAMLCapture(text[:promptAt])
-	c.prompt.text = text[promptAt:ruleAt]
-	c.response = valueAfter(text, responseAt, textAppendix)
+	c.prompt.text = text[promptAt:dividerAt]
+	c.response = valueAfter(text, responseAt, dividerLine)
 	return c, err
 }
 

@@ -16,7 +16,7 @@ func TestCaptureForms(t *testing.T) {
 		"document marks":  "# saved\n---\n" + captureHead + "prompt: |\n    Use pnpm.\nresponse: |\n    Noted.\n...\n",
 		"sorted keys":     "messages:\n- Looking.\nprompt: Use pnpm.\nresponse: Noted.\n" + captureHead,
 		"carriage return": strings.ReplaceAll(captureHead+"prompt: |2-\n  Use pnpm.\nresponse: |2-\n  Noted.\n", "\n", "\r"),
-		"text, sections":  captureHead + "prompt:\nUse pnpm.\n" + rule + "\n\nNoted.\n\n" + rule + "\nReasoning\nPrivate thoughts.\n",
+		"text, sections":  captureHead + "prompt:\nUse pnpm.\n" + divider + "\n\nNoted.\n\n" + divider + "\nReasoning\nPrivate thoughts.\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			events := mustRead(t, text)
@@ -28,7 +28,7 @@ func TestCaptureForms(t *testing.T) {
 
 func TestCaptureTextIsKeptAsTyped(t *testing.T) {
 	wantTexts(t, mustRead(t, captureHead, "prompt: |2-\n      if a:\n          b\nresponse: ok\n"), User, "if a:\n        b")
-	wantTexts(t, mustRead(t, captureHead, "prompt:\na\n", rule, "\nb\n", rule, "\n\nok"), User, "a\n"+rule+"\nb")
+	wantTexts(t, mustRead(t, captureHead, "prompt:\na\n", divider, "\nb\n", divider, "\n\nok"), User, "a\n"+divider+"\nb")
 }
 
 func TestCaptureTools(t *testing.T) {

@@ -94,13 +94,13 @@ func (d *claudeDecoder) enter(r *claudeRecord) {
 // noteWorktree reads a worktree-state record, which is null once the session has left.
 func (d *claudeDecoder) noteWorktree(state gjson.Result) {
 	if state.IsObject() {
-		d.worktree, d.mainDir = own(state.Get("worktreePath")), own(state.Get("originalCwd"))
+		d.worktree, d.mainDir = copyOf(state.Get("worktreePath")), copyOf(state.Get("originalCwd"))
 	}
 }
 
 // event starts the event of one of a record's blocks.
 func (r *claudeRecord) event(kind Kind, block int) Event {
-	return Event{Kind: kind, ID: partID(own(r.uuid), block), Marks: r.marks, Source: r.source}
+	return Event{Kind: kind, ID: partID(copyOf(r.uuid), block), Marks: r.marks, Source: r.source}
 }
 
 // joinedText returns all the text in content.
@@ -108,7 +108,7 @@ func joinedText(content gjson.Result) string {
 	var texts []string
 	for _, block := range blocks(content) {
 		if block.kind == "text" {
-			texts = append(texts, own(block.text))
+			texts = append(texts, copyOf(block.text))
 		}
 	}
 	return strings.Join(texts, "\n\n")
@@ -119,15 +119,15 @@ func (d *claudeDecoder) assistant(r *claudeRecord) {
 	for i, block := range blocks(r.body) {
 		e := r.event(Assistant, i)
 		if block.kind == "text" {
-			e.Text = own(block.text)
+			e.Text = copyOf(block.text)
 			d.out.emit(e)
 			continue
 		}
-		switch e.Call = own(block.call); block.tool {
+		switch e.Call = copyOf(block.call); block.tool {
 		case "Bash", "PowerShell":
-			d.out.command(e, own(block.input.Get("command")))
+			d.out.command(e, copyOf(block.input.Get("command")))
 		case "Edit", "MultiEdit", "Write", "NotebookEdit":
-			d.out.edits(e, own(block.input.Get("file_path")), own(block.input.Get("notebook_path")))
+			d.out.edits(e, copyOf(block.input.Get("file_path")), copyOf(block.input.Get("notebook_path")))
 		}
 	}
 }

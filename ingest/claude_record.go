@@ -71,13 +71,13 @@ func parseClaudeRecord(record gjson.Result) claudeRecord {
 		case "entrypoint":
 			r.entrypoint = value.Str
 		case "isSidechain":
-			r.marks |= Subagent.when(given(value))
+			r.marks |= Subagent.when(isSet(value))
 		case "isMeta", "isApiErrorMessage", "scheduledTaskId":
-			r.marks |= Meta.when(given(value))
+			r.marks |= Meta.when(isSet(value))
 		case "isCompactSummary":
-			r.marks |= Summary.when(given(value))
+			r.marks |= Summary.when(isSet(value))
 		case "planContent":
-			r.marks |= Plan.when(given(value))
+			r.marks |= Plan.when(isSet(value))
 		}
 	}
 	r.source = strings.Clone(r.sender())

@@ -17,7 +17,7 @@ func (d *claudeDecoder) user(r *claudeRecord) {
 		e := r.event(User, i)
 		switch block.kind {
 		case "text":
-			text := own(block.text)
+			text := copyOf(block.text)
 			if command, ok := between(text, "<bash-input>", "</bash-input>"); ok && strings.HasPrefix(text, "<bash-input>") {
 				d.out.command(e, command)
 			}
@@ -46,7 +46,7 @@ func (d *claudeDecoder) toolResult(e Event, block claudeBlock, details gjson.Res
 	text := joinedText(block.result)
 	rejected := strings.HasPrefix(text, "The user doesn't want to proceed with this tool use.")
 	if rejected || strings.HasPrefix(text, "Permission to use ") || strings.HasPrefix(text, "The user doesn't want to take this action") {
-		d.out.emit(Event{Kind: Refused, Call: own(block.call)})
+		d.out.emit(Event{Kind: Refused, Call: copyOf(block.call)})
 	}
 	if _, feedback, ok := strings.Cut(text, "the user said:\n"); rejected && ok {
 		e.Text, e.Marks = feedback, e.Marks|Answer
@@ -75,12 +75,12 @@ func (d *claudeDecoder) answers(e Event, details gjson.Result) {
 func (d *claudeDecoder) queuedCommand(r claudeRecord) {
 	e := r.event(User, 0)
 	e.Text = joinedText(r.attachment.Get("prompt"))
-	e.Marks |= Queued | Meta.when(given(r.attachment.Get("isMeta")))
+	e.Marks |= Queued | Meta.when(isSet(r.attachment.Get("isMeta")))
 	if origin := r.attachment.Get("origin.kind"); origin.Str != "" {
-		e.Source = own(origin)
+		e.Source = copyOf(origin)
 	}
 	if mode := r.attachment.Get("commandMode"); mode.Str != "prompt" && mode.Str != "" {
-		e.Source = own(mode)
+		e.Source = copyOf(mode)
 	}
 	d.queue.recorded(e.Text)
 	d.out.emit(e)

@@ -40,13 +40,13 @@ type codexDecoder struct {
 	source  string
 	// enveloped and paginated tell the layouts apart.
 	enveloped, paginated bool
-	// own is where the session started, parent where the session it forks did,
+	// startPlace is where the session started, parent where the session it forks did,
 	// and current what was last emitted.
-	own, parent, current Place
-	dir                  string
-	forked               bool
-	parentID             string
-	parentMarks          Marks
+	startPlace, parent, current Place
+	dir                         string
+	forked                      bool
+	parentID                    string
+	parentMarks                 Marks
 
 	// turn is the current one of turns. A command's item can arrive after its turn has ended.
 	turn  *codexTurn
@@ -134,22 +134,22 @@ func (d *codexDecoder) finish() {}
 // meta reads a session's header. A second one is that of the parent of a fork.
 func (d *codexDecoder) meta(meta gjson.Result) {
 	place := Place{
-		Dir:    own(meta.Get("cwd")),
-		Remote: own(meta.Get("git.repository_url")),
-		Branch: own(meta.Get("git.branch")),
-		Head:   own(meta.Get("git.commit_hash")),
+		Dir:    copyOf(meta.Get("cwd")),
+		Remote: copyOf(meta.Get("git.repository_url")),
+		Branch: copyOf(meta.Get("git.branch")),
+		Head:   copyOf(meta.Get("git.commit_hash")),
 	}
 	if d.hasMeta {
 		if !d.forked {
 			d.parentMarks, _ = codexOrigin(meta)
-			d.parent, d.parentID, d.forked = place, own(meta.Get("id")), true
+			d.parent, d.parentID, d.forked = place, copyOf(meta.Get("id")), true
 		}
 		return
 	}
-	d.hasMeta, d.own, d.paginated = true, place, meta.Get("history_mode").Str == "paginated"
+	d.hasMeta, d.startPlace, d.paginated = true, place, meta.Get("history_mode").Str == "paginated"
 	// After a torn header this one can be the parent's, so the marks of both hold.
 	marks, source := codexOrigin(meta)
-	d.id, d.session, d.source = own(meta.Get("id")), d.session|marks, source
+	d.id, d.session, d.source = copyOf(meta.Get("id")), d.session|marks, source
 	d.out.clock(meta.Get("timestamp"))
 	d.started = d.out.time
 	d.out.emit(Event{Kind: Start, ID: d.id, Source: "codex", Marks: d.session})
@@ -190,7 +190,7 @@ func (d *codexDecoder) firstID() string { return cmp.Or(d.parentID, d.id) }
 // moveTo emits the place of the current turn, if it changed. The git facts are
 // recorded once, so they hold only in or below the folder where that was.
 func (d *codexDecoder) moveTo(dir string) {
-	place := d.own
+	place := d.startPlace
 	if !d.turn.replayedFrom.IsZero() {
 		place = d.parent
 	}

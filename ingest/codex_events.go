@@ -25,9 +25,9 @@ func (d *codexDecoder) notice(payload gjson.Result) {
 		d.reviewing = false
 	case "user_message":
 		context := payload.Get("kind").Str
-		d.say(User, gjson.Result{}, own(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
+		d.say(User, gjson.Result{}, copyOf(message), Malformed.when(message.Type != gjson.String)|Meta.when(context != "" && context != "plain"))
 	case "agent_message":
-		d.say(Assistant, gjson.Result{}, own(message), 0)
+		d.say(Assistant, gjson.Result{}, copyOf(message), 0)
 	case "item_completed":
 		d.beginTurn(payload)
 		d.completed(payload.Get("item"))
@@ -55,7 +55,7 @@ func (d *codexDecoder) completed(item gjson.Result) {
 		}
 	case "FileChange":
 		for file := range item.Get("changes").Keys() {
-			d.out.edits(d.event(Edit), own(file))
+			d.out.edits(d.event(Edit), copyOf(file))
 		}
 	}
 }
@@ -65,7 +65,7 @@ func codexText(message gjson.Result) string {
 	var texts []string
 	for _, block := range message.Get("content").Array() {
 		if text := block.Get("text"); text.Type == gjson.String {
-			texts = append(texts, own(text))
+			texts = append(texts, copyOf(text))
 		}
 	}
 	return strings.Join(texts, "\n\n")

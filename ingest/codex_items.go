@@ -50,20 +50,20 @@ func (d *codexDecoder) modelMessage(item gjson.Result, marks Marks) {
 		if dir, ok := between(block.Str, "<cwd>", "</cwd>"); ok && strings.HasPrefix(block.Str, "<environment_context>") {
 			d.moveTo(dir)
 		}
-		d.say(User, gjson.Result{}, own(block), 0)
+		d.say(User, gjson.Result{}, copyOf(block), 0)
 	}
 }
 
 func (d *codexDecoder) toolEvent(kind Kind, item gjson.Result) Event {
 	e := d.event(kind)
-	e.Call = own(item.Get("call_id"))
+	e.Call = copyOf(item.Get("call_id"))
 	return e
 }
 
 func (d *codexDecoder) call(item, arguments gjson.Result) {
 	switch name := item.Get("name").Str; {
 	case name == "request_user_input":
-		d.questions[own(item.Get("call_id"))] = true
+		d.questions[copyOf(item.Get("call_id"))] = true
 	case name == "request_user_input_async":
 		d.offered.labels = append(d.offered.labels, offeredIn(arguments).labels...)
 	case name == "create_goal":
@@ -75,7 +75,7 @@ func (d *codexDecoder) call(item, arguments gjson.Result) {
 	case arguments.Get("command.0").Str == "apply_patch":
 		d.out.edits(d.toolEvent(Edit, item), patchedFiles(arguments.Get("command.1").Str)...)
 	case name == "exec_command":
-		d.out.command(d.toolEvent(Command, item), own(arguments.Get("cmd")))
+		d.out.command(d.toolEvent(Command, item), copyOf(arguments.Get("cmd")))
 	case name == "shell" || name == "shell_command" || name == "container.exec" || name == "":
 		d.out.command(d.toolEvent(Command, item), commandLine(arguments.Get("command")))
 	}
@@ -85,7 +85,7 @@ func (d *codexDecoder) output(item gjson.Result) {
 	call, output := item.Get("call_id"), item.Get("output").Str
 	if !d.questions[call.Str] {
 		if first, _, _ := strings.Cut(output, "\n"); len(first) < 512 && !strings.HasPrefix(first, "{") && strings.Contains(first, "rejected by user") {
-			d.out.emit(Event{Kind: Refused, Call: own(call)})
+			d.out.emit(Event{Kind: Refused, Call: copyOf(call)})
 		}
 		return
 	}
@@ -105,7 +105,7 @@ func (d *codexDecoder) output(item gjson.Result) {
 func commandLine(command gjson.Result) string {
 	argv := command.Array()
 	if n := len(argv); n == 1 || n >= 3 && isScriptFlag(argv[n-2].Str) && isShell(argv[0].Str) {
-		return own(argv[n-1])
+		return copyOf(argv[n-1])
 	}
 	words := make([]string, len(argv))
 	for i, arg := range argv {

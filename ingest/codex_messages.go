@@ -102,7 +102,7 @@ func (d *codexDecoder) beginReview(request gjson.Result) {
 func (d *codexDecoder) goalUpdated(payload gjson.Result) {
 	goal := payload.Get("goal")
 	unused := goal.Get("tokensUsed").Int() == 0
-	d.setGoal(goal.Get("objective").Str, !given(payload.Get("turnId")) && !given(payload.Get("turn_id")) && (unused || d.goal != ""))
+	d.setGoal(goal.Get("objective").Str, !isSet(payload.Get("turnId")) && !isSet(payload.Get("turn_id")) && (unused || d.goal != ""))
 }
 
 // setGoal notes the thread's objective, and emits a new one that was typed.

@@ -34,7 +34,7 @@ func codexOrigin(meta gjson.Result) (Marks, string) {
 	case source.IsObject():
 		return 0, "custom"
 	default:
-		return 0, own(thread)
+		return 0, copyOf(thread)
 	}
 }
 

@@ -84,7 +84,7 @@ func (d *copilotDecoder) decode(record gjson.Result) {
 		d.autopilot = r.data.Get("newMode").Str == "autopilot"
 	case "hook.end":
 		if r.data.Get("hookType").Str == "agentStop" {
-			d.stopHook(own(r.data.Get("output.reason")))
+			d.stopHook(copyOf(r.data.Get("output.reason")))
 		}
 	case "user.message":
 		d.prompt(r)
@@ -122,45 +122,45 @@ func (d *copilotDecoder) start(r copilotRecord) {
 			stamp = r.stamp
 		}
 		d.out.clock(stamp)
-		d.session = Subagent.when(given(r.data.Get("detachedFromSpawningParentSessionId")))
-		d.out.emit(Event{Kind: Start, ID: own(r.data.Get("sessionId")), Source: own(r.data.Get("producer")), Marks: d.session})
+		d.session = Subagent.when(isSet(r.data.Get("detachedFromSpawningParentSessionId")))
+		d.out.emit(Event{Kind: Start, ID: copyOf(r.data.Get("sessionId")), Source: copyOf(r.data.Get("producer")), Marks: d.session})
 	}
 	d.moved(r, r.data.Get("context"))
 }
 
 func (d *copilotDecoder) moved(r copilotRecord, context gjson.Result) {
-	if !context.IsObject() || given(r.agentID) {
+	if !context.IsObject() || isSet(r.agentID) {
 		return
 	}
 	d.out.clock(r.stamp)
 	d.out.emit(Event{Kind: Moved, Place: &Place{
-		Dir:        own(context.Get("cwd")),
-		Root:       own(context.Get("gitRoot")),
-		Repository: own(context.Get("repository")),
-		Branch:     own(context.Get("branch")),
-		Head:       own(context.Get("headCommit")),
+		Dir:        copyOf(context.Get("cwd")),
+		Root:       copyOf(context.Get("gitRoot")),
+		Repository: copyOf(context.Get("repository")),
+		Branch:     copyOf(context.Get("branch")),
+		Head:       copyOf(context.Get("headCommit")),
 	}})
 }
 
 // message reads the fields that both roles have, and returns what the model was sent.
 func (d *copilotDecoder) message(kind Kind, r copilotRecord) (e Event, sent string) {
 	d.out.clock(r.stamp)
-	e = Event{Kind: kind, ID: own(r.id), Marks: d.session | Subagent.when(given(r.agentID)) | Malformed.when(kind == User)}
+	e = Event{Kind: kind, ID: copyOf(r.id), Marks: d.session | Subagent.when(isSet(r.agentID)) | Malformed.when(kind == User)}
 	for key, value := range r.data.All() {
 		switch key.Str {
 		case "content":
-			e.Text = own(value)
+			e.Text = copyOf(value)
 			e.Marks = e.Marks&^Malformed | Malformed.when(value.Type != gjson.String && value.Type != gjson.Null)
 		case "transformedContent":
 			sent = value.Str
 		case "source":
 			e.Source = strings.Clone(value.String())
 		case "parentToolCallId":
-			e.Marks |= Nested.when(given(value))
+			e.Marks |= Nested.when(isSet(value))
 		case "parentAgentTaskId":
-			e.Marks |= TaskID.when(given(value))
+			e.Marks |= TaskID.when(isSet(value))
 		case "isAutopilotContinuation":
-			e.Marks |= Autopilot.when(given(value))
+			e.Marks |= Autopilot.when(isSet(value))
 		}
 	}
 	return e, sent

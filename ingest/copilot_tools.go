@@ -16,19 +16,19 @@ type copilotQuestion struct {
 }
 
 func (d *copilotDecoder) toolCall(r copilotRecord) {
-	call := Event{ID: own(r.id), Marks: d.session | Subagent.when(given(r.agentID))}
+	call := Event{ID: copyOf(r.id), Marks: d.session | Subagent.when(isSet(r.agentID))}
 	var tool string
 	var arguments gjson.Result
 	for key, value := range r.data.All() {
 		switch key.Str {
 		case "toolCallId":
-			call.Call = own(value)
+			call.Call = copyOf(value)
 		case "toolName":
 			tool = value.Str
 		case "arguments":
 			arguments = value
 		case "parentToolCallId":
-			call.Marks |= Nested.when(given(value))
+			call.Marks |= Nested.when(isSet(value))
 		}
 	}
 	if tool == "ask_user" || tool == "exit_plan_mode" {
@@ -43,10 +43,10 @@ func (d *copilotDecoder) toolCall(r copilotRecord) {
 func (o *emitter) copilotTool(call Event, tool string, arguments gjson.Result) {
 	switch tool {
 	case "bash", "powershell", "local_shell":
-		o.command(call, own(arguments.Get("command")))
+		o.command(call, copyOf(arguments.Get("command")))
 	case "edit", "create", "str_replace", "str_replace_editor":
 		if arguments.Get("command").Str != "view" {
-			o.edits(call, own(arguments.Get("path")))
+			o.edits(call, copyOf(arguments.Get("path")))
 		}
 	case "apply_patch":
 		o.edits(call, patchedFiles(arguments.Str+arguments.Get("input").Str)...)
@@ -61,7 +61,7 @@ func (d *copilotDecoder) humanResponse(data gjson.Result) {
 	q.hasRecorded = true
 	for field := range data.Get("response.content").Values() {
 		for _, value := range field.Array() {
-			q.recorded = append(q.recorded, own(value))
+			q.recorded = append(q.recorded, copyOf(value))
 		}
 	}
 }
@@ -74,12 +74,12 @@ func (d *copilotDecoder) toolResult(r copilotRecord) {
 		return
 	}
 	d.out.clock(r.stamp)
-	e := Event{Kind: User, ID: own(r.id), Marks: d.session | Answer}
+	e := Event{Kind: User, ID: copyOf(r.id), Marks: d.session | Answer}
 	failure := r.data.Get("error")
 	feedback, rejected := strings.CutPrefix(failure.Get("message").Str, "The user rejected this tool call.")
 	switch code := failure.Get("code").Str; {
 	case code == "denied" || code == "rejected" || rejected && code == "":
-		d.out.emit(Event{Kind: Refused, Call: own(call)})
+		d.out.emit(Event{Kind: Refused, Call: copyOf(call)})
 		if text, ok := strings.CutPrefix(feedback, " User feedback:"); rejected && ok {
 			e.Text = strings.Clone(text)
 			d.out.emit(e)

@@ -88,15 +88,15 @@ func parseTime(text string) (time.Time, error) {
 
 func plausible(t time.Time) bool { return t.Year() >= 1970 && t.Year() < 9000 }
 
-// own returns a JSON string as a copy that outlives the reader's buffer.
-func own(value gjson.Result) string {
+// copyOf returns a JSON string as a copy that outlives the reader's buffer.
+func copyOf(value gjson.Result) string {
 	if len(value.Raw) > len(value.Str)+2 {
 		return value.Str // unescaping made the copy
 	}
 	return strings.Clone(value.Str)
 }
 
-// given reports whether a field is there and is neither null, false nor empty.
-func given(value gjson.Result) bool {
+// isSet reports whether a field is there and is neither null, false nor empty.
+func isSet(value gjson.Result) bool {
 	return value.Type != gjson.Null && value.Type != gjson.False && value.Raw != `""`
 }

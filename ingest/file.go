@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -48,8 +49,9 @@ func (f File) Read(use func(*Reader)) (hash string, err error) {
 
 	sum := sha256.New()
 	unread := &io.LimitedReader{R: file, N: f.Info.Size()}
-	chunks := newChunkReader(io.TeeReader(unread, sum))
-	defer chunks.release()
+	chunks := chunkReaders.Get().(*bufio.Reader)
+	chunks.Reset(io.TeeReader(unread, sum))
+	defer chunkReaders.Put(chunks)
 	r := NewReader(chunks)
 	r.unread = unread
 	if !f.Expected {
@@ -107,25 +109,8 @@ func looksLikeCapture(path string) bool {
 }
 
 func isCaptureExt(ext string) bool {
-	switch strings.ToLower(ext) {
-	case ".yaml", ".yml", ".md", ".txt", ".log":
-		return true
-	}
-	return false
+	return slices.Contains([]string{".yaml", ".yml", ".md", ".txt", ".log"}, strings.ToLower(ext))
 }
 
+// chunkReaders make few, large reads of a file, however they are read themselves.
 var chunkReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 128<<10) }}
-
-// chunkReader makes few, large reads of a file, however it is read itself.
-type chunkReader struct{ *bufio.Reader }
-
-func newChunkReader(r io.Reader) chunkReader {
-	buffered := chunkReaders.Get().(*bufio.Reader)
-	buffered.Reset(r)
-	return chunkReader{buffered}
-}
-
-func (c chunkReader) release() {
-	c.Reset(nil)
-	chunkReaders.Put(c.Reader)
-}

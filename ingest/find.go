@@ -53,9 +53,7 @@ func (f *finder) follow(path string, named bool, above []string) {
 			f.add(File{Path: path, Expected: true, Err: disk.Cause(err)})
 		}
 	case !info.IsDir():
-		if expected := named || isLogName(path) || looksLikeCapture(path); expected || isCaptureExt(filepath.Ext(path)) {
-			f.addFile(target, info, expected)
-		}
+		f.visit(path, target, fs.FileInfoToDirEntry(info), named)
 	case slices.ContainsFunc(above, func(dir string) bool { return within(dir, target) }):
 		f.add(File{Path: path, Expected: true, Err: errors.New("a symbolic link that leads back to a folder above it")})
 	default:
@@ -81,29 +79,24 @@ func (f *finder) walk(dir string, above []string) {
 		case entry.Type()&fs.ModeSymlink != 0:
 			f.follow(path, false, above)
 		default:
-			f.visit(path, entry)
+			f.visit(path, path, entry, false)
 		}
 	}
 }
 
-func (f *finder) visit(path string, entry fs.DirEntry) {
-	expected := isLogName(path) || looksLikeCapture(path)
-	if !expected && !isCaptureExt(filepath.Ext(path)) {
+// visit adds the file at target, if the path that led to it may be a log's or a capture's.
+func (f *finder) visit(path, target string, entry fs.DirEntry, named bool) {
+	file := File{Path: target, Expected: named || isLogName(path) || looksLikeCapture(path)}
+	if !file.Expected && !isCaptureExt(filepath.Ext(path)) {
 		return
 	}
-	info, err := entry.Info()
-	switch {
+	var err error
+	switch file.Info, err = entry.Info(); {
 	case errors.Is(err, fs.ErrNotExist):
+		return
 	case err != nil:
-		f.add(File{Path: path, Expected: true, Err: disk.Cause(err)})
-	default:
-		f.addFile(path, info, expected)
-	}
-}
-
-func (f *finder) addFile(path string, info fs.FileInfo, expected bool) {
-	file := File{Path: path, Info: info, Expected: expected}
-	if !info.Mode().IsRegular() {
+		file.Expected, file.Err = true, disk.Cause(err)
+	case !file.Info.Mode().IsRegular():
 		file.Err = errors.New("not a regular file")
 	}
 	f.add(file)

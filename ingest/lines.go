@@ -49,17 +49,8 @@ func (l *lineReader) peek() []byte {
 
 // rest returns all that has not been read as lines.
 func (l *lineReader) rest() io.Reader {
-	return io.MultiReader(bytes.NewReader(l.buf[l.start:l.end]), readerFunc(func(p []byte) (int, error) {
-		if l.err != nil {
-			return 0, l.err
-		}
-		return l.source.Read(p)
-	}))
+	return io.MultiReader(bytes.NewReader(l.buf[l.start:l.end]), l.source)
 }
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // fill reads up to one first buffer's worth, so that what is read is scanned while it is hot.
 func (l *lineReader) fill() {
@@ -77,12 +68,12 @@ func (l *lineReader) next(isSkippable func(head string) bool) (line, bool) {
 	for searched := 0; ; {
 		pending := l.buf[l.start:l.end]
 		if i := bytes.IndexByte(pending[searched:], '\n'); i >= 0 {
-			out.text, out.ended = view(pending[:searched+i]), true
+			out.text, out.ended = stringOf(pending[:searched+i]), true
 			l.start += searched + i + 1
 			return out, true
 		}
 		if l.err != nil {
-			out.text, l.start = view(pending), l.end
+			out.text, l.start = stringOf(pending), l.end
 			return out, len(pending) > 0
 		}
 		if len(pending) == len(l.buf) {
@@ -99,7 +90,7 @@ func (l *lineReader) next(isSkippable func(head string) bool) (line, bool) {
 // makeRoom deals with a line that fills the buffer. It gives up only bytes that
 // cannot be part of a whole record glued to the end of a torn one.
 func (l *lineReader) makeRoom(out *line, isSkippable func(head string) bool) {
-	text := view(l.buf)
+	text := stringOf(l.buf)
 	if !out.truncated {
 		out.skippable = isSkippable(text)
 	}
@@ -115,5 +106,5 @@ func (l *lineReader) makeRoom(out *line, isSkippable func(head string) bool) {
 	}
 }
 
-// view reads bytes as a string without copying them.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// stringOf reads bytes as a string without copying them.
+func stringOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -6,25 +6,13 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/sluice/sluice/internal/agent"
 )
 
 // ErrUnknownFormat reports input that is neither a log nor a capture.
-var ErrUnknownFormat = errors.New("not a " + agentTitles() + " log, or a capture, in UTF-8 or in UTF-16 with a byte order mark")
-
-func agentTitles() string {
-	var titles []string
-	for _, a := range agent.All() {
-		titles = append(titles, strings.TrimSuffix(a.Title, " CLI"))
-	}
-	last := len(titles) - 1
-	return strings.Join(titles[:last], ", ") + " or " + titles[last]
-}
+var ErrUnknownFormat = errors.New("not a Copilot, Claude Code or Codex log, or a capture, in UTF-8 or in UTF-16 with a byte order mark")
 
 // SyntaxError is a fault that costs a whole file. It quotes nothing from it.
 type SyntaxError struct {

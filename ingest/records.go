@@ -108,7 +108,7 @@ func (r *recordReader) read(l line) {
 	case closed && l.ended && l.text[0] == '{' && r.isSkippable(l.text) && (nextOpener(l.text, 1) < 0 || r.skimmer.isWhole(l.text)):
 		r.out.emit(Event{})
 	default:
-		if record := r.skim(l.text); wellFormed(record) {
+		if record := r.skimmer.skim(l.text, r.format.reads); wellFormed(record) {
 			r.decode(gjson.Parse(record))
 			return
 		}
@@ -118,13 +118,6 @@ func (r *recordReader) read(l line) {
 		cause := whyMalformed(l)
 		r.out.damage(cause + recoveredNote(r.recover(l.text)))
 	}
-}
-
-func (r *recordReader) skim(record string) string {
-	if r.format.reads == nil {
-		return record
-	}
-	return r.skimmer.skim(record, r.format.reads)
 }
 
 func (r *recordReader) decode(record gjson.Result) {

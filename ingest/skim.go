@@ -98,13 +98,13 @@ type skimmer struct {
 const maxSkimDepth = 100
 
 // skim returns the filtered record, which is valid until the next call, or the
-// record itself if it is not one JSON value.
+// record itself if there is no filter or it is not one JSON value.
 func (s *skimmer) skim(record string, f *filter) string {
 	s.text, s.out = record, s.out[:0]
-	if s.value(0, f, 0) != len(record) {
+	if f == nil || s.value(0, f, 0) != len(record) {
 		return record
 	}
-	return view(s.out)
+	return stringOf(s.out)
 }
 
 // isWhole reports whether record has the structure of one JSON value.

@@ -52,7 +52,7 @@ func offeredIn(arguments gjson.Result) choices {
 	walk = func(value gjson.Result, isChoice bool, depth int) {
 		switch {
 		case value.Type == gjson.String && isChoice:
-			offered.labels = append(offered.labels, strings.TrimSpace(own(value)))
+			offered.labels = append(offered.labels, strings.TrimSpace(copyOf(value)))
 		case value.Type == gjson.JSON && depth < 10:
 			for key, inner := range value.All() {
 				offered.multiple = offered.multiple || key.Str == "multiSelect" && inner.Bool()

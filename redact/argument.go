@@ -31,7 +31,7 @@ func readArguments(text string, keyword span) (values []span) {
 			continue
 		}
 		key := i > 0 && len(s) == 32 && alnums.all(s) && isToken(s)
-		chosen := isStrongPassword(s) && (i > 0 || strings.ContainsAny(s, passwordSymbols)) && (strings.ContainsAny(s, passwordSymbols+"*") || !strings.ContainsAny(s, "-_./:"))
+		chosen := isStrongPassword(s) && (i > 0 || strings.ContainsAny(s, passwordSymbols)) && (strings.ContainsAny(s, symbolsAndStar) || !strings.ContainsAny(s, "-_./:"))
 		if known && i == place && isPassword(s) || chosen || key || isOpaqueToken(s) && hasRandomRun(s, 16) {
 			values = append(values, v.span)
 		}

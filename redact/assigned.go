@@ -52,7 +52,7 @@ func readAssigned(text string, keyword span) span {
 
 // isTranslation reports whether s is a caption in another language, as in a file of translations.
 func isTranslation(s string) bool {
-	return len(s) < maxName && !digits.any(s) && !strings.ContainsAny(s, passwordSymbols+"*") && (foreignBytes.any(s) || labelWords[strings.ToLower(s)] != noCue)
+	return len(s) < maxName && !digits.any(s) && !strings.ContainsAny(s, symbolsAndStar) && (foreignBytes.any(s) || labelWords[strings.ToLower(s)] != noCue)
 }
 
 // isAssigned reports whether v, assigned with the given operator, is a credential.

@@ -42,7 +42,7 @@ func isPassword(v string) bool {
 		return true
 	case !letters.any(v) || !hexes.all(v) && technicalTerms.hasEveryWordOf(v) || isQuantity(v):
 		return false
-	case strings.ContainsAny(core, passwordSymbols+"*") || digits.any(v):
+	case strings.ContainsAny(core, symbolsAndStar) || digits.any(v):
 		return true
 	}
 	odd, pairs := oddPairs(v)
@@ -52,7 +52,7 @@ func isPassword(v string) bool {
 // isStrongPassword accepts what looks like a password by its shape alone.
 func isStrongPassword(v string) bool {
 	mixed := uppers.any(v) && lowers.any(v) && digits.any(v)
-	return len(v) >= 8 && mixed && !strings.Contains(v, "](") && (isRandom(v) || strings.ContainsAny(v, passwordSymbols+"*")) && isPassword(v) && !isPublic(v)
+	return len(v) >= 8 && mixed && !strings.Contains(v, "](") && (isRandom(v) || strings.ContainsAny(v, symbolsAndStar)) && isPassword(v) && !isPublic(v)
 }
 
 // isLiteral accepts whatever stands where only a password can.
@@ -87,7 +87,7 @@ func isPlaceholder(v string) bool {
 		return true
 	}
 	// A symbol shows that someone tried to satisfy a real password policy.
-	return !isRandom(v) && placeholderWords.hasWordOf(v) && !strings.ContainsAny(v, passwordSymbols+"*")
+	return !isRandom(v) && placeholderWords.hasWordOf(v) && !strings.ContainsAny(v, symbolsAndStar)
 }
 
 // decodeText returns the short text, if any, that v holds in base64.

@@ -77,7 +77,7 @@ func isDistinctive(value string) bool {
 		return len(value) >= 12
 	case strings.Contains(value, " "):
 		return strings.Count(value, " ") >= 3 || hasRandomRun(value, 8)
-	case digits.any(value) || strings.ContainsAny(value, passwordSymbols+"*"):
+	case digits.any(value) || strings.ContainsAny(value, symbolsAndStar):
 		return hexes.all(value) || !technicalTerms.hasEveryWordOf(value)
 	}
 	return len(value) >= 10 && isRandom(value) || strings.Count(value, "-") >= 3

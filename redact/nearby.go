@@ -3,7 +3,10 @@ package redact
 import "strings"
 
 // passwordSymbols are seldom inside any word but a password.
-const passwordSymbols = "!@#$%^&"
+const (
+	passwordSymbols = "!@#$%^&"
+	symbolsAndStar  = passwordSymbols + "*"
+)
 
 var passwordBytes = setOf(alnumChars + passwordSymbols + "*+._-")
 

@@ -5,10 +5,10 @@ import "strings"
 // Pieces of patterns. A key may follow an escape in JSON or in a URL.
 const (
 	keyStart = `(?:\b|_|\\[nrt]|%[23][0-9A-F])`
-	// argument is one word of a shell command, in any quoting.
-	argument = `(?:\\"([^"\\\n]+)\\"|"([^"\n]+)"|'([^'\n]+)'|([^\s"'\x60;|\\-](?:[^\s"'\x60\\]*[^\s"'\x60\\;,.)])?))`
-	// options is the part of a command before some option, across continued lines.
-	options = `(?:[^\n|;&]|&[^&]|\\\n)*?[ \t]`
+	// shellWord is one word of a shell command, in any quoting.
+	shellWord = `(?:\\"([^"\\\n]+)\\"|"([^"\n]+)"|'([^'\n]+)'|([^\s"'\x60;|\\-](?:[^\s"'\x60\\]*[^\s"'\x60\\;,.)])?))`
+	// earlierOptions is the part of a command before some option, across continued lines.
+	earlierOptions = `(?:[^\n|;&]|&[^&]|\\\n)*?[ \t]`
 )
 
 // firstRules have context-kit's names and at least its shapes. Their names win

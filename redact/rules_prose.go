@@ -56,7 +56,7 @@ var proseRules = []*rule{
 	{
 		name:     "nearby-password",
 		reason:   "Random letters, digits and symbols are a password anywhere near talk of logging in.",
-		keywords: strings.Split(passwordSymbols+"*", ""),
+		keywords: strings.Split(symbolsAndStar, ""),
 		read:     readNearby,
 		secret: []string{
 			"| user | password |\n|---|---|\n| ci | <password:14> |",

@@ -13,12 +13,8 @@ import (
 	"github.com/sluice/sluice/internal/workspace"
 )
 
-type checkOptions struct {
-	json bool
-}
-
 func (a *app) checkCommand() *cobra.Command {
-	var opts checkOptions
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "check",
 		GroupID: groupShare,
@@ -33,9 +29,9 @@ credential.`,
   sluice check --home . --json`,
 		Args:              checkNoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runCheck(cmd.Context(), opts) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runCheck(cmd.Context(), asJSON) },
 	}
-	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	return cmd
 }
 
@@ -57,8 +53,8 @@ func (a *app) workspaceToShare() (*workspace.Workspace, error) {
 	return ws, nil
 }
 
-func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
-	runner := a.underActions(opts.json)
+func (a *app) runCheck(ctx context.Context, asJSON bool) error {
+	runner := a.underActions(asJSON)
 	ws, err := a.workspaceToShare()
 	if err != nil {
 		return err
@@ -70,12 +66,12 @@ func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
 		return err
 	}
 
-	if opts.json {
+	if asJSON {
 		if err := printJSON(a.stdout, report); err != nil {
 			return err
 		}
 	} else {
-		a.checkList(report.Problems)
+		a.printProblems(report.Problems)
 		found := "no problems"
 		if len(report.Problems) > 0 {
 			found = count(len(report.Problems), "problem")
@@ -86,17 +82,17 @@ func (a *app) runCheck(ctx context.Context, opts checkOptions) error {
 		return nil
 	}
 	runner.annotate(ws.Store, report.Problems)
-	a.checkHints(ws.Store, report.Problems)
+	a.hintProblems(ws.Store, report.Problems)
 	return errAttention
 }
 
-func (a *app) checkList(problems []syncrepo.Problem) {
+func (a *app) printProblems(problems []syncrepo.Problem) {
 	for _, p := range problems {
-		a.printf("%s\n", checkLine(p))
+		a.printf("%s\n", problemLine(p))
 	}
 }
 
-func checkLine(p syncrepo.Problem) string {
+func problemLine(p syncrepo.Problem) string {
 	place, where := position(p.File, p.Line), ""
 	switch commit := p.Commit[:min(len(p.Commit), 12)]; {
 	case p.File == "":
@@ -109,24 +105,24 @@ func checkLine(p syncrepo.Problem) string {
 	return oneLine(place + ": " + p.Message + where)
 }
 
-// checkHints says how to mend each kind of problem, once.
-func (a *app) checkHints(s store.Store, problems []syncrepo.Problem) {
+// hintProblems says how to mend each kind of problem, once.
+func (a *app) hintProblems(s store.Store, problems []syncrepo.Problem) {
 	const most = 6
 	said := map[string]bool{"": true}
 	for _, p := range problems {
-		if hint := a.checkHint(s, p); !said[hint] && len(said) <= most {
+		if hint := a.problemHint(s, p); !said[hint] && len(said) <= most {
 			said[hint] = true
 			a.hintf("%s", hint)
 		}
 	}
 }
 
-func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
+func (a *app) problemHint(s store.Store, p syncrepo.Problem) string {
 	switch {
 	case p.Commit != "":
 		return "" // sync gives the one command that mends them all
 	case p.Staged:
-		return "git's index holds an earlier version; unstage it with `" + checkGit(s, "reset") + "`"
+		return "git's index holds an earlier version; unstage it with `" + gitCommand(s, "reset") + "`"
 	case p.Kind == syncrepo.Credential && p.Session != "":
 		return "`" + a.command("forget", p.Session) + "` deletes that session's files; revoke the credential if it was ever pushed"
 	case p.Kind == syncrepo.Credential && store.InLedger(p.File):
@@ -145,7 +141,7 @@ func (a *app) checkHint(s store.Store, p syncrepo.Problem) string {
 	return "sluice's files are never edited: undo the change with `git restore`, or delete the session with `sluice forget`"
 }
 
-// checkGit spells a git command for the user to run in the store.
-func checkGit(s store.Store, arguments string) string {
+// gitCommand spells a git command for the user to run in the store.
+func gitCommand(s store.Store, arguments string) string {
 	return "git -C " + shellWord(s.Dir) + " " + arguments
 }

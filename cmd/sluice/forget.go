@@ -14,12 +14,8 @@ import (
 	"github.com/sluice/sluice/internal/workspace"
 )
 
-type forgetOptions struct {
-	json bool
-}
-
 func (a *app) forgetCommand() *cobra.Command {
-	var opts forgetOptions
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "forget SESSION...",
 		GroupID: groupShare,
@@ -42,10 +38,10 @@ What was already pushed stays in git's history.`,
 		},
 		ValidArgsFunction: a.forgetCompletion,
 		RunE: func(cmd *cobra.Command, sessions []string) error {
-			return a.runForget(cmd.Context(), sessions, opts)
+			return a.runForget(cmd.Context(), sessions, asJSON)
 		},
 	}
-	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	return cmd
 }
 
@@ -59,7 +55,7 @@ func (a *app) forgetCompletion(_ *cobra.Command, given []string, prefix string) 
 	}), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions) error {
+func (a *app) runForget(ctx context.Context, typed []string, asJSON bool) error {
 	ws, err := a.workspaceToShare()
 	if err != nil {
 		return err
@@ -78,7 +74,7 @@ func (a *app) runForget(ctx context.Context, typed []string, opts forgetOptions)
 	} else if err != nil {
 		return err
 	}
-	return a.forgetReport(ws.Store, done, opts)
+	return a.forgetReport(ws.Store, done, asJSON)
 }
 
 func (a *app) forgetSessions(ws *workspace.Workspace, typed []string) (sessions []string, err error) {
@@ -106,14 +102,14 @@ func (a *app) forgetSessions(ws *workspace.Workspace, typed []string) (sessions 
 	return sessions, nil
 }
 
-func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forgetOptions) error {
+func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, asJSON bool) error {
 	changed, deleted, quoted := false, false, false
 	for i := range done {
 		f := &done[i]
 		f.SessionID = a.safe(f.SessionID)
 		deleted = deleted || f.Files+f.Captures > 0
 		changed = changed || deleted || !f.Already
-		if !opts.json {
+		if !asJSON {
 			a.printf("%s\n", forgetLine(*f))
 		}
 		if len(f.Copies) > 0 {
@@ -135,7 +131,7 @@ func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, opts forget
 	if deleted && shared {
 		a.hintf("git's history still holds whatever was pushed; docs/sync.md says how to remove it")
 	}
-	if opts.json {
+	if asJSON {
 		if err := printJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done}); err != nil {
 			return err
 		}

@@ -211,7 +211,7 @@ func (a *app) initPrint(s store.Store, r initResult, mined []*agent.Agent) {
 	}
 	const indent = "  "
 	if !r.HasRemote {
-		step("Make an empty private repository at your git host, and add it", indent+checkGit(s, "remote add origin URL"))
+		step("Make an empty private repository at your git host, and add it", indent+gitCommand(s, "remote add origin URL"))
 	}
 	step("Mine this machine's logs and share them", indent+a.command("propose", "--write", "--redact"), indent+a.command("sync"))
 	// Not indented, since an XML declaration must start its file.

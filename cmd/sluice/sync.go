@@ -96,11 +96,11 @@ func syncHint(s store.Store, err error) error {
 	case errors.Is(err, syncrepo.ErrNotRepository):
 		return withHint(err, "`sluice init "+shellWord(s.Dir)+"` makes it one, and overwrites nothing")
 	case errors.Is(err, syncrepo.ErrDetached):
-		return withHint(err, "go back to a branch with `"+checkGit(s, "switch BRANCH")+"`")
+		return withHint(err, "go back to a branch with `"+gitCommand(s, "switch BRANCH")+"`")
 	case errors.Is(err, syncrepo.ErrUnfinished):
-		return withHint(err, "finish or abort it first; `"+checkGit(s, "status")+"` says how")
+		return withHint(err, "finish or abort it first; `"+gitCommand(s, "status")+"` says how")
 	case errors.Is(err, syncrepo.ErrWhichRemote):
-		return withHint(err, "choose one with `"+checkGit(s, "remote rename NAME origin")+"`")
+		return withHint(err, "choose one with `"+gitCommand(s, "remote rename NAME origin")+"`")
 	case strings.Contains(err.Error(), ".lock': File exists"):
 		return withHint(err, "if no git is running in the store, one that was killed left that file; delete it and sync again")
 	}
@@ -108,7 +108,7 @@ func syncHint(s store.Store, err error) error {
 }
 
 func (a *app) syncPrint(r syncrepo.Result) {
-	a.checkList(r.Problems)
+	a.printProblems(r.Problems)
 	for _, id := range r.Forgotten {
 		a.printf("deleted the files of forgotten session %s\n", id)
 	}
@@ -133,9 +133,9 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		a.warnf("took the remote's %s in place of the one that `sluice init` wrote here", name)
 	}
 	for _, p := range r.Warnings {
-		a.warnf("%s", checkLine(p))
+		a.warnf("%s", problemLine(p))
 	}
-	a.checkHints(s, r.Warnings)
+	a.hintProblems(s, r.Warnings)
 	for _, name := range r.LeftOut {
 		a.warnf("left out the queue file %s, which quotes sessions; `git add` it to share it", oneLine(name))
 	}
@@ -154,7 +154,7 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		a.syncStopped(s, r)
 	case syncrepo.NoRemote:
 		a.errorf("the store has no remote; %s", kept)
-		a.hintf("add a private repository with `%s`", checkGit(s, "remote add origin URL"))
+		a.hintf("add a private repository with `%s`", gitCommand(s, "remote add origin URL"))
 	case syncrepo.Offline:
 		a.errorf("cannot reach %s (offline?): %s", r.Remote, r.Detail)
 		a.hintf("%s; the next sync sends them", kept)
@@ -165,7 +165,7 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 		for _, name := range r.Conflicts {
 			a.errorf("conflict: %s was changed both here and on %s", name, r.Remote)
 		}
-		a.hintf("%s; run `%s`, resolve the conflict, and sync again", kept, checkGit(s, "rebase "+upstream))
+		a.hintf("%s; run `%s`, resolve the conflict, and sync again", kept, gitCommand(s, "rebase "+upstream))
 	case syncrepo.Rewritten:
 		if r.NoBranch {
 			a.errorf("%s no longer has the history that this clone shared, which may hold what was removed; %s", r.Remote, kept)
@@ -173,8 +173,8 @@ func (a *app) syncAdvise(s store.Store, r syncrepo.Result) error {
 			break
 		}
 		a.errorf("the history of %s was rewritten, and this clone has commits that it dropped; %s", upstream, kept)
-		a.hintf("to drop them here too, run `%s` and sync again", checkGit(s, "rebase --onto "+upstream+" "+r.Base[:12]))
-		a.hintf("to put them back, run `%s` and `git push`", checkGit(s, "rebase "+upstream))
+		a.hintf("to drop them here too, run `%s` and sync again", gitCommand(s, "rebase --onto "+upstream+" "+r.Base[:12]))
+		a.hintf("to put them back, run `%s` and `git push`", gitCommand(s, "rebase "+upstream))
 	default:
 		// Keeping transcripts at home is a choice. Without these, the machines' rules differ.
 		rulesUnshared := slices.Contains(r.Ignored, store.LedgerDir) || slices.Contains(r.Ignored, store.ObservationsDir)
@@ -192,13 +192,13 @@ func (a *app) syncStopped(s store.Store, r syncrepo.Result) {
 		undone = "pushed"
 	}
 	a.errorf("the check found %s, so nothing was %s", count(len(r.Problems), "problem"), undone)
-	a.checkHints(s, r.Problems)
+	a.hintProblems(s, r.Problems)
 	if r.Problems[len(r.Problems)-1].Commit == "" {
 		return
 	}
-	undo := "update-ref -d HEAD && " + checkGit(s, "reset")
+	undo := "update-ref -d HEAD && " + gitCommand(s, "reset")
 	if r.Base != "" {
 		undo = "reset " + r.Base[:12]
 	}
-	a.hintf("a later commit does not take it out; `%s` undoes the unpushed commits and keeps their files", checkGit(s, undo))
+	a.hintf("a later commit does not take it out; `%s` undoes the unpushed commits and keeps their files", gitCommand(s, undo))
 }

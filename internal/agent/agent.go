@@ -52,19 +52,14 @@ type Logs struct {
 
 // Hooks describes where an agent reads hooks, and what a hook may print.
 type Hooks struct {
-	// User and Project are paths. With a "*", the agent reads every file that matches.
-	User    string
-	Project []string
+	// User is a user path. With a "*", the agent reads every file that matches.
+	User string
 	// Output is the one shape in which the agent takes context from a hook.
 	Output HookOutput
 	// MaxContext is how many characters of that context arrive whole.
 	MaxContext int
-	// Variable is set in a hook's environment by this agent alone, if there is one.
-	Variable string
 	// NeedsReview says that a hook runs only once the person has trusted it, after each edit.
 	NeedsReview bool
-	// RestartsOnCompact says that SessionStart fires again after a compaction.
-	RestartsOnCompact bool
 }
 
 // HookOutput is a JSON shape for a hook's output. No shape works in every agent.
@@ -80,10 +75,8 @@ const (
 
 // MCP describes where an agent's MCP servers are registered.
 type MCP struct {
-	// User is a user path. Of the Project paths, the first that exists is read.
-	// A file is JSON or TOML, as its extension says.
-	User    string
-	Project []string
+	// User is the user path of a JSON or TOML file, as its extension says.
+	User string
 	// Key is the object or table that holds the servers by name.
 	Key string
 	// InheritsEnvironment is false where a server gets only a short list of variables.

@@ -43,6 +43,7 @@ func TestLoad(t *testing.T) {
 		"no imports":           {Copilot, map[string]string{"GEMINI.md": "@a.md", "a.md": "a"}, nil, ".", "GEMINI.md 5"},
 		"imported":             {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md"}, nil, ".", "CLAUDE.md 10, AGENTS.md 1"},
 		"import in a sentence": {Claude, map[string]string{"AGENTS.md": "a", "CLAUDE.md": "(See @AGENTS.md.)"}, nil, ".", "CLAUDE.md 17, AGENTS.md 1"},
+		"in its own folder":    {Claude, map[string]string{".claude/CLAUDE.md": "@~/a.md", "a.md": "a"}, nil, ".", ".claude/CLAUDE.md 7"},
 		"import cycle":         {Claude, map[string]string{"d/a.md": "@../CLAUDE.md", "CLAUDE.md": "@d/a.md"}, nil, ".", "CLAUDE.md 7, d/a.md 13"},
 		"link to planned file": {Claude, map[string]string{"CLAUDE.md": "-> AGENTS.md"}, map[string]string{"AGENTS.md": "new"}, ".", "CLAUDE.md 3"},
 		"link loop":            {Claude, map[string]string{"CLAUDE.md": "-> CLAUDE.md"}, nil, ".", "CLAUDE.md 0 unreadable"},

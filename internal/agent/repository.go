@@ -30,12 +30,13 @@ func RepositoryAt(root, userHome string) Repository {
 // projectPath returns where a path leads that is written in a file in dir.
 func (r Repository) projectPath(dir, written string) string {
 	absolute := filepath.Join(r.Root, dir, written)
-	if rest, ok := strings.CutPrefix(written, "~/"); ok {
+	switch rest, inHome := strings.CutPrefix(written, "~/"); {
+	case r.Root == "" && (inHome || path.IsAbs(written)):
+		return ""
+	case inHome:
 		absolute = filepath.Join(r.UserHome, rest)
-	} else if path.IsAbs(written) {
+	case path.IsAbs(written):
 		absolute = written
-	} else if r.Root == "" {
-		return path.Join(dir, written)
 	}
 	name, _ := filepath.Rel(r.Root, absolute) // "" names no file
 	return filepath.ToSlash(name)

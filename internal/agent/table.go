@@ -18,11 +18,8 @@ var Copilot = &Agent{
 		},
 		MaxImportDepth: 8, NoImports: []string{"GEMINI.md"},
 	},
-	Hooks: Hooks{
-		User: "hooks/*.json", Project: []string{".github/hooks/*.json", ".claude/settings.json"},
-		Output: TopLevelContext, MaxContext: 200_000, Variable: "COPILOT_CLI",
-	},
-	MCP: MCP{User: "mcp-config.json", Project: []string{".mcp.json", ".github/mcp.json"}, Key: "mcpServers", InheritsEnvironment: true},
+	Hooks: Hooks{User: "hooks/*.json", Output: TopLevelContext, MaxContext: 200_000},
+	MCP:   MCP{User: "mcp-config.json", Key: "mcpServers", InheritsEnvironment: true},
 	Skills: Skills{
 		User: []string{"skills", "~/.agents/skills"}, Project: []string{".github/skills", ".agents/skills", ".claude/skills"},
 		MaxDescription: 1024,
@@ -39,11 +36,8 @@ var Claude = &Agent{
 		Rules:          []RuleFolder{{Folder: ".claude/rules", Suffix: ".md", GlobKey: "paths"}},
 		MaxImportDepth: 4, LoadsParents: true,
 	},
-	Hooks: Hooks{
-		User: "settings.json", Project: []string{".claude/settings.json"},
-		Output: HookSpecificContext, MaxContext: 10_000, Variable: "CLAUDECODE", RestartsOnCompact: true,
-	},
-	MCP:    MCP{User: "~/.claude.json", Project: []string{".mcp.json"}, Key: "mcpServers", InheritsEnvironment: true},
+	Hooks:  Hooks{User: "settings.json", Output: HookSpecificContext, MaxContext: 10_000},
+	MCP:    MCP{User: "~/.claude.json", Key: "mcpServers", InheritsEnvironment: true},
 	Skills: Skills{User: []string{"skills"}, Project: []string{".claude/skills"}, MaxDescription: 1200},
 }
 
@@ -55,10 +49,7 @@ var Codex = &Agent{
 		User:    "AGENTS.md",
 		Project: []string{"AGENTS.override.md", "AGENTS.md"}, FirstOnly: true, MaxBytes: 32 << 10,
 	},
-	Hooks: Hooks{
-		User: "hooks.json", Project: []string{".codex/hooks.json"},
-		Output: HookSpecificContext, MaxContext: 10_000, NeedsReview: true, RestartsOnCompact: true,
-	},
-	MCP:    MCP{User: "config.toml", Project: []string{".codex/config.toml"}, Key: "mcp_servers"},
+	Hooks:  Hooks{User: "hooks.json", Output: HookSpecificContext, MaxContext: 10_000, NeedsReview: true},
+	MCP:    MCP{User: "config.toml", Key: "mcp_servers"},
 	Skills: Skills{User: []string{"skills", "~/.agents/skills"}, Project: []string{".codex/skills", ".agents/skills"}},
 }

@@ -5,6 +5,7 @@ package anchor
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -42,7 +43,7 @@ func (a Anchor) Validate() error {
 		return errors.New("missing anchor: no valid branch")
 	case !validHead(a.Head):
 		return errors.New("missing anchor: no valid head")
-	case a.Source != FromLog && a.Source != FromReflog && a.Source != FromHistory && a.Source != FromCheckout:
+	case !slices.Contains([]Source{FromLog, FromReflog, FromHistory, FromCheckout}, a.Source):
 		return errors.New("missing anchor: no valid anchor_source")
 	}
 	return nil
@@ -56,9 +57,7 @@ func validBranch(name string) bool {
 }
 
 func validHead(head string) bool {
-	return len(head) >= 7 && len(head) <= 64 && !strings.ContainsFunc(head, func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'a' || r > 'f')
-	})
+	return len(head) >= 7 && len(head) <= 64 && strings.Trim(head, "0123456789abcdef") == ""
 }
 
 // maxName bounds the name of a branch or a repository, in bytes.

@@ -42,7 +42,7 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 }
 
 func open(ctx context.Context, dir string) (Checkout, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	root, err := Git(ctx, dir, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return Checkout{}, err
 	}
@@ -53,15 +53,15 @@ func open(ctx context.Context, dir string) (Checkout, error) {
 	}
 	c.Repository = c.names[0]
 	// Each of these fails just when there is no such thing.
-	c.Head, _ = git(ctx, root, "rev-parse", "--quiet", "--verify", "HEAD")
-	ref, _ := git(ctx, root, "symbolic-ref", "--quiet", "HEAD")
+	c.Head, _ = Git(ctx, root, "rev-parse", "--quiet", "--verify", "HEAD")
+	ref, _ := Git(ctx, root, "symbolic-ref", "--quiet", "HEAD")
 	c.Branch = strings.TrimPrefix(ref, "refs/heads/")
 	return c, ctx.Err()
 }
 
 // mainWorkTree returns the checkout that root is a worktree of, or root itself.
 func mainWorkTree(ctx context.Context, root string) string {
-	common, _ := git(ctx, root, "rev-parse", "--git-common-dir")
+	common, _ := Git(ctx, root, "rev-parse", "--git-common-dir")
 	if filepath.IsAbs(common) && filepath.Base(common) == ".git" {
 		return filepath.Dir(common)
 	}
@@ -71,7 +71,7 @@ func mainWorkTree(ctx context.Context, root string) string {
 // remoteURLs returns the URL of origin, else of the first remote, as it is
 // configured and as the longest matching insteadOf rewrites it.
 func remoteURLs(ctx context.Context, root string) (configured, rewritten string) {
-	out, _ := git(ctx, root, "config", "--null", "--get-regexp", `^(remote\..*\.url|url\..*\.insteadof)$`) // fails if there is none
+	out, _ := Git(ctx, root, "config", "--null", "--get-regexp", `^(remote\..*\.url|url\..*\.insteadof)$`) // fails if there is none
 	var origin, first string
 	bases := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
@@ -99,10 +99,7 @@ var ErrDetached = errors.New("has a detached HEAD, so there is no named branch t
 
 // Anchor files a turn under the checkout as it stands, on branch if one is given.
 func (c Checkout) Anchor(branch string) (Anchor, error) {
-	a := Anchor{c.Repository, c.Branch, c.Head, FromCheckout}
-	if branch != "" {
-		a.Branch = branch
-	}
+	a := Anchor{c.Repository, cmp.Or(branch, c.Branch), c.Head, FromCheckout}
 	switch {
 	case strings.HasPrefix(branch, "-") || strings.Contains(branch, "..") || strings.ContainsAny(branch, " ~^:?*[\\"):
 		return a, fmt.Errorf("%q is not a branch's name", branch)

@@ -27,9 +27,9 @@ func GitEnviron() []string {
 	})
 }
 
-// git runs a read-only command in dir. The folder may come from a log, so it is
+// Git runs a read-only command in dir. The folder may come from a log, so it is
 // the working directory and never an argument.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
+func Git(ctx context.Context, dir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)

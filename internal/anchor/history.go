@@ -38,7 +38,7 @@ const commitsPerRead = 2048
 
 func readHistory(ctx context.Context, c Checkout) *history {
 	h := &history{root: c.Root, tips: map[string]string{}, commits: map[string]*commit{}, exists: map[string]bool{}}
-	out, _ := git(ctx, c.Root, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", "refs/heads", "refs/remotes") // none, if git fails
+	out, _ := Git(ctx, c.Root, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", "refs/heads", "refs/remotes") // none, if git fails
 	local, remoteDefault := map[string]string{}, ""
 	for row := range strings.Lines(out) {
 		id, rest, _ := strings.Cut(strings.TrimSpace(row), " ")
@@ -123,7 +123,7 @@ func (h *history) commit(id string) *commit {
 
 func (h *history) read(ctx context.Context, tips ...string) {
 	args := []string{"rev-list", "--first-parent", "--parents", "--timestamp", "--max-count=" + strconv.Itoa(commitsPerRead)}
-	out, _ := git(ctx, h.root, slices.Concat(args, tips, []string{"--"})...) // none, if git fails
+	out, _ := Git(ctx, h.root, slices.Concat(args, tips, []string{"--"})...) // none, if git fails
 	for row := range strings.Lines(out) {
 		fields := strings.Fields(row)
 		if len(fields) < 2 {
@@ -147,7 +147,7 @@ func (h *history) has(ctx context.Context, id string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if _, asked := h.exists[id]; !asked {
-		_, err := git(ctx, h.root, "cat-file", "-e", id+"^{commit}")
+		_, err := Git(ctx, h.root, "cat-file", "-e", id+"^{commit}")
 		h.exists[id] = err == nil
 	}
 	return h.exists[id]

@@ -78,9 +78,12 @@ func (r remote) name() []string {
 	return path
 }
 
+// azureParts are in some forms of an Azure DevOps URL and not in others.
+var azureParts = []string{"_ssh", "_optimized", "_full", "DefaultCollection"}
+
 // azureName is organisation/project/name, as Copilot records it.
 func (r remote) azureName() []string {
-	path := without(r.plainPath(), "_ssh", "_optimized", "_full", "DefaultCollection")
+	path := without(r.plainPath(), azureParts...)
 	if r.organisation != "" && r.path[0] != "v3" {
 		path = append([]string{r.organisation}, path...)
 	}
@@ -129,41 +132,11 @@ func SameRepository(a, b string) bool {
 }
 
 func essentialParts(name string) []string {
-	parts := without(strings.Split(strings.ToLower(unescaped(name)), "/"), "_ssh", "_optimized", "_full", "DefaultCollection")
+	parts := without(strings.Split(strings.ToLower(unescaped(name)), "/"), azureParts...)
 	if n := len(parts); n >= 3 && parts[n-3] == "scm" {
 		return parts[n-2:]
 	}
 	return parts
-}
-
-// Spellings maps each of the names to the one that stands for its repository,
-// so that names can be grouped. A name that fits two repositories stands alone.
-func Spellings(names []string) map[string]string {
-	byBase := map[string][]string{}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		base := strings.ToLower(baseName(name))
-		byBase[base] = append(byBase[base], name)
-	}
-	chosen := map[string]string{}
-	for _, group := range byBase {
-		// The fullest and plainest spelling comes first.
-		slices.SortStableFunc(group, func(a, b string) int {
-			if more := len(essentialParts(b)) - len(essentialParts(a)); more != 0 {
-				return more
-			}
-			return len(a) - len(b)
-		})
-		var distinct []string
-		for _, name := range group {
-			fits := slices.DeleteFunc(slices.Clone(distinct), func(other string) bool { return !SameRepository(name, other) })
-			if len(fits) == 1 {
-				chosen[name] = fits[0]
-			} else {
-				chosen[name], distinct = name, append(distinct, name)
-			}
-		}
-	}
-	return chosen
 }
 
 func baseName(name string) string { return unescaped(name[strings.LastIndexByte(name, '/')+1:]) }
@@ -185,13 +158,6 @@ func PlainRepository(name string) bool { return ownerAndName.MatchString(name) }
 
 // ValidRepository reports whether name has the form owner/name, or deeper.
 func ValidRepository(name string) bool {
-	if !strings.Contains(name, "/") || len(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
-		return false
-	}
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || part == "." || part == ".." {
-			return false
-		}
-	}
-	return true
+	return strings.Contains(name, "/") && len(name) <= maxName && !strings.ContainsFunc(name, unicode.IsControl) &&
+		!slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == "" || part == "." || part == ".." })
 }

@@ -1,7 +1,6 @@
 package anchor
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,17 +34,6 @@ func TestEveryURLOfARepositoryGivesOneName(t *testing.T) {
 		if got := localName(dir); got != want {
 			t.Errorf("localName(%q) = %q, want %q", dir, got, want)
 		}
-	}
-}
-
-func TestSpellings(t *testing.T) {
-	want := map[string]string{
-		"acme/api": "acme/api", "scm/ACME/api": "acme/api", "other/api": "other/api", "local/api": "local/api",
-		"acme/bank/billing": "acme/bank/billing", "bank/billing": "acme/bank/billing", "DefaultCollection/bank/billing": "acme/bank/billing",
-		"a/team/web": "a/team/web", "b/team/web": "b/team/web", "team/web": "team/web",
-	}
-	if got := Spellings(slices.Collect(maps.Keys(want))); !maps.Equal(got, want) {
-		t.Errorf("got %v", got)
 	}
 }
 

@@ -25,7 +25,7 @@ type move struct {
 type reflog []move
 
 func readReflog(ctx context.Context, c Checkout) reflog {
-	out, err := git(ctx, c.Root, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--date=unix",
+	out, err := Git(ctx, c.Root, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--date=unix",
 		"--format=%H %gd %gs", "HEAD", "--")
 	if err != nil {
 		return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 )
@@ -74,14 +73,18 @@ func rootOf(dir string) (string, error) {
 	} else if err != nil {
 		return "", ErrGone
 	}
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, nil
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", ErrNotCheckout
-		}
-		dir = parent
+	if root, ok := EnclosingRoot(dir); ok {
+		return root, nil
 	}
+	return "", ErrNotCheckout
+}
+
+// EnclosingRoot returns the top of the checkout that holds an absolute path, which need not exist.
+func EnclosingRoot(dir string) (string, bool) {
+	for ; !exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+	return dir, true
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/disk"
 )
 
@@ -59,7 +60,7 @@ func (p *Plan) sweep() {
 // stagingFolder is the checkout's git folder, where a temporary file that outlives
 // a killed run cannot be committed. Outside a checkout it is the file's own folder.
 func stagingFolder(path string) string {
-	root, ok := checkoutRoot(filepath.Dir(path))
+	root, ok := anchor.EnclosingRoot(filepath.Dir(path))
 	if !ok {
 		return filepath.Dir(path)
 	}

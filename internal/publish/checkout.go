@@ -3,26 +3,12 @@ package publish
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/rules"
 )
-
-// checkoutRoot returns the top of the git checkout that holds dir, which need not exist.
-func checkoutRoot(dir string) (string, bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
-	}
-}
 
 // scopeOf returns the repository that holds a folder, else rules.Personal. A
 // checkout that git cannot read is an error, since personal rules must not land
@@ -32,7 +18,7 @@ func (p *publisher) scopeOf(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root, ok := checkoutRoot(dir)
+	root, ok := anchor.EnclosingRoot(dir)
 	if !ok {
 		return rules.Personal, nil
 	}
@@ -60,13 +46,12 @@ func (p *publisher) scopeOf(ctx context.Context, dir string) (string, error) {
 func (p *Plan) protectLinks(ctx context.Context) error {
 	const linkMode = "120000 "
 	for _, c := range p.Changes {
-		if _, inCheckout := checkoutRoot(filepath.Dir(c.File)); !inCheckout || c.Action != Update {
+		if _, inCheckout := anchor.EnclosingRoot(filepath.Dir(c.File)); !inCheckout || c.Action != Update {
 			continue
 		}
-		cmd := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--stage", "--", filepath.Base(c.File))
-		cmd.Dir, cmd.Env = filepath.Dir(c.File), anchor.GitEnviron()
-		out, _ := cmd.Output() // what git cannot list, it cannot commit
-		if strings.HasPrefix(string(out), linkMode) {
+		// What git cannot list, it cannot commit.
+		out, _ := anchor.Git(ctx, filepath.Dir(c.File), "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--stage", "--", filepath.Base(c.File))
+		if strings.HasPrefix(out, linkMode) {
 			target, _, _ := strings.Cut(c.before.text, "\n")
 			return fmt.Errorf("%s %w to %.100s", c.File, ErrTextLink, target)
 		}

@@ -156,16 +156,10 @@ func union(a, b []string) []string {
 
 // Block is one of sluice's blocks in a file.
 type Block struct {
-	// Scope is rules.Personal or a repository.
-	Scope string
-	// Routes is set if the block holds the lines that lead to skills.
-	Routes bool
-	// Line and EndLine are those of its two markers.
-	Line, EndLine int
+	// Line is that of its first marker.
+	Line int
 	// RuleIDs are the ids that the rules were approved under. Each is in its rule's Members.
 	RuleIDs []string
-	// Text is the Markdown between the markers, not scanned.
-	Text string
 }
 
 // ReadBlocks returns the blocks in the file at an absolute path. A file that does not exist has none.
@@ -176,8 +170,7 @@ func ReadBlocks(path string) ([]Block, error) {
 	}
 	var blocks []Block
 	for _, b := range d.blocks {
-		scope, routes := strings.CutPrefix(b.scope, routesPrefix)
-		blocks = append(blocks, Block{scope, routes, b.line, b.line + 1 + strings.Count(b.body, "\n"), b.ids, b.body})
+		blocks = append(blocks, Block{b.line, b.ids})
 	}
 	return blocks, nil
 }

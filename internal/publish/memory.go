@@ -21,7 +21,11 @@ func (p *publisher) memory(dir string) (*Plan, error) {
 		return nil, err
 	}
 	plan := newPlan(Memory, dir)
-	old, err := p.records(plan)
+	place, err := p.place(plan)
+	if err != nil {
+		return nil, err
+	}
+	old, err := p.records(plan, place)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +34,7 @@ func (p *publisher) memory(dir string) (*Plan, error) {
 		return nil, err
 	}
 	for _, r := range chosen {
-		if err := p.planRecord(plan, r, old); err != nil {
+		if err := p.planRecord(plan, place, r, old); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +49,7 @@ func (p *publisher) memory(dir string) (*Plan, error) {
 
 // records returns this store's records in the plan's folder. It adds those that
 // were last published there and are gone, since context-kit keeps its own copies.
-func (p *publisher) records(plan *Plan) ([]record, error) {
+func (p *publisher) records(plan *Plan, place store.Publication) ([]record, error) {
 	entries, err := os.ReadDir(plan.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -71,7 +75,6 @@ func (p *publisher) records(plan *Plan) ([]record, error) {
 			records = append(records, r)
 		}
 	}
-	place, err := p.place(plan)
 	for _, last := range p.standing(place) {
 		for _, gone := range last.Rules {
 			if recordName().MatchString(gone.File) && !slices.ContainsFunc(records, func(r record) bool { return r.File == gone.File }) {
@@ -79,15 +82,11 @@ func (p *publisher) records(plan *Plan) ([]record, error) {
 			}
 		}
 	}
-	return records, err
+	return records, nil
 }
 
 // planRecord keeps the record that already says what a rule says, or plans a new one.
-func (p *publisher) planRecord(plan *Plan, r approved, old []record) error {
-	place, err := p.place(plan)
-	if err != nil {
-		return err
-	}
+func (p *publisher) planRecord(plan *Plan, place store.Publication, r approved, old []record) error {
 	for _, kept := range old {
 		if slices.Contains(r.Members, kept.ID) && kept.Scope == r.Scope && kept.primary() == sentence(r.Rule) {
 			plan.hold(store.PublishedRule{ID: r.ID, File: kept.File, Scope: r.Scope})

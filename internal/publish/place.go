@@ -106,7 +106,7 @@ func (p *publisher) verify(r rules.Rule, place *Place) State {
 	switch {
 	case state != Present:
 		return state
-	case r.Status != rules.Approved || misfit(&r, place.Kind) != "":
+	case r.Status != rules.Approved || whyUnfit(&r, place.Kind) != "":
 		return Outdated
 	case place.Kind == Instructions && !slices.ContainsFunc(place.Readers, func(r Reader) bool { return r.Reads }) &&
 		slices.ContainsFunc(place.Readers, func(r Reader) bool { return r.Blocked }):

@@ -73,7 +73,7 @@ func (p *publisher) choose(plan *Plan, wanted func(*rules.Rule) bool) ([]approve
 		if r.Status != rules.Approved {
 			continue
 		}
-		if reason := misfit(&r, plan.Kind); reason != "" {
+		if reason := whyUnfit(&r, plan.Kind); reason != "" {
 			plan.skip(r.ID, byDesign, reason)
 			continue
 		}
@@ -98,8 +98,8 @@ func (p *publisher) choose(plan *Plan, wanted func(*rules.Rule) bool) ([]approve
 	return chosen, nil
 }
 
-// misfit says why an approved rule does not belong in a kind of target, if it does not.
-func misfit(r *rules.Rule, kind Kind) string {
+// whyUnfit says why an approved rule does not belong in a kind of target, if it does not.
+func whyUnfit(r *rules.Rule, kind Kind) string {
 	tier, _ := contextrepo.ParseTier(r.Tier) // an unknown tier is private
 	switch {
 	case r.Kind == rules.Workflow && kind != Skill:

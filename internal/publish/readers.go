@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/anchor"
 )
 
 // Reader says whether one agent gets what was published.
@@ -118,7 +119,7 @@ func projectPaths(name string) (root, dir, rel string) {
 	if at := toolFolder().FindStringIndex(filepath.ToSlash(folder)); at != nil {
 		folder = filepath.Dir(folder[:at[0]+2])
 	}
-	root, ok := checkoutRoot(folder)
+	root, ok := anchor.EnclosingRoot(folder)
 	if !ok {
 		root = folder
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
@@ -31,7 +32,7 @@ func SkillTargets(home, dir, scope string) []Target {
 	if scope == "" || scope == rules.Personal {
 		targets = append(targets, Target{Kind: Skill, Path: home, Scope: rules.Personal})
 	}
-	if root, ok := checkoutRoot(dir); scope != rules.Personal && (ok && root != home || scope != "") {
+	if root, ok := anchor.EnclosingRoot(dir); scope != rules.Personal && (ok && root != home || scope != "") {
 		targets = append(targets, Target{Kind: Skill, Path: cmp.Or(root, dir), Scope: scope})
 	}
 	return targets

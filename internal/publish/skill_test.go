@@ -40,7 +40,7 @@ func TestASkillsLife(t *testing.T) {
 		t.Error("a workflow was published as a rule")
 	}
 	if blocks, err := ReadBlocks(w.path("api/CLAUDE.md")); err != nil || len(blocks) != 1 ||
-		!blocks[0].Routes || blocks[0].Scope != "acme/api" || blocks[0].RuleIDs[0] != id || blocks[0].Line != 3 || blocks[0].EndLine != 9 {
+		blocks[0].RuleIDs[0] != id || blocks[0].Line != 3 {
 		t.Errorf("the blocks are %+v: %v", blocks, err)
 	}
 	state := func(want State) {

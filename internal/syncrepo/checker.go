@@ -17,9 +17,8 @@ import (
 type checker struct {
 	scanner *redact.Scanner
 
-	// results caches scans, since one file is often in the work tree, the index and a commit.
-	mu      sync.Mutex
-	results map[version][]Problem
+	// results holds the problems of each version, since one file is often in the work tree, the index and a commit.
+	results sync.Map
 }
 
 // version identifies one content of one file.
@@ -28,9 +27,7 @@ type version struct {
 	sum  [sha256.Size]byte
 }
 
-func newChecker(scanner *redact.Scanner) *checker {
-	return &checker{scanner: scanner, results: map[version][]Problem{}}
-}
+func newChecker(scanner *redact.Scanner) *checker { return &checker{scanner: scanner} }
 
 // checkFile returns all that is wrong with one file.
 func (ch *checker) checkFile(name string, c content) []Problem {
@@ -38,16 +35,12 @@ func (ch *checker) checkFile(name string, c content) []Problem {
 		return ch.inspect(name, c)
 	}
 	key := version{name, sha256.Sum256(c.data)}
-	ch.mu.Lock()
-	problems, known := ch.results[key]
-	ch.mu.Unlock()
+	problems, known := ch.results.Load(key)
 	if !known {
 		problems = ch.inspect(name, c)
-		ch.mu.Lock()
-		ch.results[key] = problems
-		ch.mu.Unlock()
+		ch.results.Store(key, problems)
 	}
-	return slices.Clone(problems)
+	return slices.Clone(problems.([]Problem))
 }
 
 func (ch *checker) inspect(name string, c content) []Problem {
@@ -142,7 +135,7 @@ func (ch *checker) scanWhole(data []byte) ([]Problem, error) {
 		}
 		return err
 	}
-	all := decodings(decode(data))
+	all := decodings(decodeBOM(data))
 	for _, r := range all {
 		if err := scan(r); err != nil {
 			return nil, err

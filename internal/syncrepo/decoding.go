@@ -29,8 +29,8 @@ func (r decoding) line(n int) int {
 	return r.lines[min(n, len(r.lines))-1]
 }
 
-// decode undoes the encoding in which an editor saved a file.
-func decode(data []byte) string {
+// decodeBOM undoes the encoding in which an editor saved a file.
+func decodeBOM(data []byte) string {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return string(data)

@@ -26,14 +26,14 @@ type git struct {
 	passwords []string
 }
 
-// with returns a git that also has these environment variables.
-func (g git) with(env ...string) git {
+// withEnv returns a git that also has these environment variables.
+func (g git) withEnv(env ...string) git {
 	g.env = slices.Concat(g.env, env)
 	return g
 }
 
-// setting returns a git that also has these key=value settings.
-func (g git) setting(config ...string) git {
+// withConfig returns a git that also has these key=value settings.
+func (g git) withConfig(config ...string) git {
 	g.config = slices.Concat(g.config, config)
 	return g
 }
@@ -94,7 +94,11 @@ func (g git) query(ctx context.Context, args ...string) string {
 // names runs a command that lists names with -z.
 func (g git) names(ctx context.Context, args ...string) ([]string, error) {
 	out, err := g.run(ctx, args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	return splitAtNUL(out), err
+}
+
+func splitAtNUL(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
 
 // commit returns the commit that a revision names, or "".

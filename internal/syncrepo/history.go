@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // sharedFile, in git's folder, names the last commit that the remote is known to
@@ -21,11 +23,7 @@ func (r *repository) lastShared(ctx context.Context) string {
 }
 
 func (r *repository) recordShared(commit string) error {
-	path := filepath.Join(r.gitDir, sharedFile)
-	if err := os.WriteFile(path+".new", []byte(commit), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return disk.Replace(filepath.Join(r.gitDir, sharedFile), []byte(commit), 0o600)
 }
 
 // recordFetched notes what git alone has learned of the remote, through a clone,

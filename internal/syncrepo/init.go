@@ -52,7 +52,7 @@ func (e editor) init(ctx context.Context, src WorkflowSource) (Initialized, erro
 	}
 	if done.NewRepository {
 		if g.query(ctx, "config", "init.defaultBranch") == "" {
-			g = g.setting("init.defaultBranch=main")
+			g = g.withConfig("init.defaultBranch=main")
 		}
 		if err := g.do(ctx, "init", "--quiet"); err != nil {
 			return done, err
@@ -67,7 +67,7 @@ func (e editor) init(ctx context.Context, src WorkflowSource) (Initialized, erro
 			continue
 		}
 		done.Kept = append(done.Kept, f.Name)
-		if kept, _ := readFile(e.ws.Store, f.Name); asText(decode(kept.data)) != asText(string(f.Data)) {
+		if kept, _ := readFile(e.ws.Store, f.Name); asText(decodeBOM(kept.data)) != asText(string(f.Data)) {
 			done.Differing = append(done.Differing, f.Name)
 		}
 	}

@@ -128,7 +128,7 @@ func inDecision(s store.Store, d rules.Decision, text string) Problem {
 	name := store.DecisionFile(d)
 	p := Problem{File: name, name: name}
 	c, _ := readFile(s, name)
-	if before, _, found := strings.Cut(decode(c.data), text); found {
+	if before, _, found := strings.Cut(decodeBOM(c.data), text); found {
 		p.Line = strings.Count(before, "\n") + 1
 	}
 	return p

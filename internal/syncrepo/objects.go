@@ -63,7 +63,7 @@ func (g git) changes(ctx context.Context, commits []string) ([]change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseChanges(strings.FieldsFunc(out, func(r rune) bool { return r == 0 }))
+	return parseChanges(splitAtNUL(out))
 }
 
 // eachObject reads objects through one git process, and visits them in order.

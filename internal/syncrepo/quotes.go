@@ -27,7 +27,7 @@ func isQueueFile(data []byte) bool { return queuePatterns().schema.MatchString(q
 
 // queueText undoes the line ends and spaces that an editor may have changed.
 func queueText(data []byte) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(decode(data))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(decodeBOM(data))
 }
 
 // prunedQueue removes from a queue file each rule that cites a forgotten session, or
@@ -85,7 +85,7 @@ func (e editor) findQuotes(ctx context.Context, snapshot *workspace.Snapshot, do
 		if _, isCapture := captureSession(c.data); isCapture || isUnedited(name, string(c.data)) {
 			continue // the same words from another session
 		}
-		all := decodings(decode(c.data))
+		all := decodings(decodeBOM(c.data))
 		text := lettersOf(all[len(all)-1].text)
 		for i := range done {
 			if slices.ContainsFunc(phrases[i], func(phrase string) bool { return strings.Contains(text, phrase) }) {

@@ -26,7 +26,7 @@ func (r *repository) rebase(ctx context.Context, onto string) (rebased, error) {
 	}
 	// Store files are so alike that git would take one that was forgotten and one
 	// that was added for a rename, and find a conflict where there is none.
-	g := r.with("GIT_REFLOG_ACTION="+reflogAction+r.branch).setting("merge.directoryRenames=false", "rerere.enabled=false", "rebase.updateRefs=false")
+	g := r.withEnv("GIT_REFLOG_ACTION="+reflogAction+r.branch).withConfig("merge.directoryRenames=false", "rerere.enabled=false", "rebase.updateRefs=false")
 	err := g.do(ctx, "rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash", "--strategy-option=find-renames=100%", onto)
 	var result rebased
 	for err != nil {

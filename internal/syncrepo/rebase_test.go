@@ -88,7 +88,7 @@ func TestSyncLeavesAPersonsRebaseAlone(t *testing.T) {
 
 func TestSyncUndoesTheRebaseOfAKilledRun(t *testing.T) {
 	m := inConflict(t)
-	_ = (git{dir: m.Dir}).withIdentity(t.Context()).with("GIT_REFLOG_ACTION="+reflogAction+"main").do(t.Context(), "rebase", "origin/main")
+	_ = (git{dir: m.Dir}).withIdentity(t.Context()).withEnv("GIT_REFLOG_ACTION="+reflogAction+"main").do(t.Context(), "rebase", "origin/main")
 	m.mine("since", "Use make.")
 	if r := m.sync(Conflict); !r.Recovered || m.read("README.md") != "the desktop's\n" || len(StoredSessions(m.Store)) != 2 {
 		t.Errorf("got %+v and sessions %q", r, StoredSessions(m.Store))

@@ -45,7 +45,7 @@ func RequireRepository(s store.Store) error {
 // openRepository also reports whether it had to undo the rebase of a killed run.
 func openRepository(ctx context.Context, s store.Store, attended bool) (r *repository, recovered bool, err error) {
 	// The ceiling keeps git from passing over a damaged .git to an enclosing repository.
-	r = &repository{git: git{dir: s.Dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Dir)).setting("core.safecrlf=false")}
+	r = &repository{git: git{dir: s.Dir}.withEnv("GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Dir)).withConfig("core.safecrlf=false")}
 	if r.gitDir, err = r.run(ctx, "rev-parse", "--absolute-git-dir"); err != nil {
 		return nil, false, err
 	}
@@ -75,20 +75,20 @@ func (g git) withIdentity(ctx context.Context) git {
 	if g.do(ctx, "var", "GIT_AUTHOR_IDENT") == nil && g.do(ctx, "var", "GIT_COMMITTER_IDENT") == nil {
 		return g
 	}
-	return g.setting("user.name="+cmp.Or(g.query(ctx, "config", "user.name"), "sluice"),
+	return g.withConfig("user.name="+cmp.Or(g.query(ctx, "config", "user.name"), "sluice"),
 		"user.email="+cmp.Or(g.query(ctx, "config", "user.email"), "sluice@localhost"))
 }
 
 // withoutPrompts makes git and ssh fail where they would wait for a person. A
 // program named in GIT_ASKPASS still answers, since that is how a job gets a token.
 func (g git) withoutPrompts(ctx context.Context) git {
-	g = g.with("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never", "GIT_ASKPASS="+os.Getenv("GIT_ASKPASS"))
+	g = g.withEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never", "GIT_ASKPASS="+os.Getenv("GIT_ASKPASS"))
 	ssh := cmp.Or(os.Getenv("GIT_SSH_COMMAND"), g.query(ctx, "config", "core.sshCommand"))
 	if ssh == "" && os.Getenv("GIT_SSH") == "" {
 		ssh = "ssh"
 	}
 	if program, _, _ := strings.Cut(ssh, " "); strings.TrimSuffix(filepath.Base(program), ".exe") == "ssh" {
-		g = g.with("GIT_SSH_COMMAND=" + ssh + " -o BatchMode=yes")
+		g = g.withEnv("GIT_SSH_COMMAND=" + ssh + " -o BatchMode=yes")
 	}
 	return g
 }
@@ -148,27 +148,23 @@ func (r *repository) commitStaged(ctx context.Context) (int, error) {
 
 // commitMessage holds counts alone, so that no text from a log enters history by it.
 func commitMessage(changes []change) string {
-	var message strings.Builder
-	message.WriteString("Sync the store\n\n")
-	type tally struct{ written, removed int }
-	tallies := map[string]tally{}
+	written, removed := map[string]int{}, map[string]int{}
 	for _, c := range changes {
 		dir, _, _ := strings.Cut(c.name, "/")
 		if !slices.Contains(store.Dirs(), dir) {
 			dir = "other"
 		}
-		t := tallies[dir]
 		if c.deleted {
-			t.removed++
+			removed[dir]++
 		} else {
-			t.written++
+			written[dir]++
 		}
-		tallies[dir] = t
 	}
+	message := "Sync the store\n\n"
 	for _, dir := range append(store.Dirs(), "other") {
-		if t, ok := tallies[dir]; ok {
-			fmt.Fprintf(&message, "%s: %d written, %d removed\n", dir, t.written, t.removed)
+		if written[dir]+removed[dir] > 0 {
+			message += fmt.Sprintf("%s: %d written, %d removed\n", dir, written[dir], removed[dir])
 		}
 	}
-	return message.String()
+	return message
 }

@@ -2,11 +2,9 @@ package syncrepo
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"text/template"
 
@@ -25,14 +23,12 @@ var scaffoldFiles = []struct{ name, template string }{
 
 // scaffold returns the files that a store starts with.
 func scaffold(src WorkflowSource) ([]store.File, error) {
-	// GitHub's own expressions use braces.
+	// GitHub's own expressions use braces. The escapes of %q are all YAML's too.
 	parsed, err := template.New("").Delims("[[", "]]").ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}
-	values := struct{ Source, Ref, TempPattern string }{
-		cmp.Or(yamlString(src.Source), "${{ vars.SLUICE_SOURCE }}"), cmp.Or(yamlString(src.Ref), "${{ vars.SLUICE_REF }}"), store.TempPattern,
-	}
+	values := struct{ Source, Ref, TempPattern string }{src.Source, src.Ref, store.TempPattern}
 	var files []store.File
 	for _, file := range scaffoldFiles {
 		var out bytes.Buffer
@@ -42,14 +38,6 @@ func scaffold(src WorkflowSource) ([]store.File, error) {
 		files = append(files, store.File{Name: file.name, Data: out.Bytes()})
 	}
 	return files, nil
-}
-
-// yamlString quotes text that is not empty. Go's escapes are all YAML's too.
-func yamlString(text string) string {
-	if text == "" {
-		return ""
-	}
-	return strconv.Quote(text)
 }
 
 // isUnedited reports whether text is a file of the scaffold, whatever its source and ref.

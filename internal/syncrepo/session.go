@@ -36,7 +36,7 @@ func captureSession(data []byte) (id string, isCapture bool) {
 		return "", false
 	}
 	fields := map[string]string{}
-	for _, m := range captureField().FindAllStringSubmatch(decode(head(data)), 2) {
+	for _, m := range captureField().FindAllStringSubmatch(decodeBOM(head(data)), 2) {
 		fields[m[1]] = m[2]
 	}
 	day, _, _ := strings.Cut(fields["timestamp"], "T")

@@ -62,7 +62,7 @@ func ResolveSource(ctx context.Context, source, ref string, build Build, scanner
 	if src.Local = true; !strings.HasPrefix(src.Source, "file://") {
 		src.Source = dir
 	}
-	g := git{dir: dir}.with("GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir))
+	g := git{dir: dir}.withEnv("GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir))
 	head := g.commit(ctx, "HEAD")
 	if head == "" {
 		return WorkflowSource{}, errors.New("--source is neither a git URL nor a repository with a commit")

@@ -21,7 +21,7 @@ func (g git) untrackedOwn(ctx context.Context, options ...string) ([]string, err
 	for _, f := range scaffoldFiles {
 		files = append(files, f.name)
 	}
-	names, err := g.setting("core.excludesFile=/dev/null").names(ctx,
+	names, err := g.withConfig("core.excludesFile=/dev/null").names(ctx,
 		slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--"}, store.Dirs(), files)...)
 	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(files, name) && !isStoreFile(name) }), err
 }

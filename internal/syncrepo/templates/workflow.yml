@@ -47,8 +47,8 @@ permissions:
 
 # Where sluice is built from. To upgrade, change SLUICE_REF to another commit or tag.
 env:
-  SLUICE_SOURCE: [[.Source]]
-  SLUICE_REF: [[.Ref]]
+  SLUICE_SOURCE: [[with .Source]][[printf "%q" .]][[else]]${{ vars.SLUICE_SOURCE }}[[end]]
+  SLUICE_REF: [[with .Ref]][[printf "%q" .]][[else]]${{ vars.SLUICE_REF }}[[end]]
 
 defaults:
   run:
