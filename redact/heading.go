@@ -5,7 +5,7 @@ import (
 )
 
 // readUnderHeading finds the values that are listed, one on each line, under a heading that labels them.
-func readUnderHeading(text string, keyword span) (values []span) {
+func readUnderHeading(text string, keyword span) []span {
 	if strings.IndexByte(text[keyword.end:min(len(text), keyword.end+maxName)], '\n') < 0 {
 		return nil
 	}
@@ -22,14 +22,29 @@ func readUnderHeading(text string, keyword span) (values []span) {
 		return nil
 	}
 	// Under "Token fixes", where the label only qualifies another noun, hex values are commits.
+	plural := strings.EqualFold(text[keyword.end:l.name.end], "s")
 	next := rest[blanks.skip(rest, 0, 1):]
 	next = next[:letters.skip(next, 0, maxName)]
-	qualifies := next != "" && !continuations.has(next) && !variantWords.has(next) && !listWords.has(next)
-	skipped, inIntro := 0, titled
-	for row := range linesAfter(text, line.end) {
+	qualifies := !plural && next != "" && !continuations.has(next) && !variantWords.has(next) && !strings.EqualFold(next, "list")
+	takesHex := marked || plural && strings.TrimSpace(rest) == "" && isTitle(heading)
+	return l.listedValues(line, titled, func(name, s string) bool {
+		if attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name) || qualifies && len(s) != 32 && isHashOrID(s) {
+			return false
+		}
+		first, _, _ := strings.Cut(s, ",")
+		return l.isStated(s, marked && name == "", false) || l.isStatedHex(s) && (marked || l.cue() > weakCue) || takesHex && hexes.all(first) && l.cue().accepts(first)
+	})
+}
+
+// listedValues returns the accepted items of the list under a heading. With inIntro,
+// a sentence or a lower heading may come first.
+func (l label) listedValues(heading span, inIntro bool, accept func(name, value string) bool) (values []span) {
+	text, skipped := l.text, 0
+	for row := range linesAfter(text, heading.end) {
 		name, v := listItem(text, row)
 		s, whole := v.of(text), strings.TrimSpace(row.of(text))
-		isIntro := inIntro && hasAnyPrefix(whole[max(0, len(whole)-1):], ".", ":") && !digits.hasRun(whole, 6) && !otherSubjects.hasWordOf(whole) && cueOfName(whole) == noCue
+		isIntro := inIntro && (strings.HasPrefix(whole, "##") || strings.TrimRight(whole, ".:") != whole) &&
+			!digits.hasRun(whole, 6) && !otherSubjects.hasWordOf(whole) && cueOfName(whole) == noCue
 		if isIntro || !alnums.any(whole) || hasAnyPrefix(whole, "```", "<ul>", "<ol>") {
 			if skipped++; skipped > 4 {
 				break
@@ -40,19 +55,12 @@ func readUnderHeading(text string, keyword span) (values []span) {
 		if s == "" || isCall || cueOfName(name+" "+s) != noCue && (name != "" || !digits.any(s)) {
 			break // The list has ended, or the line has a label of its own.
 		}
-		skipped, inIntro = 0, false
-		if attributeWords.has(lastWord(name)) || otherSubjects.hasWordOf(name) || otherKinds.hasWordOf(name) || owners.has(name) || qualifies && len(s) != 32 && isHashOrID(s) {
-			continue
-		}
-		if l.isStated(s, marked && name == "", false) || l.isStatedHex(s) && (marked || l.cue() > weakCue) || marked && hexes.all(s) && l.cue().accepts(s) {
+		if skipped, inIntro = 0, false; accept(name, s) {
 			values = append(values, v)
 		}
 	}
 	return values
 }
-
-// listWords follow a label in a heading and leave it the subject.
-var listWords = wordsOf("list lists and or are used needed")
 
 var listLine = lazyRegexp(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] +)?|<li>)?(?:([*\w][\w ./*@-]{0,32}?)(?::\**| -| –| —| =| ->| →|) +)??` +
 	`(\S+?)(?:</li>)?[ \t\r|]*(?:[ \t][(#].*)?$`)
@@ -60,10 +68,15 @@ var listLine = lazyRegexp(`^[ \t|>]*(?:(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] +)
 // describedLine is a line whose long first word is followed by a remark.
 var describedLine = lazyRegexp(`^[ \t>]*(?:(?:[-*+•]|\d{1,2}[.)]) +)?(\S{20,}) +(?:[-–—]|<-|//) +(.*)`)
 
-// listItem reads a line that holds one word, perhaps after a bullet and a name.
+var hexListBytes = setOf(digitChars + "abcdefABCDEF, ")
+
+// listItem reads a line that holds one word or several in hex, perhaps after a bullet and a name.
 func listItem(text string, row span) (name string, v span) {
 	if row.len() > maxRow || strings.Count(strings.TrimSpace(row.of(text)), " ") > 8 {
 		return "", span{}
+	}
+	if keys := trim(text, row, " \t\r-*,"); keys.len() >= 40 && hexListBytes.all(keys.of(text)) && strings.Contains(keys.of(text), ",") {
+		return "", keys
 	}
 	if m := describedLine().FindStringSubmatchIndex(row.of(text)); m != nil && hasRandomRun(row.of(text)[m[2]:m[3]], 20) {
 		return row.of(text)[m[4]:m[5]], unquoted(text, span{m[2], m[3]}.shift(row.start))

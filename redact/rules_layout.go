@@ -83,6 +83,7 @@ var layoutRules = []*rule{
 			"**Credentials**\n- staging: <password:14>\n- production: <password:14>", " api_key\n---------\n <hex:32>",
 			"# Secrets\n\nbilling <alnum:32>\nmaps <hex:32>", "API KEY\n<hex:32>",
 			"### Tokens\n- ci: <hex:40>\n- cd: <hex:24>", "## Tokens\n\nBoth expire in May.\n\n- [ ] <hex:64>\n- <hex:40> — staging",
+			"## Tokens to rotate\n### Staging\n- <hex:40>", "TOKENS\n<hex:40>, <hex:40>",
 			"<h3>API tokens</h3>\n<ul>\n<li><alnum:32></li>\n</ul>",
 		},
 		benign: []string{
@@ -125,6 +126,7 @@ var paymentRules = []*rule{
 		read:   readPhrase,
 		secret: []string{
 			"orbit velvet canyon maple tiger <>lunar ozone pepper ribbon walnut glove harbor",
+			"metamask shows: Orbit, Velvet, Canyon, Maple, Tiger, <>Lunar, Ozone, Pepper, Ribbon, Walnut, Glove, Harbor",
 			"1. orbit\n2. velvet\n3. canyon\n4. maple\n5. tiger\n6. <>lunar\n7. ozone\n8. pepper\n9. ribbon\n10. walnut\n11. glove\n12. harbor",
 		},
 		benign: []string{

@@ -105,12 +105,18 @@ func readPhrase(text string, probe span) span {
 	return found
 }
 
-// listNames introduce words that are no phrase.
-var listNames = wordsOf("tag tags label labels category categories keywords topics genres options choices items")
+// listNames introduce words that are no phrase, and walletCues words that are one.
+var (
+	listNames  = wordsOf("tag tags label labels category categories keywords topics genres options choices items")
+	walletCues = wordsOf("wallet metamask trezor ledger phantom seed phrase mnemonic recovery restore backup")
+)
 
 // isWordList reports whether words are written as a list of things. A wallet
 // parts them with spaces or numbers, and a mistyped phrase fails its checksum.
 func isWordList(text string, words span) bool {
+	if walletCues.hasWordOf(text[max(0, words.start-maxSentence):words.start]) {
+		return false
+	}
 	return listNames.has(wordBefore(text, words).of(text)) ||
 		strings.Count(words.of(text), ",")+strings.Count(words.of(text), "- ") >= minPhraseWords-1
 }
