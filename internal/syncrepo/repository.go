@@ -160,11 +160,11 @@ func commitMessage(changes []change) string {
 			written[dir]++
 		}
 	}
-	message := "Sync the store\n\n"
+	message := []byte("Sync the store\n\n")
 	for _, dir := range append(store.Dirs(), "other") {
 		if written[dir]+removed[dir] > 0 {
-			message += fmt.Sprintf("%s: %d written, %d removed\n", dir, written[dir], removed[dir])
+			message = fmt.Appendf(message, "%s: %d written, %d removed\n", dir, written[dir], removed[dir])
 		}
 	}
-	return message
+	return string(message)
 }
