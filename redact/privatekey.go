@@ -40,15 +40,15 @@ func readPrivateKey(text string, keyword span) span {
 // readKeyBody finds a key that has neither its first line nor its last.
 func readKeyBody(text string, keyword span) span {
 	line := text[keyword.start:base64s.skip(text, keyword.start, 128)]
-	if alnums.at(text, keyword.start-1) || len(line) < 2*minKeyLine || !keyOpening().MatchString(line) {
+	if alnums.at(text, keyword.start-1) || len(line) < 2*minKeyLine || !knownOpening().MatchString(line) {
 		return span{}
 	}
 	return span{keyword.start, keyBodyEnd(text, keyword.start)}
 }
 
-// keyOpening matches how PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start in
+// knownOpening matches how PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start in
 // base64, and a PEM key that was encoded once more.
-var keyOpening = lazyRegexp(`^(?:MII...IBA(?:DANBgkqhkiG9w0|AK[BC])|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE|` +
+var knownOpening = lazyRegexp(`^(?:MII...IBA(?:DANBgkqhkiG9w0|AK[BC])|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V|b3BlbnNzaC1rZXktdjE|` +
 	`LS0tLS1CRUdJTi.{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW))`)
 
 var headingBytes = setOf(digitChars + "- \t\r\n")

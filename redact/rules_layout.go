@@ -130,8 +130,8 @@ var paymentRules = []*rule{
 			"1. orbit\n2. velvet\n3. canyon\n4. maple\n5. tiger\n6. <>lunar\n7. ozone\n8. pepper\n9. ribbon\n10. walnut\n11. glove\n12. harbor",
 		},
 		benign: []string{
-			"test test test test test test test test test test test junk",
-			"travel, food, music, sport, garden, health, movie, photo, <>science, nature, family, art", "tags: animal bird cat dog fish horse <>lion monkey tiger wolf zebra rabbit",
+			"test test test test test test test test test test test <>junk",
+			"<>travel, food, music, sport, garden, health, movie, photo, <>science, nature, family, art", "tags: animal bird cat dog fish horse <>lion monkey tiger wolf zebra rabbit",
 		},
 	},
 	{

@@ -26,7 +26,7 @@ type Checkout struct {
 
 // Is reports whether name is one that the checkout's repository goes or went by.
 func (c Checkout) Is(name string) bool {
-	return slices.ContainsFunc(c.names, func(own string) bool { return SameRepository(own, name) })
+	return SameRepository(c.Repository, name) || slices.ContainsFunc(c.names, func(own string) bool { return strings.EqualFold(own, name) })
 }
 
 // Open describes the checkout that holds dir.

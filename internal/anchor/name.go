@@ -46,13 +46,27 @@ func parseRemote(address string) (remote, bool) {
 }
 
 // remoteNames returns the name of a remote's repository, the same for its https
-// and ssh forms, and then the URL's plain path if stores may know it by that.
+// and ssh forms, and then those that earlier releases gave to any of its forms.
 func remoteNames(address string) []string {
 	r, ok := parseRemote(address)
 	if !ok {
 		return nil
 	}
-	names := []string{strings.Join(r.name(), "/"), strings.Join(r.plainPath(), "/")}
+	name := strings.Join(r.plainPath(), "/")
+	names := []string{name}
+	switch n := len(r.path); {
+	case r.host == "dev.azure.com", strings.HasSuffix(r.host, ".dev.azure.com"), strings.HasSuffix(r.host, ".visualstudio.com"),
+		n == 4 && r.path[0] == "v3":
+		full := strings.Join(r.azureName(), "/")
+		names = []string{full, name}
+		if _, short, _ := strings.Cut(full, "/"); ValidRepository(short) {
+			names = append(names, short, "DefaultCollection/"+short)
+		}
+	case r.scheme != "ssh" && n >= 3 && r.path[n-3] == "scm" && !strings.Contains(r.host, "gitlab"), r.port == "7999" && n == 2:
+		// Bitbucket Server: /scm/PROJECT/name over https, /project/name over ssh.
+		short := strings.ToLower(r.path[n-2] + "/" + r.path[n-1])
+		names = []string{short, name, "scm/" + short}
+	}
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !ValidRepository(name) })
 }
 
@@ -61,19 +75,6 @@ func (r remote) plainPath() []string {
 	path := without(r.path, "_git")
 	if len(path) == 4 && path[0] == "v3" {
 		return path[1:]
-	}
-	return path
-}
-
-func (r remote) name() []string {
-	path, n := r.plainPath(), len(r.path)
-	switch {
-	case r.host == "dev.azure.com", strings.HasSuffix(r.host, ".dev.azure.com"), strings.HasSuffix(r.host, ".visualstudio.com"),
-		n == 4 && r.path[0] == "v3":
-		return r.azureName()
-	case r.scheme != "ssh" && n >= 3 && r.path[n-3] == "scm" && !strings.Contains(r.host, "gitlab"), r.port == "7999" && n == 2:
-		// Bitbucket Server: /scm/PROJECT/name over https, /project/name over ssh.
-		return []string{strings.ToLower(r.path[n-2]), strings.ToLower(r.path[n-1])}
 	}
 	return path
 }

@@ -71,3 +71,15 @@ func TestFoldersAreComparedAsTheirSystemDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestARemoteHasTheNamesStoredForItsOtherForms(t *testing.T) {
+	for remote, stored := range map[string]string{
+		"ssh://git@git.example.com:7999/acme/api.git":  "scm/acme/api",
+		"git@ssh.dev.azure.com:v3/acme/bank/billing":   "bank/billing",
+		"https://dev.azure.com/acme/bank/_git/billing": "DefaultCollection/bank/billing",
+	} {
+		if names := new(Resolver).Names(t.Context(), Facts{Remote: remote}); !slices.Contains(names, stored) {
+			t.Errorf("%s has the names %q, without %s", remote, names, stored)
+		}
+	}
+}
