@@ -71,7 +71,7 @@ func (b *batch) anchorItems(ctx context.Context, s *session, items []*item) {
 // anchorOf keeps the anchor of a stored turn, which outlives the reflog that gave it.
 func (b *batch) anchorOf(ctx context.Context, s *session, it *item, at *place) (anchor.Anchor, error) {
 	if stored, ok := b.stored.StoredTurn(it.id); ok && stored.Candidate.SessionID == s.ID {
-		return stored.Anchor, nil
+		return *stored.Anchor, nil
 	}
 	f := *it.facts
 	a, err := b.resolver.Resolve(ctx, f, it.time)

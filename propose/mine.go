@@ -124,7 +124,8 @@ func (b *batch) divide(s *session, items []*item) {
 				pt.add(it)
 			}
 		}
-		pt.observations = observe.Observe(input)
+		// A first run holds every session until it writes, so spare capacity is let go.
+		pt.turns, pt.Turns, pt.observations = slices.Clone(pt.turns), slices.Clone(pt.Turns), slices.Clone(observe.Observe(input))
 		for i := range pt.observations {
 			o := &pt.observations[i]
 			o.Time, o.Quote = o.Time.UTC(), strings.Clone(o.Quote)
@@ -136,7 +137,12 @@ func (b *batch) divide(s *session, items []*item) {
 }
 
 func (pt *part) add(it *item) {
-	t := store.Turn{ID: it.id, Role: it.role(), Time: it.time.Truncate(time.Millisecond), Anchor: it.anchor}
+	t := store.Turn{ID: it.id, Role: it.role(), Time: it.time.Truncate(time.Millisecond)}
+	if last := len(pt.turns) - 1; last >= 0 && *pt.turns[last].Anchor == it.anchor {
+		t.Anchor = pt.turns[last].Anchor
+	} else {
+		t.Anchor = new(it.anchor)
+	}
 	if t.Text, t.Truncated = store.Cut(it.text); t.Truncated {
 		const reach = 128
 		cut := len(t.Text)

@@ -174,7 +174,7 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 		switch p.owner(t.ID) {
 		case "":
 			p.claimed[t.ID] = s.ID
-			fresh.Turns = append(fresh.Turns, pt.turns[i])
+			fresh.Turns = append(slices.Grow(fresh.Turns, len(pt.Turns)-i), pt.turns[i])
 			fresh.Redactions += t.Masks
 			fallthrough
 		case s.ID:
@@ -202,7 +202,7 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 			}
 		}
 		if t := stored.Turn; p.Show && t.Number > 0 {
-			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, pt.turns[i].Text, t.Time, reported(t.Anchor), pt.Turns[i].Truncated, !ok})
+			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, pt.turns[i].Text, t.Time, reported(*t.Anchor), pt.Turns[i].Truncated, !ok})
 		}
 	}
 	if entry.Artifact != "" {

@@ -12,10 +12,10 @@ import (
 // collector counts as live. Half its size can be allocated before each collection.
 const (
 	minBallast = 24 << 20
-	maxBallast = 384 << 20
+	maxBallast = 1536 << 20
 	// ballastPerCacheByte covers what a command allocates to load a cached store
 	// and derive its rules. Nearly all of that stays live, so collecting is wasted.
-	ballastPerCacheByte = 32
+	ballastPerCacheByte = 20
 )
 
 // tuneGC suits the garbage collector to a batch, which holds its results to the

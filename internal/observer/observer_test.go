@@ -39,7 +39,7 @@ func storeOf(dir string, texts ...string) *workspace.Workspace {
 			must(0, tx.Put(must(store.Candidate{
 				SessionID: id, Agent: "claude", Producer: "claude-code", Verified: true, ObservedAt: when, ExtractedAt: when,
 				Source: id + ".jsonl", SourceHash: strings.Repeat("0", 64),
-				Turns: []store.Turn{{ID: observe.NewID(id), Role: store.User, Time: when, Anchor: at, Text: text, Number: 1}},
+				Turns: []store.Turn{{ID: observe.NewID(id), Role: store.User, Time: when, Anchor: &at, Text: text, Number: 1}},
 			}.Encode())))
 		}
 		return nil

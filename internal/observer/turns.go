@@ -92,7 +92,7 @@ func (t *turn) observation(quote, key, model string) observe.Observation {
 	return observe.Observation{
 		ID: observe.NewID("model", t.ID, quote, key), Kind: observe.Preference, Observer: model,
 		SessionID: t.session(), Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
-		TurnID: t.ID, Time: t.Time, Anchor: t.Anchor, Quote: quote, Key: key, Template: observe.Analyze(t.text).Template,
+		TurnID: t.ID, Time: t.Time, Anchor: *t.Anchor, Quote: quote, Key: key, Template: observe.Analyze(t.text).Template,
 	}
 }
 

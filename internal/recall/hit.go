@@ -31,7 +31,7 @@ func turnHit(t workspace.Turn) Hit {
 		Truncated: (t.Truncated || t.Number == 0) && t.Overflow == "",
 		Record: Record{
 			ID: t.ID, Project: t.Anchor.Repository, Text: t.Whole(), Time: t.Time,
-			Anchor: t.Anchor, SessionID: t.Candidate.SessionID, TurnID: t.ID,
+			Anchor: *t.Anchor, SessionID: t.Candidate.SessionID, TurnID: t.ID,
 		},
 	}
 }

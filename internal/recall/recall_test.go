@@ -55,7 +55,7 @@ func (f *fixture) add(session string, texts ...string) string {
 		text, truncated := store.Cut(text)
 		c.Turns = append(c.Turns, store.Turn{
 			ID: fmt.Sprintf("%012x", f.stored), Role: store.User, Time: day.Add(time.Duration(f.stored) * time.Minute), Text: text, Truncated: truncated,
-			Anchor: anchor.Anchor{Repository: "acme/api", Branch: "main", Head: "3f2a9c1", Source: anchor.FromLog},
+			Anchor: &anchor.Anchor{Repository: "acme/api", Branch: "main", Head: "3f2a9c1", Source: anchor.FromLog},
 		})
 	}
 	store.Number(c.Turns)

@@ -16,7 +16,7 @@ func candidate(b reviewtest.Fixture, session, stem string, prompts ...string) {
 	c := store.Candidate{SessionID: session, Agent: "copilot", Verified: true}
 	for _, prompt := range prompts {
 		for _, turn := range []store.Turn{{Role: store.User, Text: prompt}, {Role: store.Assistant, Text: "Migrations stay reversible."}} {
-			turn.ID, turn.Time, turn.Anchor = fmt.Sprint(stem, len(c.Turns)+1), b.Now(), reviewtest.Anchor()
+			turn.ID, turn.Time, turn.Anchor = fmt.Sprint(stem, len(c.Turns)+1), b.Now(), new(reviewtest.Anchor())
 			c.Turns = append(c.Turns, turn)
 		}
 	}

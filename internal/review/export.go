@@ -146,10 +146,11 @@ func (d *Reviewer) checkReplaceable(path string) error {
 	if err != nil {
 		return ErrOtherFile
 	}
-	p, err := d.read()
+	snapshot, err := d.read()
 	if err != nil {
 		return err
 	}
+	p := d.newPlan(snapshot)
 	if old.fill(p) != nil || len(old.undecidedEdits()) > 0 || slices.ContainsFunc(p.steps, func(s step) bool { return s.needed }) {
 		return ErrUnapplied
 	}

@@ -34,7 +34,7 @@ func (p *plan) findOrigin(from, text string) (rules.Origin, error) {
 		return rules.Origin{}, err
 	}
 	return rules.Origin{
-		SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified, TurnID: t.ID, Time: t.Time, Anchor: t.Anchor,
+		SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified, TurnID: t.ID, Time: t.Time, Anchor: *t.Anchor,
 	}, nil
 }
 

@@ -26,11 +26,11 @@ type Queue struct {
 // Queue reads the rules that wait for a decision and reach minSessions or, for
 // 0, those of the default queue.
 func (d *Reviewer) Queue(minSessions int) (*Queue, error) {
-	p, err := d.read()
+	snapshot, err := d.read()
 	if err != nil {
 		return nil, err
 	}
-	return d.queue(p.snapshot, minSessions), nil
+	return d.queue(snapshot, minSessions), nil
 }
 
 // QueueAfterDecision is the default queue as the last decision left it, without

@@ -86,21 +86,24 @@ func (d *Reviewer) transact(ctx context.Context, fill func(*plan) error) (outcom
 }
 
 func (d *Reviewer) fillPlan(fill func(*plan) error) (*plan, error) {
-	p, err := d.read()
+	snapshot, err := d.read()
 	if err != nil {
 		return nil, err
 	}
+	snapshot.Prepare()
+	p := d.newPlan(snapshot)
 	return p, fill(p)
 }
 
-// read returns an empty plan over the store as it is now.
-func (d *Reviewer) read() (*plan, error) {
+func (d *Reviewer) newPlan(snapshot *workspace.Snapshot) *plan {
+	return &plan{reviewer: d, snapshot: snapshot, rules: snapshot.Rules(), now: d.Now()}
+}
+
+// read returns the store as it is now, if its whole ledger is readable.
+func (d *Reviewer) read() (*workspace.Snapshot, error) {
 	snapshot, err := d.Read()
-	if err == nil {
-		err = snapshot.CheckLedger()
-	}
 	if err != nil {
 		return nil, err
 	}
-	return &plan{reviewer: d, snapshot: snapshot, rules: snapshot.Rules(), now: d.Now()}, nil
+	return snapshot, snapshot.CheckLedger()
 }

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sluice/sluice/internal/observe"
 )
@@ -79,35 +81,43 @@ func newCorpus(in *Input, statements []*member, stored map[string]*member) *corp
 	return c
 }
 
-func (c *corpus) addTurns(in *Input) {
+// inOrder returns the turns oldest first, each once.
+func inOrder(turns []Turn) []*Turn {
 	type entry struct {
 		nanos int64
 		*Turn
 	}
-	turns := make([]entry, len(in.Turns))
-	for i := range in.Turns {
-		turns[i] = entry{in.Turns[i].Time.UnixNano(), &in.Turns[i]}
+	entries := make([]entry, len(turns))
+	for i := range turns {
+		entries[i] = entry{turns[i].Time.UnixNano(), &turns[i]}
 	}
-	slices.SortFunc(turns, func(a, b entry) int {
+	slices.SortFunc(entries, func(a, b entry) int {
 		if a.nanos != b.nanos {
 			return cmp.Compare(a.nanos, b.nanos)
 		}
 		return cmp.Or(cmp.Compare(a.ID, b.ID), trueFirst(a.Verified, b.Verified), cmp.Compare(a.SessionID, b.SessionID), cmp.Compare(a.Text, b.Text))
 	})
-	turns = slices.CompactFunc(turns, func(a, b entry) bool { return a.nanos == b.nanos && a.ID == b.ID && a.Text == b.Text })
-
-	analyze := in.Analyze
-	if analyze == nil {
-		analyze = observe.Analyze
+	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.nanos == b.nanos && a.ID == b.ID && a.Text == b.Text })
+	ordered := make([]*Turn, len(entries))
+	for i, e := range entries {
+		ordered[i] = e.Turn
 	}
-	byText, prose := map[string]*text{}, map[uint64]bool{}
+	return ordered
+}
+
+func (c *corpus) addTurns(in *Input) {
+	type quotedTurn struct {
+		*Turn
+		text *text
+	}
+	var quoted []quotedTurn
+	byText := map[string]*text{}
 	sessions, sessionID, session := map[string]int32{}, "", int32(0)
-	for _, turn := range turns {
+	for _, turn := range inOrder(in.Turns) {
 		t := byText[turn.Text]
 		if t == nil {
-			t = &text{Analysis: analyze(turn.Text)}
-			t.boilerplate = len(t.Clauses) > 1 && prose[t.Prose]
-			c.texts, byText[turn.Text], prose[t.Prose] = append(c.texts, t), t, true
+			t = &text{}
+			c.texts, byText[turn.Text] = append(c.texts, t), t
 		}
 		if turn.SessionID != sessionID || len(sessions) == 0 {
 			known := false
@@ -118,15 +128,52 @@ func (c *corpus) addTurns(in *Input) {
 			sessionID, c.sessions = turn.SessionID, len(sessions)
 		}
 		// Sessions seldom interleave further, and one that does is only weighed twice.
-		if t.turns = append(t.turns, turn.Turn); !slices.Contains(t.sessions[max(0, len(t.sessions)-maxCopies):], session) {
-			t.firsts, t.sessions = append(t.firsts, turn.Turn), append(t.sessions, session)
+		if t.turns = append(t.turns, turn); !slices.Contains(t.sessions[max(0, len(t.sessions)-maxCopies):], session) {
+			t.firsts, t.sessions = append(t.firsts, turn), append(t.sessions, session)
 		}
+		if c.quoted[turn.ID] != nil {
+			quoted = append(quoted, quotedTurn{turn, t})
+		}
+	}
+	c.analyze(in.Analyze)
+	for _, turn := range quoted {
 		for _, m := range c.quoted[turn.ID] {
 			if m.turn == nil || strings.Contains(turn.Text, m.Quote) {
-				m.locate(turn.Turn, t.Clauses)
+				m.locate(turn.Turn, turn.text.Clauses)
 			}
 		}
 	}
+}
+
+func (c *corpus) analyze(analyzeAll func([]string) []observe.Analysis) {
+	if analyzeAll == nil {
+		analyzeAll = AnalyzeAll
+	}
+	texts, prose := make([]string, len(c.texts)), map[uint64]bool{}
+	for i, t := range c.texts {
+		texts[i] = t.turns[0].Text
+	}
+	for i, analysis := range analyzeAll(texts) {
+		t := c.texts[i]
+		t.Analysis, t.boilerplate = analysis, len(analysis.Clauses) > 1 && prose[analysis.Prose]
+		prose[t.Prose] = true
+	}
+}
+
+// AnalyzeAll applies [observe.Analyze] to each text, on every core.
+func AnalyzeAll(texts []string) []observe.Analysis {
+	analyses := make([]observe.Analysis, len(texts))
+	var group sync.WaitGroup
+	workers := min(runtime.GOMAXPROCS(0), len(texts))
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < len(texts); i += workers {
+				analyses[i] = observe.Analyze(texts[i])
+			}
+		})
+	}
+	group.Wait()
+	return analyses
 }
 
 func (c *corpus) indexClauses() {

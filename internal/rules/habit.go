@@ -61,22 +61,30 @@ func (h *minedHabit) sessions(of map[string]bool) map[string]bool {
 	return kept
 }
 
-// mineHabits returns a habit for each order, in the order in which they were first seen.
-func mineHabits(members []*member) []*minedHabit {
-	var habits []*minedHabit
+// habits is what was mined from the orders of commands.
+type habits struct {
+	// all has a habit for each order, in the order in which they were first seen.
+	all  []*minedHabit
+	byID map[string]*member
+	// chain is nil if no run of steps is long enough to be a workflow.
+	chain *workflow
+}
+
+func mineHabits(members []*member, byID map[string]*member) habits {
+	var all []*minedHabit
 	byOrder := map[Order]*minedHabit{}
 	for _, m := range members {
 		key := Order{m.First, m.Then}
 		h := byOrder[key]
 		if h == nil {
 			h = &minedHabit{order: key}
-			habits, byOrder[key] = append(habits, h), h
+			all, byOrder[key] = append(all, h), h
 		}
 		h.members = append(h.members, m)
 	}
 	seen, counted := map[Order][]*observe.Observation{}, map[Order]*census{}
 	taken, sessions := map[observe.Step]*census{}, sessionNumbers{}
-	for _, h := range habits {
+	for _, h := range all {
 		seen[h.order], counted[h.order] = evidence(h.members), &census{}
 		numbers := sessions.of(seen[h.order])
 		counted[h.order].add(seen[h.order], numbers)
@@ -85,7 +93,7 @@ func mineHabits(members []*member) []*minedHabit {
 			taken[step].add(seen[h.order], numbers)
 		}
 	}
-	for _, h := range habits {
+	for _, h := range all {
 		reverse := Order{h.order.Then, h.order.First}
 		var t tally
 		h.condition, t = findCondition(counted[h.order].counts, cmp.Or(counted[reverse], &census{}).counts, taken[h.order.Then].counts)
@@ -98,7 +106,7 @@ func mineHabits(members []*member) []*minedHabit {
 			h.rule.Needs = never
 		}
 	}
-	return habits
+	return habits{all, byID, habitChain(all)}
 }
 
 // describe words the habit from the evidence for it.
@@ -158,7 +166,7 @@ func commands(evidence []*observe.Observation) (first, then string, same bool) {
 func (r *replay) placeHabits() {
 	byOrder := map[Order]*group{}
 	mined := map[Order]*minedHabit{}
-	for _, h := range r.habits {
+	for _, h := range r.habits.all {
 		mined[h.order] = h
 	}
 	for _, g := range r.groups {
@@ -174,7 +182,7 @@ func (r *replay) placeHabits() {
 		}
 		g.habit = mined[key]
 	}
-	for _, h := range r.habits {
+	for _, h := range r.habits.all {
 		g := byOrder[h.order]
 		if g == nil {
 			g = r.newGroup()

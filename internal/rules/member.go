@@ -50,8 +50,8 @@ func compareMembers(a, b *member) int {
 	return cmp.Compare(a.ID, b.ID)
 }
 
-// gather returns the input's members, oldest first, and an index by id.
-func gather(in *Input) ([]*member, map[string]*member) {
+// gather returns the members of the wanted observations, oldest first, and an index by id.
+func gather(in *Input, wanted func(*observe.Observation) bool) ([]*member, map[string]*member) {
 	type entry struct {
 		*observe.Observation
 		nanos   int64
@@ -61,7 +61,9 @@ func gather(in *Input) ([]*member, map[string]*member) {
 	entries := make([]entry, 0, len(in.Observations)+len(in.Findings)+len(in.Retracted))
 	add := func(list []*observe.Observation, current bool, from source) {
 		for _, o := range list {
-			entries = append(entries, entry{o, o.Time.UnixNano(), current, from})
+			if wanted(o) {
+				entries = append(entries, entry{o, o.Time.UnixNano(), current, from})
+			}
 		}
 	}
 	add(in.Observations, true, fromCues)
@@ -77,7 +79,7 @@ func gather(in *Input) ([]*member, map[string]*member) {
 		return cmp.Or(trueFirst(a.current, b.current), cmp.Compare(a.source, b.source), compareCopies(a.Observation, b.Observation))
 	})
 
-	memory := make([]member, len(entries))
+	memory, firsts := make([]member, len(entries)), make([]*observe.Observation, len(entries))
 	members, byID := make([]*member, 0, len(entries)), make(map[string]*member, len(entries))
 	for i, e := range entries {
 		m := byID[e.ID]
@@ -88,6 +90,9 @@ func gather(in *Input) ([]*member, map[string]*member) {
 		}
 		inSession := func(o *observe.Observation) bool { return o.SessionID == e.SessionID }
 		if e.current && !slices.ContainsFunc(m.copies, inSession) {
+			if m.copies == nil {
+				m.copies = firsts[i : i : i+1]
+			}
 			m.copies = append(m.copies, e.Observation)
 			m.Observation = m.copies[0]
 		}

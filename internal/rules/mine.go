@@ -20,8 +20,8 @@ type Input struct {
 	Links     []Link
 	// Turns are searched for restatements and repetition.
 	Turns []Turn
-	// Analyze is [observe.Analyze] or a cache of it. It is called once for each distinct text.
-	Analyze func(text string) observe.Analysis
+	// Analyze is [AnalyzeAll] or a cache of it. It is called once, with the distinct texts.
+	Analyze func(texts []string) []observe.Analysis
 
 	Decisions []Decision
 	// Today is the local date, as YYYY-MM-DD.
@@ -54,7 +54,7 @@ type Mined struct {
 	corpus     *corpus
 	clusters   []*cluster
 	findings   findings
-	habits     []*minedHabit
+	habits     habits
 	workflows  []*workflow
 
 	// mu guards the reader, the caches below, and those of the corpus.
@@ -75,15 +75,9 @@ func Build(in Input) Set { return Mine(in).Rules(in.Decisions, in.Today) }
 // Mine finds what the person repeats, in linear time. It ignores in.Decisions and in.Today.
 func Mine(in Input) *Mined {
 	m := &Mined{sentences: map[quoted]*meaning.Sentence{}}
-	var members, habits []*member
-	members, m.byID = gather(&in)
-	for _, o := range members {
-		if o.Kind == observe.Habit {
-			habits = append(habits, o)
-		} else {
-			m.statements = append(m.statements, o)
-		}
-	}
+	var group sync.WaitGroup
+	group.Go(func() { m.habits = mineHabits(gather(&in, isHabit)) })
+	m.statements, m.byID = gather(&in, func(o *observe.Observation) bool { return !isHabit(o) })
 	// The reader learns spellings, so it is given the quotes in a fixed order.
 	m.reader = meaning.NewReader()
 	for _, o := range m.statements {
@@ -100,10 +94,12 @@ func Mine(in Input) *Mined {
 		}
 	}
 	m.findings = groupFindings(m.statements, in.Links)
-	m.habits = mineHabits(habits)
+	group.Wait()
 	m.workflows = m.findWorkflows()
 	return m
 }
+
+func isHabit(o *observe.Observation) bool { return o.Kind == observe.Habit }
 
 func (m *Mined) read(text string) *meaning.Sentence { return m.readQuoted(quoted{text: text}) }
 

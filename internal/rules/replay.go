@@ -82,7 +82,7 @@ func (r *replay) placeStatements() {
 
 // member returns the member with the id, or nil.
 func (r *replay) member(id string) *member {
-	if m := cmp.Or(r.byID[id], r.added[id]); m != nil {
+	if m := cmp.Or(r.byID[id], r.habits.byID[id], r.added[id]); m != nil {
 		return m
 	}
 	return r.corpus.find(id)

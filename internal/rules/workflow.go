@@ -33,7 +33,7 @@ func (g *group) isWorkflow() bool {
 
 func (m *Mined) findWorkflows() []*workflow {
 	workflows := m.corpus.reusedPrompts()
-	if w := habitChain(m.habits); w != nil {
+	if w := m.habits.chain; w != nil {
 		workflows = append(workflows, w)
 	}
 	for _, w := range workflows {

@@ -45,14 +45,15 @@ type Candidate struct {
 }
 
 // Anchor is the candidate's own anchor: that of its first turn.
-func (c Candidate) Anchor() anchor.Anchor { return c.Turns[0].Anchor }
+func (c Candidate) Anchor() anchor.Anchor { return *c.Turns[0].Anchor }
 
 // Turn is a person's words or a top-level reply.
 type Turn struct {
-	ID     string
-	Role   string
-	Time   time.Time
-	Anchor anchor.Anchor
+	ID   string
+	Role string
+	Time time.Time
+	// Anchor is shared with other turns, and must not be changed.
+	Anchor *anchor.Anchor
 	Text   string
 	// Number is the turn's place in the transcript, from 1, or 0 if it was omitted.
 	Number int

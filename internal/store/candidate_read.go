@@ -107,11 +107,11 @@ func parseTurnTable(file, repository string) ([]Turn, error) {
 	table := file[start:]
 	turns := make([]Turn, 0, strings.Count(table, "\n"))
 	for row := range strings.Lines(table) {
-		t, err := parseTurnRow(row, repository)
-		if last := len(turns) - 1; last >= 0 && t.Anchor == turns[last].Anchor {
+		t, at, err := parseTurnRow(row, repository)
+		if last := len(turns) - 1; last >= 0 && at == *turns[last].Anchor {
 			t.Anchor = turns[last].Anchor
 		} else if err == nil {
-			t.Anchor, err = sharedAnchor(t.Anchor), t.Anchor.Validate()
+			t.Anchor, err = new(sharedAnchor(at)), at.Validate()
 		}
 		if err != nil {
 			return nil, &lineError{strings.Count(file[:start], "\n") + len(turns) + 1, err.Error()}
@@ -121,25 +121,21 @@ func parseTurnTable(file, repository string) ([]Turn, error) {
 	return turns, nil
 }
 
-func parseTurnRow(row, repository string) (Turn, error) {
+func parseTurnRow(row, repository string) (t Turn, at anchor.Anchor, err error) {
 	var cells [7]string
 	rest, ok := strings.CutPrefix(row, "| ")
 	for i := 0; ok && i < len(cells); i++ {
 		cells[i], rest, ok = strings.Cut(strings.TrimPrefix(rest, " "), " |")
 	}
 	if !ok || rest != "\n" {
-		return Turn{}, errors.New("not a row of the table of turns")
+		return t, at, errors.New("not a row of the table of turns")
 	}
-	t := Turn{
-		Role: shared(cells[1]), ID: strings.Clone(cells[2]),
-		Anchor: anchor.Anchor{Repository: repository, Branch: unescape(cells[4]), Head: cells[5], Source: anchor.Source(cells[6])},
-	}
+	t = Turn{Role: shared(cells[1]), ID: strings.Clone(cells[2])}
 	t.Number, _ = strconv.Atoi(cells[0]) // 0 for an omitted turn
-	var err error
 	if t.Time, err = time.Parse(time.RFC3339, cells[3]); err != nil {
-		return t, errors.New("the turn's time is malformed")
+		return t, at, errors.New("the turn's time is malformed")
 	}
-	return t, nil
+	return t, anchor.Anchor{Repository: repository, Branch: unescape(cells[4]), Head: cells[5], Source: anchor.Source(cells[6])}, nil
 }
 
 // parseTranscript fills in the text of the numbered turns. Escape guarantees

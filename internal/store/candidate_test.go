@@ -42,7 +42,7 @@ func drawCandidate(t *rapid.T) Candidate {
 		c.Turns = append(c.Turns, Turn{
 			ID: fmt.Sprint("t", i), Role: rapid.SampledFrom([]string{User, Assistant}).Draw(t, "role"), Time: at,
 			Text: strings.TrimSpace("x" + hostileText.Draw(t, "text"))[rapid.IntRange(0, 1).Draw(t, "skip"):], Truncated: rapid.Bool().Draw(t, "cut"),
-			Anchor: anchor.Anchor{Repository: repository, Branch: hostileName.Draw(t, "branch"), Head: "1234567", Source: anchor.FromLog},
+			Anchor: &anchor.Anchor{Repository: repository, Branch: hostileName.Draw(t, "branch"), Head: "1234567", Source: anchor.FromLog},
 		})
 	}
 	Number(c.Turns)

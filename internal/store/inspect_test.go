@@ -17,7 +17,7 @@ func TestInspectPlacesTextAtItsLine(t *testing.T) {
 	around := rapid.StringMatching(`[a#|<\\"': \n-]{0,20}`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := around.Draw(t, "before") + word + around.Draw(t, "after")
-		candidate, _ := Candidate{SessionID: "s", Turns: []Turn{{ID: "a1", Role: User, Time: time.Unix(0, 0), Anchor: at, Text: text, Number: 1}}}.Encode()
+		candidate, _ := Candidate{SessionID: "s", Turns: []Turn{{ID: "a1", Role: User, Time: time.Unix(0, 0), Anchor: &at, Text: text, Number: 1}}}.Encode()
 		observations, _ := ObservationFile{SessionID: "s", Observations: []observe.Observation{{ID: "b2", TurnID: "a1", Anchor: at, Quote: text}}}.Encode()
 		for _, file := range []File{candidate, observations} {
 			in, own := Inspect(file.Name, file.Data)

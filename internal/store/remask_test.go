@@ -26,7 +26,7 @@ func sessionSaying(t *testing.T, text string, redactions int) (files []store.Fil
 	}
 	add(store.Candidate{
 		SessionID: "s", ObservedAt: at, ExtractedAt: at, Redactions: redactions, Dropped: map[string]int{"reasoning": 3},
-		Turns: []store.Turn{{ID: "1b", Role: store.User, Time: at, Anchor: where, Text: text, Number: 1, Truncated: true}},
+		Turns: []store.Turn{{ID: "1b", Role: store.User, Time: at, Anchor: &where, Text: text, Number: 1, Truncated: true}},
 	}.Encode())
 	add(store.Overflow{SessionID: "s", Repository: "acme/api", Turns: []store.OverflowTurn{{ID: "1b", Text: text}}}.Encode())
 	add(store.Answer{SessionID: "s", Repository: "acme/api", At: at, Observations: said}.Encode())

@@ -179,7 +179,7 @@ type stored struct{ candidate, observations, observation string }
 func (m machine) mine(session, text string) stored { return m.mineAs(session, text, text) }
 
 func (m machine) mineAs(session, key, text string) stored {
-	turn := store.Turn{ID: observe.NewID(key), Role: store.User, Time: monday, Anchor: onMain, Text: text, Number: 1}
+	turn := store.Turn{ID: observe.NewID(key), Role: store.User, Time: monday, Anchor: &onMain, Text: text, Number: 1}
 	o := observe.Observation{
 		ID: observe.NewID(session, key), Kind: observe.Preference, SessionID: session, Agent: "copilot", Verified: true,
 		TurnID: turn.ID, Time: monday, Anchor: onMain, Quote: text, Observer: observe.Version,

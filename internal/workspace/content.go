@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"iter"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/sluice/sluice/internal/observe"
+	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -21,15 +23,20 @@ type Files struct {
 	Answers      []store.Answer
 }
 
-func (l *loader) sessionFiles() Files {
-	c := &l.ws.files
-	return Files{
-		c.candidates.load(l, store.CandidateKind, dropReplies),
-		c.overflow.load(l, store.OverflowKind, nil),
-		c.withdrawals.load(l, store.WithdrawalKind, nil),
-		c.observations.load(l, store.ObservationKind, nil),
-		c.answers.load(l, store.AnswerKind, nil),
-	}
+// sessionFiles loads the two large kinds at once.
+func (l *loader) sessionFiles() (f Files) {
+	c, other := &l.ws.files, &loader{ws: l.ws, listings: l.listings}
+	var group sync.WaitGroup
+	group.Go(func() {
+		f.Observations = c.observations.load(other, store.ObservationKind, nil)
+		f.Answers = c.answers.load(other, store.AnswerKind, nil)
+	})
+	f.Candidates = c.candidates.load(l, store.CandidateKind, dropReplies)
+	f.Overflow = c.overflow.load(l, store.OverflowKind, nil)
+	f.Withdrawals = c.withdrawals.load(l, store.WithdrawalKind, nil)
+	group.Wait()
+	l.problems, l.err = append(l.problems, other.problems...), cmp.Or(l.err, other.err)
+	return f
 }
 
 func (f Files) names() []string {
@@ -76,8 +83,10 @@ type content struct {
 	withdrawn map[string]bool
 	// hasLog holds the sessions that were stored from a log.
 	hasLog   map[string]bool
+	turns    func() *turnIndex
 	sessions func() *sessionIndex
-	derived  derived
+	// mined depends on no decision, so snapshots that differ only in those share it.
+	mined *rules.Mined
 }
 
 func newContent(files Files, tombstones []store.Tombstone) *content {
@@ -85,7 +94,7 @@ func newContent(files Files, tombstones []store.Tombstone) *content {
 		Files: files, forgotten: forgottenBy(tombstones),
 		replaced: map[string]bool{}, withdrawn: map[string]bool{}, hasLog: make(map[string]bool, len(files.Candidates)),
 	}
-	c.sessions = sync.OnceValue(c.indexSessions)
+	c.turns, c.sessions = sync.OnceValue(c.indexTurns), sync.OnceValue(c.indexSessions)
 	for i := range files.Observations {
 		f := &files.Observations[i]
 		for _, name := range f.Replaces {

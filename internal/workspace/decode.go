@@ -123,10 +123,20 @@ func (d *decoder) fields(v reflect.Value) {
 	}
 	fields := d.layouts.of(v.Type())
 	for i := range fields {
-		if f, value := &fields[i], v.Field(fields[i].index); value.Kind() != reflect.String {
-			d.value(value)
-		} else if f.last = d.string(f.last); f.last != "" {
-			value.SetString(f.last)
+		switch f := &fields[i]; f.kind {
+		case reflect.String:
+			if f.text = d.string(f.text); f.text != "" {
+				v.Field(f.index).SetString(f.text)
+			}
+		case reflect.Pointer:
+			if value := v.Field(f.index); d.uint() == 0 {
+				value.Set(f.pointer)
+			} else {
+				d.value(value)
+				f.pointer = reflect.ValueOf(value.Interface()) // a map's element is reused
+			}
+		default:
+			d.value(v.Field(f.index))
 		}
 	}
 }

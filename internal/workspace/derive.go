@@ -1,9 +1,6 @@
 package workspace
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"runtime"
 	"strings"
 	"sync"
 
@@ -12,34 +9,24 @@ import (
 	"github.com/sluice/sluice/internal/store"
 )
 
-// derived holds what follows from the content alone, so that snapshots which
-// differ only in their decisions share it.
-type derived struct {
-	mined *rules.Mined
-}
-
-// derive computes the rules.
-func (s *Snapshot) derive() rules.Set {
+func (s *Snapshot) mined() *rules.Mined {
 	c := s.content()
-	if c.derived.mined == nil {
-		in := s.rulesInput()
-		in.Analyze = s.ws.files.instructions.analyzer(s.ws, in.Turns)
-		c.derived.mined = rules.Mine(in)
+	if c.mined == nil {
+		in := rules.Input{Analyze: func(texts []string) []observe.Analysis { return s.ws.files.analyses.analyze(s.ws, texts) }}
+		var group sync.WaitGroup
+		group.Go(func() { s.addObservations(&in) })
+		in.Turns = s.personTurns()
+		group.Wait()
+		c.mined = rules.Mine(in)
 	}
-	return c.derived.mined.Rules(s.Decisions, s.today)
+	return c.mined
 }
 
-func (s *Snapshot) rulesInput() rules.Input {
-	var in rules.Input
-	c := s.content()
-	found, examined := map[*observe.Observation]bool{}, map[string]bool{}
-	for i := range c.Answers {
-		answer := &c.Answers[i]
+func (s *Snapshot) addObservations(in *rules.Input) {
+	found := map[*observe.Observation]bool{}
+	for _, answer := range s.Files().Answers {
 		for j := range answer.Observations {
 			found[&answer.Observations[j]] = true
-		}
-		for _, id := range answer.Turns {
-			examined[id] = true
 		}
 		for _, link := range answer.Links {
 			in.Links = append(in.Links, rules.Link(link))
@@ -55,7 +42,16 @@ func (s *Snapshot) rulesInput() rules.Input {
 			in.Retracted = append(in.Retracted, o)
 		}
 	}
-	in.Turns = make([]rules.Turn, 0, len(c.sessions().turns)/2)
+}
+
+func (s *Snapshot) personTurns() []rules.Turn {
+	examined := map[string]bool{}
+	for _, answer := range s.Files().Answers {
+		for _, id := range answer.Turns {
+			examined[id] = true
+		}
+	}
+	turns := make([]rules.Turn, 0, len(s.content().turns().places)/2)
 	for _, session := range s.Sessions() {
 		for _, t := range session.Turns {
 			if t.Role != store.User {
@@ -63,81 +59,16 @@ func (s *Snapshot) rulesInput() rules.Input {
 			}
 			turn := rules.Turn{
 				ID: t.ID, SessionID: session.ID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
-				Examined: examined[t.ID], Time: t.Time, Anchor: &t.Anchor, Text: t.Whole(),
+				Examined: examined[t.ID], Time: t.Time, Anchor: t.Anchor, Text: t.Whole(),
 			}
 			if strings.HasPrefix(t.Overflow, "\n\n") {
 				// The cut fell in a paste, whose end is not stored, so the prose after it is read apart.
 				turn.Text = t.Text
-				in.Turns = append(in.Turns, turn)
+				turns = append(turns, turn)
 				turn.Text = t.Overflow
 			}
-			in.Turns = append(in.Turns, turn)
+			turns = append(turns, turn)
 		}
 	}
-	return in
-}
-
-const analysesCache = "analyses"
-
-// instructionCache holds the analyses of turns by a hash of their text.
-type instructionCache struct {
-	// saved is what the cache on disk holds, and used what the latest rules were derived from.
-	saved, used map[uint64]observe.Analysis
-	// missed counts those of used that saved lacks.
-	missed int
-}
-
-// analyzer returns [observe.Analyze] for these turns. Those that the cache lacks
-// are analysed at once, on every core.
-func (c *instructionCache) analyzer(w *Workspace, turns []rules.Turn) func(string) observe.Analysis {
-	if c.saved == nil {
-		c.saved, _ = LoadCache[map[uint64]observe.Analysis](w, analysesCache, "")
-	}
-	earlier := c.used
-	c.used, c.missed = make(map[uint64]observe.Analysis, len(c.saved)), 0
-	keys := make(map[string]uint64, len(c.saved))
-	var fresh []string
-	for _, turn := range turns {
-		if _, seen := keys[turn.Text]; seen {
-			continue
-		}
-		sum := sha256.Sum256([]byte(turn.Text))
-		key := binary.BigEndian.Uint64(sum[:])
-		analysis, ok := c.saved[key]
-		if !ok {
-			c.missed++
-			if analysis, ok = earlier[key]; !ok {
-				fresh = append(fresh, turn.Text)
-			}
-		}
-		keys[turn.Text], c.used[key] = key, analysis
-	}
-	for i, analysis := range analyzeAll(fresh) {
-		c.used[keys[fresh[i]]] = analysis
-	}
-	return func(text string) observe.Analysis { return c.used[keys[text]] }
-}
-
-func analyzeAll(texts []string) []observe.Analysis {
-	analyses := make([]observe.Analysis, len(texts))
-	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(texts))
-	for first := range workers {
-		group.Go(func() {
-			for i := first; i < len(texts); i += workers {
-				analyses[i] = observe.Analyze(texts[i])
-			}
-		})
-	}
-	group.Wait()
-	return analyses
-}
-
-func (c *instructionCache) save(w *Workspace) error {
-	// As for the files' caches, a few missing entries cost less than a rewrite, but a stale one must go.
-	if stale := len(c.saved) > len(c.used)-c.missed; c.used == nil || !stale && c.missed*rewriteShare <= len(c.saved) {
-		return nil
-	}
-	c.saved, c.missed = c.used, 0
-	return SaveCache(w, analysesCache, "", c.saved)
+	return turns
 }

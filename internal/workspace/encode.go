@@ -14,9 +14,9 @@ import (
 // slices of the one buffer that was read.
 //
 // A value is its exported fields in order, as variable-length numbers. A string is
-// one more than its length and then its bytes, or 0 if its field held the same
-// last time. There is no zero byte, so that text tools can search a cache for what
-// must not be there, and no type information, since only one build reads it.
+// one more than its length and then its bytes. A string or a pointer that its field
+// held last time too is just 0. There is no zero byte, so that text tools can search a
+// cache for what must not be there, and no type information, since only one build reads it.
 
 var timeType = reflect.TypeFor[time.Time]()
 
@@ -30,8 +30,10 @@ type layout struct {
 
 type field struct {
 	index int
-	// last is the string that the field last held.
-	last string
+	kind  reflect.Kind
+	// text or pointer is what the field last held.
+	text    string
+	pointer reflect.Value
 }
 
 func (l *layouts) of(t reflect.Type) []field {
@@ -43,7 +45,7 @@ func (l *layouts) of(t reflect.Type) []field {
 	var fields []field
 	for f := range t.Fields() {
 		if f.IsExported() {
-			fields = append(fields, field{index: f.Index[0]})
+			fields = append(fields, field{index: f.Index[0], kind: f.Type.Kind()})
 		}
 	}
 	*l = append(*l, layout{t, fields})
@@ -135,16 +137,24 @@ func (e *encoder) fields(v reflect.Value) {
 	}
 	fields := e.layouts.of(v.Type())
 	for i := range fields {
-		f, value := &fields[i], v.Field(fields[i].index)
-		if value.Kind() != reflect.String {
+		switch f, value := &fields[i], v.Field(fields[i].index); f.kind {
+		case reflect.String:
+			if s := value.String(); s != f.text {
+				f.text = s
+				e.string(s)
+			} else {
+				e.uint(0)
+			}
+		case reflect.Pointer:
+			if f.pointer.IsValid() && f.pointer.UnsafePointer() == value.UnsafePointer() {
+				e.uint(0)
+			} else {
+				e.uint(1)
+				e.value(value)
+				f.pointer = value
+			}
+		default:
 			e.value(value)
-			continue
-		}
-		if s := value.String(); s != f.last {
-			f.last = s
-			e.string(s)
-		} else {
-			e.uint(0)
 		}
 	}
 }

@@ -22,12 +22,12 @@ type fileCaches struct {
 	ledger       fileCache[store.Entry]
 	amendments   fileCache[store.Entry]
 	publications fileCache[store.Publication]
-	instructions instructionCache
+	analyses     analysisCache
 }
 
 func (c *fileCaches) save(w *Workspace) error {
 	return errors.Join(c.candidates.save(w), c.overflow.save(w), c.withdrawals.save(w), c.observations.save(w),
-		c.answers.save(w), c.ledger.save(w), c.amendments.save(w), c.publications.save(w), c.instructions.save(w))
+		c.answers.save(w), c.ledger.save(w), c.amendments.save(w), c.publications.save(w), c.analyses.save(w))
 }
 
 // fileCache holds the valid files of one kind, so that one whose name and stamp

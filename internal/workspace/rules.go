@@ -57,8 +57,7 @@ func (s *Snapshot) Rules() rules.Set {
 		m.datedRules, m.saved = LoadCache[datedRules](s.ws, rulesCache, key)
 	}
 	if !m.holdsOn(s.today) {
-		set := s.derive()
-		m.datedRules, m.saved = datedRules{s.today, lastDay(set, s.today), set}, false
+		s.deriveRules()
 	}
 	return slices.Clip(m.Set)
 }
@@ -95,6 +94,15 @@ func (s *Snapshot) saveDerived() error {
 	return cmp.Or(errs...)
 }
 
-// Prepare does now the part of deriving the rules that no decision changes, so
-// that the rules after a later decision come quickly.
-func (s *Snapshot) Prepare() { s.derive() }
+// Prepare does now the part of deriving the rules that no decision changes, so that
+// the rules after a decision come quickly. Their cache then need not be loaded.
+func (s *Snapshot) Prepare() {
+	if s.content().mined == nil {
+		s.deriveRules()
+	}
+}
+
+func (s *Snapshot) deriveRules() {
+	set := s.mined().Rules(s.Decisions, s.today)
+	s.ws.memo = rulesMemo{datedRules: datedRules{s.today, lastDay(set, s.today), set}, key: s.rulesKey()}
+}

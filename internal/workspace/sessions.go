@@ -1,75 +1,40 @@
 package workspace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
 )
 
-// Turn is a stored turn. A reply's Text is empty unless it came from [Snapshot.Transcript].
-type Turn struct {
-	*store.Turn
-	// Candidate is the file that holds the turn, and names its session and agent.
-	Candidate *store.Candidate
-	// Overflow is the person's prose that the candidate's caps cut.
-	Overflow string
-}
-
-// Whole returns all that is stored of the turn's text.
-func (t Turn) Whole() string { return t.Text + t.Overflow }
-
 // Session is the turns of one session that count, oldest first. It has at least one.
 type Session struct {
 	ID    string
 	Turns []Turn
+
+	start time.Time
 }
 
 type sessionIndex struct {
 	// sessions are oldest first.
 	sessions []Session
 	byID     map[string]int
-	// turns finds every stored turn, whether it counts or not.
-	turns    map[string]turnPlace
-	overflow map[string]string
 }
 
-// turnPlace is an index into the candidates, and one into that candidate's turns.
-type turnPlace struct{ candidate, turn int32 }
-
 func (c *content) indexSessions() *sessionIndex {
-	overflow := map[string]string{}
-	for _, f := range c.Overflow {
-		for _, t := range f.Turns {
-			overflow[t.ID] = cmp.Or(overflow[t.ID], t.Text)
-		}
-	}
-	total := 0
-	for i := range c.Candidates {
-		total += len(c.Candidates[i].Turns)
-	}
-	x := &sessionIndex{byID: make(map[string]int, len(c.Candidates)), turns: make(map[string]turnPlace, total), overflow: overflow}
-	// Two machines may each have stored a turn. Every machine picks the first copy.
-	for i := range slices.Backward(c.Candidates) {
-		for j := range slices.Backward(c.Candidates[i].Turns) {
-			x.turns[c.Candidates[i].Turns[j].ID] = turnPlace{int32(i), int32(j)}
-		}
-	}
-	hasCopies := len(x.turns) < total
+	stored := c.turns()
+	x := &sessionIndex{make([]Session, 0, len(c.Candidates)), make(map[string]int, len(c.Candidates))}
 	for i := range c.Candidates {
 		candidate := &c.Candidates[i]
 		id, turns := candidate.SessionID, make([]Turn, 0, len(candidate.Turns))
 		for j := range candidate.Turns {
-			t := Turn{&candidate.Turns[j], candidate, overflow[candidate.Turns[j].ID]}
-			if hasCopies && x.turns[t.ID] != (turnPlace{int32(i), int32(j)}) {
-				continue
-			}
-			if !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
+			place := turnPlace{int32(i), int32(j)}
+			if t := stored.at(place); !stored.copies[place] && !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
 				turns = append(turns, t)
 			}
 		}
@@ -79,12 +44,16 @@ func (c *content) indexSessions() *sessionIndex {
 			s := &x.sessions[at]
 			s.Turns = append(s.Turns, turns...)
 			slices.SortStableFunc(s.Turns, func(a, b Turn) int { return a.Time.Compare(b.Time) })
+			s.start = s.Turns[0].Time
 		default:
-			x.byID[id], x.sessions = len(x.sessions), append(x.sessions, Session{id, turns})
+			x.byID[id], x.sessions = len(x.sessions), append(x.sessions, Session{id, turns, turns[0].Time})
 		}
 	}
 	slices.SortFunc(x.sessions, func(a, b Session) int {
-		return cmp.Or(a.Turns[0].Time.Compare(b.Turns[0].Time), strings.Compare(a.ID, b.ID))
+		if order := a.start.Compare(b.start); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ID, b.ID)
 	})
 	for i, s := range x.sessions {
 		x.byID[s.ID] = i
@@ -103,17 +72,6 @@ func (s *Snapshot) Session(id string) (Session, bool) {
 		return x.sessions[at], true
 	}
 	return Session{}, false
-}
-
-// StoredTurn returns the turn with this id if any candidate holds it, whether it counts or not.
-func (s *Snapshot) StoredTurn(id string) (Turn, bool) {
-	c := s.content()
-	at, ok := c.sessions().turns[id]
-	if !ok {
-		return Turn{}, false
-	}
-	candidate := &c.Candidates[at.candidate]
-	return Turn{&candidate.Turns[at.turn], candidate, c.sessions().overflow[id]}, true
 }
 
 // Transcript returns a session with the text of its replies. It reads only that

@@ -45,8 +45,8 @@ func update(ws *workspace.Workspace, change func(*workspace.Tx) error) {
 // say stores a session of one turn and its reply. The turn's id is the session's with a suffix.
 func say(tx *workspace.Tx, session, suffix, text string, verified bool) error {
 	turns := []store.Turn{
-		{ID: session + suffix, Role: store.User, Time: noon, Anchor: where, Text: text},
-		{ID: session + suffix + "r", Role: store.Assistant, Time: noon, Anchor: where, Text: "Noted."},
+		{ID: session + suffix, Role: store.User, Time: noon, Anchor: &where, Text: text},
+		{ID: session + suffix + "r", Role: store.Assistant, Time: noon, Anchor: &where, Text: "Noted."},
 	}
 	store.Number(turns)
 	found := observe.Observe(observe.Session{ID: session, Verified: verified, Turns: []observe.Turn{{ID: turns[0].ID, Text: text, Time: noon, Anchor: where}}})

@@ -1,0 +1,83 @@
+package workspace
+
+import (
+	"cmp"
+	"hash/maphash"
+
+	"github.com/sluice/sluice/internal/store"
+)
+
+// Turn is a stored turn. A reply's Text is empty unless it came from [Snapshot.Transcript].
+type Turn struct {
+	*store.Turn
+	// Candidate is the file that holds the turn, and names its session and agent.
+	Candidate *store.Candidate
+	// Overflow is the person's prose that the candidate's caps cut.
+	Overflow string
+}
+
+// Whole returns all that is stored of the turn's text.
+func (t Turn) Whole() string { return t.Text + t.Overflow }
+
+// turnIndex finds every stored turn, whether it counts or not.
+type turnIndex struct {
+	candidates []store.Candidate
+	overflow   map[string]string
+	// places is keyed by a hash of the id, so that it holds no pointers for the collector to follow.
+	places map[uint64]turnPlace
+	seed   maphash.Seed
+	// copies are the turns that an earlier candidate has too, as when two machines
+	// each stored one. Every machine picks the first.
+	copies map[turnPlace]bool
+}
+
+// turnPlace is an index into the candidates, and one into that candidate's turns.
+type turnPlace struct{ candidate, turn int32 }
+
+func (c *content) indexTurns() *turnIndex {
+	total := 0
+	for i := range c.Candidates {
+		total += len(c.Candidates[i].Turns)
+	}
+	x := &turnIndex{c.Candidates, map[string]string{}, make(map[uint64]turnPlace, total), maphash.MakeSeed(), map[turnPlace]bool{}}
+	for _, f := range c.Overflow {
+		for _, t := range f.Turns {
+			x.overflow[t.ID] = cmp.Or(x.overflow[t.ID], t.Text)
+		}
+	}
+	for i := range c.Candidates {
+		for j := range c.Candidates[i].Turns {
+			place := turnPlace{int32(i), int32(j)}
+			if key, _, found := x.find(c.Candidates[i].Turns[j].ID); found {
+				x.copies[place] = true
+			} else {
+				x.places[key] = place
+			}
+		}
+	}
+	return x
+}
+
+// find returns the key and place of an id, or else the key that is free for it.
+func (x *turnIndex) find(id string) (key uint64, place turnPlace, found bool) {
+	for key = maphash.String(x.seed, id); ; key++ {
+		if place, found = x.places[key]; !found || x.candidates[place.candidate].Turns[place.turn].ID == id {
+			return key, place, found
+		}
+	}
+}
+
+func (x *turnIndex) at(place turnPlace) Turn {
+	candidate := &x.candidates[place.candidate]
+	t := &candidate.Turns[place.turn]
+	return Turn{t, candidate, x.overflow[t.ID]}
+}
+
+// StoredTurn returns the turn with this id if any candidate holds it, whether it counts or not.
+func (s *Snapshot) StoredTurn(id string) (Turn, bool) {
+	x := s.content().turns()
+	if _, place, found := x.find(id); found {
+		return x.at(place), true
+	}
+	return Turn{}, false
+}
