@@ -31,7 +31,7 @@ func (l *loader) sessionFiles() (f Files) {
 		f.Observations = c.observations.load(other, store.ObservationKind, nil)
 		f.Answers = c.answers.load(other, store.AnswerKind, nil)
 	})
-	f.Candidates = c.candidates.load(l, store.CandidateKind, dropReplies)
+	f.Candidates = c.candidates.load(l, store.CandidateKind, trimCandidate)
 	f.Overflow = c.overflow.load(l, store.OverflowKind, nil)
 	f.Withdrawals = c.withdrawals.load(l, store.WithdrawalKind, nil)
 	group.Wait()
@@ -94,7 +94,8 @@ func newContent(files Files, tombstones []store.Tombstone) *content {
 		Files: files, forgotten: forgottenBy(tombstones),
 		replaced: map[string]bool{}, withdrawn: map[string]bool{}, hasLog: make(map[string]bool, len(files.Candidates)),
 	}
-	c.turns, c.sessions = sync.OnceValue(c.indexTurns), sync.OnceValue(c.indexSessions)
+	c.turns = sync.OnceValue(func() *turnIndex { return c.indexTurns(anyTurn) })
+	c.sessions = sync.OnceValue(c.indexSessions)
 	for i := range files.Observations {
 		f := &files.Observations[i]
 		for _, name := range f.Replaces {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/rules"
-	"github.com/sluice/sluice/internal/store"
 )
 
 func (s *Snapshot) mined() *rules.Mined {
@@ -51,24 +50,20 @@ func (s *Snapshot) personTurns() []rules.Turn {
 			examined[id] = true
 		}
 	}
-	turns := make([]rules.Turn, 0, len(s.content().turns().places)/2)
-	for _, session := range s.Sessions() {
-		for _, t := range session.Turns {
-			if t.Role != store.User {
-				continue
-			}
-			turn := rules.Turn{
-				ID: t.ID, SessionID: session.ID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
-				Examined: examined[t.ID], Time: t.Time, Anchor: t.Anchor, Text: t.Whole(),
-			}
-			if strings.HasPrefix(t.Overflow, "\n\n") {
-				// The cut fell in a paste, whose end is not stored, so the prose after it is read apart.
-				turn.Text = t.Text
-				turns = append(turns, turn)
-				turn.Text = t.Overflow
-			}
-			turns = append(turns, turn)
+	stored := s.content().indexTurns(personsTurn)
+	turns := make([]rules.Turn, 0, len(stored.places)+len(stored.overflow))
+	for t := range stored.counting {
+		turn := rules.Turn{
+			ID: t.ID, SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
+			Examined: examined[t.ID], Time: t.Time, Anchor: t.Anchor, Text: t.Whole(),
 		}
+		if strings.HasPrefix(t.Overflow, "\n\n") {
+			// The cut fell in a paste, whose end is not stored, so the prose after it is read apart.
+			turn.Text = t.Text
+			turns = append(turns, turn)
+			turn.Text = t.Overflow
+		}
+		turns = append(turns, turn)
 	}
 	return turns
 }

@@ -54,3 +54,14 @@ func TestRepeatedFieldsSurvive(t *testing.T) {
 		}
 	})
 }
+
+func TestSharedPointersSurvive(t *testing.T) {
+	type row struct{ At *string }
+	pointer := rapid.SampledFrom([]*string{nil, new("a"), new("b")})
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.MapOf(rapid.Int(), rapid.Custom(func(t *rapid.T) row { return row{pointer.Draw(t, "at")} })).Draw(t, "rows")
+		if got, err := decode[map[int]row](encoded(want)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %v, %v", got, err)
+		}
+	})
+}

@@ -117,8 +117,9 @@ func (c *fileCache[T]) save(w *Workspace) error {
 	return SaveCache(w, c.name, "", c.saved)
 }
 
-// dropReplies keeps only the person's text, which is the smaller part of a candidate.
-func dropReplies(c *store.Candidate) {
+// trimCandidate drops the replies' text, which is the larger part of a candidate, and its source.
+func trimCandidate(c *store.Candidate) {
+	c.Source, c.SourceHash = "", ""
 	for i := range c.Turns {
 		if t := &c.Turns[i]; t.Role == store.User {
 			t.Text = strings.Clone(t.Text) // so that the file's bytes can be collected

@@ -1,12 +1,12 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
@@ -16,8 +16,6 @@ import (
 type Session struct {
 	ID    string
 	Turns []Turn
-
-	start time.Time
 }
 
 type sessionIndex struct {
@@ -27,33 +25,23 @@ type sessionIndex struct {
 }
 
 func (c *content) indexSessions() *sessionIndex {
-	stored := c.turns()
 	x := &sessionIndex{make([]Session, 0, len(c.Candidates)), make(map[string]int, len(c.Candidates))}
-	for i := range c.Candidates {
-		candidate := &c.Candidates[i]
-		id, turns := candidate.SessionID, make([]Turn, 0, len(candidate.Turns))
-		for j := range candidate.Turns {
-			place := turnPlace{int32(i), int32(j)}
-			if t := stored.at(place); !stored.copies[place] && !c.isForgotten(id, t.ID) && c.counts(id, t.ID, candidate.Verified) {
-				turns = append(turns, t)
-			}
+	for t := range c.turns().counting {
+		at, known := x.byID[t.Candidate.SessionID]
+		if !known {
+			at = len(x.sessions)
+			x.byID[t.Candidate.SessionID] = at
+			x.sessions = append(x.sessions, Session{t.Candidate.SessionID, make([]Turn, 0, len(t.Candidate.Turns))})
 		}
-		switch at, known := x.byID[id]; {
-		case len(turns) == 0:
-		case known:
-			s := &x.sessions[at]
-			s.Turns = append(s.Turns, turns...)
+		x.sessions[at].Turns = append(x.sessions[at].Turns, t)
+	}
+	for _, s := range x.sessions {
+		if s.Turns[0].Candidate != s.Turns[len(s.Turns)-1].Candidate {
 			slices.SortStableFunc(s.Turns, func(a, b Turn) int { return a.Time.Compare(b.Time) })
-			s.start = s.Turns[0].Time
-		default:
-			x.byID[id], x.sessions = len(x.sessions), append(x.sessions, Session{id, turns, turns[0].Time})
 		}
 	}
 	slices.SortFunc(x.sessions, func(a, b Session) int {
-		if order := a.start.Compare(b.start); order != 0 {
-			return order
-		}
-		return strings.Compare(a.ID, b.ID)
+		return cmp.Or(a.Turns[0].Time.Compare(b.Turns[0].Time), strings.Compare(a.ID, b.ID))
 	})
 	for i, s := range x.sessions {
 		x.byID[s.ID] = i

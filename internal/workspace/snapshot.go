@@ -147,7 +147,7 @@ func (s *Snapshot) Names(dir string) []string {
 func (s *Snapshot) Version() string { return s.contentKey }
 
 // Files returns every valid per-session file: replaced and forgotten ones too.
-// A candidate has the text of the person's turns, and not that of replies.
+// A candidate has the text of the person's turns, but no source and no text of replies.
 func (s *Snapshot) Files() Files { return s.content().Files }
 
 // With returns the store as it would be with more files, which a dry run reports on.

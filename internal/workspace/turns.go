@@ -19,10 +19,12 @@ type Turn struct {
 // Whole returns all that is stored of the turn's text.
 func (t Turn) Whole() string { return t.Text + t.Overflow }
 
-// turnIndex finds every stored turn, whether it counts or not.
+// turnIndex finds stored turns, whether they count or not.
 type turnIndex struct {
-	candidates []store.Candidate
-	overflow   map[string]string
+	*content
+	// wanted selects the turns that are indexed.
+	wanted   func(*store.Turn) bool
+	overflow map[string]string
 	// places is keyed by a hash of the id, so that it holds no pointers for the collector to follow.
 	places map[uint64]turnPlace
 	seed   maphash.Seed
@@ -34,41 +36,62 @@ type turnIndex struct {
 // turnPlace is an index into the candidates, and one into that candidate's turns.
 type turnPlace struct{ candidate, turn int32 }
 
-func (c *content) indexTurns() *turnIndex {
-	total := 0
-	for i := range c.Candidates {
-		total += len(c.Candidates[i].Turns)
-	}
-	x := &turnIndex{c.Candidates, map[string]string{}, make(map[uint64]turnPlace, total), maphash.MakeSeed(), map[turnPlace]bool{}}
+func anyTurn(*store.Turn) bool       { return true }
+func personsTurn(t *store.Turn) bool { return t.Role == store.User }
+
+func (c *content) indexTurns(wanted func(*store.Turn) bool) *turnIndex {
+	x := &turnIndex{content: c, wanted: wanted, overflow: map[string]string{}, seed: maphash.MakeSeed(), copies: map[turnPlace]bool{}}
 	for _, f := range c.Overflow {
 		for _, t := range f.Turns {
 			x.overflow[t.ID] = cmp.Or(x.overflow[t.ID], t.Text)
 		}
 	}
-	for i := range c.Candidates {
-		for j := range c.Candidates[i].Turns {
-			place := turnPlace{int32(i), int32(j)}
-			if key, _, found := x.find(c.Candidates[i].Turns[j].ID); found {
-				x.copies[place] = true
-			} else {
-				x.places[key] = place
-			}
+	total := 0
+	for range x.all {
+		total++
+	}
+	x.places = make(map[uint64]turnPlace, total)
+	for place, t := range x.all {
+		if key, _, found := x.find(t.ID); found {
+			x.copies[place] = true
+		} else {
+			x.places[key] = place
 		}
 	}
 	return x
 }
 
+func (x *turnIndex) all(yield func(turnPlace, *store.Turn) bool) {
+	for i := range x.Candidates {
+		for j := range x.Candidates[i].Turns {
+			if t := &x.Candidates[i].Turns[j]; x.wanted(t) && !yield(turnPlace{int32(i), int32(j)}, t) {
+				return
+			}
+		}
+	}
+}
+
+// counting yields each turn that counts once, in the order of the candidates.
+func (x *turnIndex) counting(yield func(Turn) bool) {
+	for place, t := range x.all {
+		c := &x.Candidates[place.candidate]
+		if !x.copies[place] && !x.isForgotten(c.SessionID, t.ID) && x.counts(c.SessionID, t.ID, c.Verified) && !yield(x.at(place)) {
+			return
+		}
+	}
+}
+
 // find returns the key and place of an id, or else the key that is free for it.
 func (x *turnIndex) find(id string) (key uint64, place turnPlace, found bool) {
 	for key = maphash.String(x.seed, id); ; key++ {
-		if place, found = x.places[key]; !found || x.candidates[place.candidate].Turns[place.turn].ID == id {
+		if place, found = x.places[key]; !found || x.Candidates[place.candidate].Turns[place.turn].ID == id {
 			return key, place, found
 		}
 	}
 }
 
 func (x *turnIndex) at(place turnPlace) Turn {
-	candidate := &x.candidates[place.candidate]
+	candidate := &x.Candidates[place.candidate]
 	t := &candidate.Turns[place.turn]
 	return Turn{t, candidate, x.overflow[t.ID]}
 }
