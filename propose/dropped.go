@@ -19,10 +19,12 @@ const (
 // dropCounts counts dropped events by reason.
 type dropCounts map[string]int
 
-func (t dropCounts) add(other dropCounts) {
+// add adds other to t, and returns t.
+func (t dropCounts) add(other dropCounts) dropCounts {
 	for reason, n := range other {
 		t[reason] += n
 	}
+	return t
 }
 
 // contextKitReasons are the eight that context-kit reports, even when they are zero.

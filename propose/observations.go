@@ -85,6 +85,9 @@ func (s *session) nextObservations(repository string, found []observe.Observatio
 
 // sameObservations reports whether a and b hold the same, in any order.
 func sameObservations(a, b []observe.Observation) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return len(a) == len(b)
+	}
 	set := func(list []observe.Observation) map[observe.Observation]bool {
 		members := make(map[observe.Observation]bool, len(list))
 		for _, o := range list {

@@ -24,6 +24,7 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	report.Candidates = slices.Grow(report.Candidates, len(sessions))
 	p := planner{b, report, dropCounts{}, map[string]string{}, b.findOriginals(sessions)}
 	var jobs []*job
 	for _, s := range sessions {
@@ -87,8 +88,7 @@ func (p *planner) session(s *session) (j job, err error) {
 		p.addUnanchored(u)
 	}
 
-	dropped, first := dropCounts{}, len(p.report.Candidates)
-	dropped.add(s.Dropped)
+	dropped, first := s.Dropped, len(p.report.Candidates)
 	for _, pt := range s.Parts {
 		entry, fresh, overflow := p.candidate(s, pt)
 		if len(overflow.Turns) > 0 {
@@ -97,16 +97,14 @@ func (p *planner) session(s *session) (j job, err error) {
 			}
 			j.overflow = append(j.overflow, overflow)
 		}
-		copies := len(pt.Turns) - entry.Turns
-		if copies > 0 {
-			dropped[dropRepeated] += copies
+		if copies := len(pt.Turns) - entry.Turns; copies > 0 {
+			// The session's own counts are cached, and must not change.
+			dropped = dropCounts{dropRepeated: copies}.add(dropped)
 		}
 		if entry.Turns == 0 {
 			continue
 		}
-		if len(p.report.Candidates) == first {
-			fresh.Dropped = dropped
-		} else {
+		if len(p.report.Candidates) > first {
 			entry.Dropped = dropCounts{}.reported(p.ContextKit)
 		}
 		if len(fresh.Turns) > 0 {
@@ -118,6 +116,9 @@ func (p *planner) session(s *session) (j job, err error) {
 	switch {
 	case len(p.report.Candidates) > first:
 		p.report.Candidates[first].Dropped = dropped.reported(p.ContextKit)
+		if len(j.candidates) > 0 && j.candidates[0].entry == first {
+			j.candidates[0].Dropped = dropped
+		}
 	case s.Blocked == nil:
 		if skip == "" {
 			skipped.Reason = CopiedSession

@@ -35,8 +35,8 @@ type app struct {
 	started bool
 	secrets *redact.Scanner
 	// ws is the store, once a verb has opened it.
-	ws      *workspace.Workspace
-	ballast []byte
+	ws *workspace.Workspace
+	gc *gcTuner
 }
 
 // userHome is the user's home folder, or "" if there is none.
@@ -103,7 +103,7 @@ func (a *app) workspace() (*workspace.Workspace, error) {
 func (a *app) wholeWorkspace() (*workspace.Workspace, error) {
 	ws, err := a.workspace()
 	if err == nil {
-		a.tuneGC(ws.CacheSize())
+		a.gc.expectStore(ws.CacheSize())
 	}
 	return ws, err
 }

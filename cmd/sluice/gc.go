@@ -1,48 +1,63 @@
 package main
 
 import (
-	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
+	"sync/atomic"
 )
 
-// The ballast is memory that is never touched, so it takes none, but that the
-// collector counts as live. Half its size can be allocated before each collection.
 const (
-	minBallast = 24 << 20
-	maxBallast = 1536 << 20
-	// ballastPerCacheByte covers what a command allocates to load a cached store
+	// The headroom is what may be allocated between collections, on top of the growth.
+	minHeadroom, maxHeadroom = 12 << 20, 1 << 30
+	// headroomPerCacheByte covers what a command allocates to load a cached store
 	// and derive its rules. Nearly all of that stays live, so collecting is wasted.
-	ballastPerCacheByte = 20
+	headroomPerCacheByte = 10
+	// largeHeap is the live heap past which peak memory matters more than time, as in
+	// a first run over years of logs.
+	largeHeap = 200 << 20
+	// growth and largeGrowth are how far the heap may grow past what is live, in percent.
+	growth, largeGrowth = 50, 15
 )
 
-// tuneGC suits the garbage collector to a batch, which holds its results to the
-// end: a large one peaks lower, and a small one is interrupted less.
-func (a *app) tuneGC(cacheSize int64) {
-	size := int(min(max(ballastPerCacheByte*cacheSize, minBallast), maxBallast))
-	if os.Getenv("GOGC") == "" && size > len(a.ballast) {
-		debug.SetGCPercent(50)
-		a.ballast = make([]byte, size)
-		if size > minBallast {
-			useHugePages(size / 2)
-		}
+// gcTuner suits the garbage collector to a batch, which holds its results to the
+// end: a small one is interrupted less, and a large one peaks lower. Nil does nothing.
+type gcTuner struct{ headroom atomic.Int64 }
+
+// newGCTuner returns nil if the user has tuned the collector.
+func newGCTuner() *gcTuner {
+	if os.Getenv("GOGC") != "" {
+		return nil
 	}
+	t := &gcTuner{}
+	t.headroom.Store(minHeadroom)
+	t.applyAfterEachCycle()
+	return t
 }
 
-// largeHeap is the live heap past which peak memory matters more than time.
-const largeHeap = 200 << 20
+func (t *gcTuner) applyAfterEachCycle() {
+	t.apply()
+	// The object is garbage at once, and too large to share its memory with another.
+	runtime.AddCleanup(new([32]byte), (*gcTuner).applyAfterEachCycle, t)
+}
 
-// limitHeapGrowth makes the collector run more often once a batch holds much,
-// as a first run over years of logs does. It watches until ctx ends.
-func limitHeapGrowth(ctx context.Context) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	time.Sleep(5 * time.Second) // an everyday command is over by then
-	for tick := time.Tick(time.Second); ctx.Err() == nil && os.Getenv("GOGC") == ""; <-tick {
-		if metrics.Read(live); live[0].Value.Uint64() > largeHeap {
-			debug.SetGCPercent(15)
-			return
-		}
+func (t *gcTuner) apply() {
+	const smallestHeap = 4 << 20 // the runtime's
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live, percent := max(int64(sample[0].Value.Uint64()), smallestHeap), growth
+	if live > largeHeap {
+		percent = largeGrowth
+	}
+	debug.SetGCPercent(percent + int(100*t.headroom.Load()/live))
+}
+
+// expectStore makes room for a store whose caches have this size.
+func (t *gcTuner) expectStore(cacheSize int64) {
+	if headroom := min(headroomPerCacheByte*cacheSize, maxHeadroom); t != nil && headroom > t.headroom.Load() {
+		t.headroom.Store(headroom)
+		t.apply()
+		useHugePages(int(headroom))
 	}
 }

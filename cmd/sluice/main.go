@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -17,12 +16,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}
-	a.tuneGC(0)
-	go limitHeapGrowth(ctx)
-	code := a.run(ctx, os.Args[1:])
-	runtime.KeepAlive(a.ballast)
-	os.Exit(code)
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now, gc: newGCTuner()}
+	os.Exit(a.run(ctx, os.Args[1:]))
 }
 
 // The exit codes.
