@@ -62,10 +62,7 @@ func (ch *checker) check(ctx context.Context, ws *workspace.Workspace, passed st
 		return Report{}, err
 	}
 	report.names, report.staged, report.snapshot = names, len(staged) > 0, snapshot
-	known := make(map[Problem]bool, len(report.Problems))
-	for _, p := range report.Problems {
-		known[p] = true
-	}
+	known := setOf(report.Problems)
 	for _, p := range inIndex {
 		if !known[p] {
 			p.Staged = true

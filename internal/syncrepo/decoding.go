@@ -1,10 +1,12 @@
 package syncrepo
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf16"
+	"sync"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -45,7 +47,7 @@ func decodings(text string) []decoding {
 	all := []decoding{decoding{text: text}.rewrite(redact.Clean)}
 	for range maxEscapeDepth {
 		last := all[len(all)-1]
-		if !strings.Contains(last.text, `\`) && !strings.Contains(last.text, "''") {
+		if !mayHoldEscape(last.text) {
 			break
 		}
 		next := last.rewrite(func(line string) string { return redact.Clean(unescape(line)) })
@@ -81,61 +83,31 @@ func (r decoding) rewrite(f func(line string) string) decoding {
 	return decoding{out.String(), lines}
 }
 
-// unescape undoes one level of the escapes of JSON, YAML and Markdown in a line.
-// Whatever is not an escape stays as it is.
+// escapePattern matches an escape of JSON, YAML or Markdown. A surrogate pair is one.
+var escapePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`''|\\(?:x[[:xdigit:]]{2}|U[[:xdigit:]]{8}|u[[:xdigit:]]{4}(?:\\u[dD][c-fC-F][[:xdigit:]]{2})?|[nrtabefv0NLP \n[:punct:]])`)
+})
+
+// unescape undoes one level of escapes in a line.
 func unescape(line string) string {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(line, `\`)
-		out.WriteString(strings.ReplaceAll(before, "''", "'"))
-		if !found {
-			return out.String()
-		}
-		text, size := escaped(rest)
-		out.WriteString(text)
-		line = rest[size:]
+	if !mayHoldEscape(line) {
+		return line
 	}
+	return escapePattern().ReplaceAllStringFunc(line, func(escape string) string {
+		const letters, controls = "nrtabefv0NLP_", "\n\n\t\a\b\x1b\f\v\x00\n\n\n "
+		switch i := strings.IndexByte(letters, escape[1]); {
+		case i >= 0:
+			return controls[i : i+1]
+		case escape[1] == 'u':
+			return gjson.Parse(`"` + escape + `"`).Str
+		case len(escape) > 2:
+			r, _, _, _ := strconv.UnquoteChar(escape, 0) // one that is out of range gives NUL, which is cleaned away
+			return string(r)
+		}
+		return strings.TrimSuffix(escape[1:], "\n") // an escaped line end joins the next line
+	})
 }
 
-// escaped returns the text that follows a backslash, and how many bytes spell it.
-func escaped(rest string) (text string, size int) {
-	const letters, controls = "nrtabefv0NLP_", "\n\n\t\a\b\x1b\f\v\x00\n\n\n "
-	if rest == "" {
-		return `\`, 0
-	}
-	if i := strings.IndexByte(letters, rest[0]); i >= 0 {
-		return controls[i : i+1], 1
-	}
-	if r, size := codePoint(rest); size > 0 {
-		if next, ok := strings.CutPrefix(rest[size:], `\`); ok && utf16.IsSurrogate(r) {
-			if low, more := codePoint(next); utf16.IsSurrogate(low) {
-				return string(utf16.DecodeRune(r, low)), size + 1 + more
-			}
-		}
-		return string(r), size
-	}
-	switch {
-	case rest[0] == '\n':
-		return "", 1 // a string that goes on in the next line
-	case strings.IndexByte(" !\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", rest[0]) >= 0:
-		return rest[:1], 1
-	}
-	return `\`, 0
-}
-
-// codePoint reads x41, u0041 or U00000041.
-func codePoint(rest string) (r rune, size int) {
-	if rest == "" {
-		return 0, 0
-	}
-	kind := strings.IndexByte("xuU", rest[0])
-	if kind < 0 || len(rest) <= 2<<kind {
-		return 0, 0
-	}
-	size = 1 + 2<<kind
-	value, err := strconv.ParseUint(rest[1:size], 16, 21)
-	if err != nil {
-		return 0, 0
-	}
-	return rune(value), size
+func mayHoldEscape(text string) bool {
+	return strings.Contains(text, `\`) || strings.Contains(text, "''")
 }

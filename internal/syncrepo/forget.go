@@ -146,13 +146,13 @@ func unrecorded(t store.Tombstone, earlier []store.Tombstone) (_ store.Tombstone
 	return t, buried
 }
 
-func setOf(ids []string) map[string]bool {
-	set := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		if id != "" {
-			set[id] = true
-		}
+// setOf leaves out the zero value.
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
 	}
+	delete(set, *new(T))
 	return set
 }
 
