@@ -91,7 +91,7 @@ func (b *batch) exposedDecisions() (warnings []Warning) {
 		if b.foundSecrets && b.holdsCollected([]string{d.Text, d.Body, d.Reason}) {
 			warnings = append(warnings, Warning{
 				Source:  b.ws.Store.Path(store.LedgerDir + "/" + d.ID + store.LedgerKind.Ext),
-				Message: "this decision quotes a value that a log now shows to be a credential; retire its rule, and change the credential",
+				Message: "this decision quotes a value that a log now shows to be a credential; delete the file and decide again, and change the credential",
 			})
 		}
 	}

@@ -317,3 +317,19 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 }
+
+func TestLoadsAgreesWithTheLoader(t *testing.T) {
+	names := []string{"a.md", "process/code.md", "process/deep/code.md"}
+	for _, entry := range []string{"process", " process/ ", "process/**", "**/*.md", "**/code.md", "Process/Code.md", "*", "*/deep", "proc*", "/process/*.md"} {
+		files := map[string]string{ManifestFile: fmt.Sprintf(`{"always_load": [%q]}`, entry)}
+		for _, name := range names {
+			files[name] = "- " + name
+		}
+		loaded := strings.Fields(paths(mustLoad(t, writeRepo(t, t.TempDir(), files), Request{Tier: Private})))
+		for _, name := range names {
+			if got := Loads(entry, name); got != slices.Contains(loaded, name) {
+				t.Errorf("Loads(%q, %q) = %v, but the loader gives %q", entry, name, got, loaded)
+			}
+		}
+	}
+}

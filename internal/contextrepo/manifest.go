@@ -113,10 +113,15 @@ func Pattern(entry string) string {
 	return path.Clean(entry)
 }
 
-// Loads reports whether an entry stands for the file with a slash-separated name.
+// Loads reports whether an entry stands for the text file with a slash-separated
+// name, which need not exist yet. It agrees with [tree.expand].
 func Loads(entry, name string) bool {
-	matches, _ := path.Match(Pattern(entry), name)
-	return matches
+	const end = "/\x00" // holds would otherwise also match a folder above the file
+	pattern := fold(Pattern(strings.TrimSpace(entry)))
+	matches := func(pattern string) bool {
+		return holds(strings.Split(pattern+end, "/"), strings.Split(fold(name)+end, "/"))
+	}
+	return matches(pattern) || !strings.ContainsAny(path.Base(pattern), "*?[") && matches(pattern+"/*")
 }
 
 // Lists reports whether an always-loaded entry or some task leads to a file.

@@ -40,7 +40,7 @@ func (s Session) loadedTexts() []string {
 	if err != nil || !filepath.IsLocal(dir) {
 		dir = "."
 	}
-	for _, f := range s.Agent.Load(agent.Repository{FS: os.DirFS(root)}, filepath.ToSlash(dir)) {
+	for _, f := range s.Agent.Load(agent.RepositoryAt(root, s.UserHome), filepath.ToSlash(dir)) {
 		if f.Loaded > 0 {
 			content, _ := os.ReadFile(filepath.Join(root, f.Target)) // it was just read
 			texts = append(texts, string(content[:min(f.Loaded, len(content))]))
