@@ -82,25 +82,41 @@ func onThisMachine(dir string) string {
 }
 
 // MatchFolder reports whether one of dirs is or lies in a folder that the shell
-// pattern matches. Symbolic links on this machine are followed.
+// pattern matches, with ** for any depth. Symbolic links on this machine are followed.
 func MatchFolder(pattern string, dirs ...string) bool {
 	fixed := pattern
 	if i := strings.IndexAny(pattern, "*["); i >= 0 {
 		fixed = pattern[:strings.LastIndexAny(pattern[:i], `/\`)+1]
 	}
 	patterns := []string{folderKey(pattern), folderKey(realPath(fixed) + "/" + slashed(pattern[len(fixed):]))}
+	if fixed == "" {
+		// It may match on any system, also one that ignores letter case.
+		patterns[1] = strings.ToLower(patterns[0])
+	}
 	for _, dir := range dirs {
 		for _, key := range []string{folderKey(dir), folderKey(realPath(dir))} {
-			for ; dir != "" && key != ""; key = key[:max(0, strings.LastIndexByte(key, '/'))] {
-				for _, p := range patterns {
-					if matched, _ := path.Match(p, key); matched || p == key {
-						return true
-					}
+			for _, p := range patterns {
+				if dir != "" && matchesStart(strings.Split(p, "/"), strings.Split(key, "/")) {
+					return true
 				}
 			}
 		}
 	}
 	return false
+}
+
+// matchesStart reports whether a pattern's names match the first names of a path.
+func matchesStart(pattern, names []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return true
+	case pattern[0] == "**":
+		return matchesStart(pattern[1:], names) || len(names) > 0 && matchesStart(pattern, names[1:])
+	case len(names) == 0:
+		return false
+	}
+	matched, _ := path.Match(pattern[0], names[0])
+	return (matched || pattern[0] == names[0]) && matchesStart(pattern[1:], names[1:])
 }
 
 func realPath(dir string) string {

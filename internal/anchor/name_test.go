@@ -44,6 +44,7 @@ func TestMatchFolder(t *testing.T) {
 	}
 	for pattern, want := range map[string]bool{
 		"/work": true, "/work/": true, "/work/*": true, "/work/[a] b": true, "/work/*/api": true, "/wor": false, "/work/*/web": false,
+		"/work/**/cmd": true, "**/api/**": true, "**/api/*": true, "**/web/**": false, "**/cmd/*": false,
 	} {
 		if MatchFolder(pattern, "", "/work/[a] b/api/cmd") != want {
 			t.Errorf("%s: want %v", pattern, want)

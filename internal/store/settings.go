@@ -33,7 +33,7 @@ type Settings struct {
 	// Exclude says what is never mined.
 	Exclude Patterns
 	// ExcludeFolders are the entries of exclude that name a folder, as they were
-	// typed: absolute, or starting with ~. Each covers all below it, and may hold a *.
+	// typed: absolute, or starting with ~ or **. Each covers all below it, and may hold a *.
 	ExcludeFolders []string
 	// Agents are those whose logs are read when no flag names any.
 	Agents []string
@@ -89,6 +89,8 @@ func (s *Settings) add(document settingsDocument) error {
 			}
 		} else if err := s.Exclude.add(item); err != nil {
 			return err
+		} else if first, rest, _ := strings.Cut(strings.TrimSpace(item.Value), "/"); first == "**" || first == "*" && strings.Contains(rest, "/") {
+			s.ExcludeFolders = append(s.ExcludeFolders, "**/"+rest)
 		}
 	}
 	for _, item := range items(&document.Agents) {

@@ -13,6 +13,7 @@ func TestSettingsAreHonouredOrRefused(t *testing.T) {
 		{".sluice.yaml", "exclude: [~/work/client, 'C:\\src\\client']", `{[] [~/work/client C:\src\client] [] [] map[]}`},
 		{SettingsFile, "exclude: /acme/api/", "{[acme/api] [/acme/api/] [] [] map[]}"},
 		{SettingsFile, "agents: Claude, codex\nmask: [email, home]\nfolders: {/old: /new}", "{[] [] [claude codex] [email home] map[/old:/new]}"},
+		{SettingsFile, "exclude: ['*/clients/*', '**/nda', '*/api']", "{[*/clients/* **/nda */api] [**/clients/* **/nda] [] [] map[]}"},
 		{SettingsFile, "exclude:\nagents:\n", "{[] [] [] [] map[]}"},
 		{SettingsFile, "\nexclude: ../client", "line 2: not a pattern"},
 		{SettingsFile, "exclude: $HOME/client", "line 1: not a pattern"},
