@@ -34,8 +34,10 @@ const (
 	Asks Role = iota
 	// Remarks is a statement, a fragment, or a request that cannot be a rule.
 	Remarks
-	// Reminds points out an omission, as "you forgot the changelog" does. It can
-	// support a rule, but not word one.
+	// Suggests proposes something ("should we add a test?") or brings up a common
+	// fault. It adds to a rule that recurs, but restates none.
+	Suggests
+	// Reminds complains of what was done or left undone, as "you forgot the changelog" does.
 	Reminds
 	// Instructs tells the agent to do something, or not to.
 	Instructs
@@ -147,19 +149,17 @@ func (r *keywordReader) clause(line proseLine, s sentence, c *clause) Clause {
 	if len(quote) > maxQuote {
 		return found
 	}
-	if omitted := omission(c); omitted > 0 && c.tokens[omitted].start < start+len(quote) {
-		found.Role, quote = Reminds, quote[c.tokens[omitted].start-start:]
+	if order, rest := findHint(c.tokens[c.main:]); rest > 0 && c.tokens[c.main+rest].start < start+len(quote) {
+		found.Role, quote = readHint(order, quote[c.tokens[c.main+rest].start-start:])
 	} else {
 		found.Role = r.role(s, c)
 	}
 	found.Keywords = r.keywords(quote)
-	if found.Role < Reminds {
-		return found
-	}
 	if found.Role == Instructs && c.mood != nil {
 		found.Points = c.mood.points + weigh(c, reachCues).points + weigh(c, ruleCues).points + weigh(c, taskCues).points
 	}
-	if found.Practice, found.Against = r.practice(found.Keywords); found.Practice == 0 && isChore(found.Keywords) || isVague(c, found.Keywords) {
+	r.notePractice(&found, c)
+	if found.Role >= Suggests && (found.Practice == 0 && isChore(found.Keywords) || !found.Against && isVague(c, found.Keywords)) {
 		found.Role = Remarks
 	}
 	return found
@@ -172,7 +172,7 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 	switch {
 	case c.asked || isQuestion(s) && !isPolite(s):
 		return Asks
-	case len(c.tokens) > maxInstruction, c.has(fleetingWord | maskForm), c.lasting, c.introduces, slices.ContainsFunc(c.tokens, namesOnePlace):
+	case len(c.tokens) > maxInstruction, c.has(maskForm), c.has(fleetingWord) && !defers(c), c.lasting, c.introduces, slices.ContainsFunc(c.tokens, namesOnePlace):
 		return Remarks
 	case reportsSpeech(s.tokens[:c.from]) || reportsSpeech(c.tokens[:c.head]):
 		return Remarks
@@ -187,6 +187,11 @@ func (r *keywordReader) role(s sentence, c *clause) Role {
 		return Remarks
 	}
 	return Instructs
+}
+
+// defers recognises "don't commit yet", which is a rule if it has to be said in session after session.
+func defers(c *clause) bool {
+	return c.mood != nil && isForbidden(c) && c.at(c.index(fleetingWord)).text == "yet"
 }
 
 // isAboutTask recognises, whatever the verb, a question put as an order ("check
@@ -212,24 +217,6 @@ func reportsFailure(c *clause) bool {
 	next := c.at(c.verb + 1)
 	return c.isIn(orderMood) && c.verb == c.main && c.at(c.verb).is(processWord) &&
 		(strings.HasPrefix(next.text, "fail") || c.at(c.verb+2).text == "failed" || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
-}
-
-// omission returns the place of what the agent left undone in "you didn't X",
-// "you forgot to X" or "why didn't you X", or else 0.
-func omission(c *clause) int {
-	i := c.main
-	switch first, second := c.at(i), c.at(i+1); {
-	case first.is(youWord) && oneOf(second.text, "didn't", "haven't", "forgot", "missed"):
-		i += 2
-	case first.text == "why" && oneOf(second.text, "didn't", "haven't", "don't") && c.at(i+2).is(youWord):
-		i += 3
-	default:
-		return 0
-	}
-	if i >= len(c.tokens) {
-		return 0
-	}
-	return i
 }
 
 // isPolite reports whether a sentence opens as "could you" does, and so asks for an action.

@@ -35,8 +35,9 @@ func TestTheEndOfALongTurnIsRead(t *testing.T) {
 // A word that package meaning drops would turn a pair into a single word, which matches far more.
 func TestEveryWordOfAPracticeIsAKeyword(t *testing.T) {
 	for name, wordings := range english.Table(requestTable) {
-		for wording := range strings.SplitSeq(wordings, ",") {
-			if name == "practice" && len(Keywords(wording)) != len(strings.Fields(wording)) {
+		for wording := range strings.SplitSeq(wordings[strings.Index(wordings, "=")+1:], ",") {
+			wording = strings.TrimLeft(wording, "! \n\t")
+			if (name == practiceRow || name == faultRow || name == banRow) && len(Keywords(wording)) != len(strings.Fields(wording)) {
 				t.Errorf("%q has %d keywords", wording, len(Keywords(wording)))
 			}
 		}

@@ -30,3 +30,11 @@ func opensPlainly(ts tokens) bool {
 		return first.is(verbWord|ruleWord|conductWord|craftWord|screenWord|productWord) || first.is(styleWord) && first.is(pluralForm) || oneOf(next.text, "the", "a", "an", "your")
 	}
 }
+
+// OpensWithVerb reports whether the text can stand as an order.
+func OpensWithVerb(text string) bool {
+	z := newSentenceReader(text)
+	var buffer [maxTokens]token
+	s, _ := z.next(buffer[:])
+	return s.at(0).is(verbWord|alwaysWord|forbidWord|ensureWord) && s.at(0).text != "be" && s.at(0).text != "not to"
+}

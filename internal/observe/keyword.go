@@ -61,23 +61,17 @@ type keywordReader struct {
 	reader  *meaning.Reader
 	errands map[string]bool
 	// flags is by stem.
-	flags map[string]Keyword
-	// practices numbers the rows of practices by the words of each wording, in
-	// either order. A wording of one word has it twice.
-	practices map[[2]uint64]int
+	flags           map[string]Keyword
+	practices, bans practiceIndex
 }
 
 func newKeywordReader() *keywordReader {
-	r := &keywordReader{meaning.NewLiteralReader(), map[string]bool{}, map[string]Keyword{}, map[[2]uint64]int{}}
-	practice := 0
+	r := &keywordReader{meaning.NewLiteralReader(), map[string]bool{}, map[string]Keyword{}, practiceIndex{}, practiceIndex{}}
+	practices := 0
 	for name, words := range english.Table(requestTable) {
-		if name == "practice" {
-			practice++
-			for wording := range strings.SplitSeq(words, ",") {
-				found := r.keywords(wording)
-				a, b := found[0].Word(), found[len(found)-1].Word()
-				r.practices[[2]uint64{a, b}], r.practices[[2]uint64{b, a}] = practice, practice
-			}
+		if name == practiceRow || name == faultRow || name == banRow {
+			practices++
+			r.addPractice(practices, name, words)
 			continue
 		}
 		for word := range strings.FieldsSeq(words) {
@@ -114,16 +108,4 @@ func (r *keywordReader) keywords(text string) []Keyword {
 		}
 	}
 	return keywords
-}
-
-// practice returns the number of the first common practice that the keywords name, or 0.
-func (r *keywordReader) practice(keywords []Keyword) (number int, against bool) {
-	for i, a := range keywords {
-		for _, b := range keywords[i:min(len(keywords), i+PairDistance)] {
-			if number = r.practices[[2]uint64{a.Word(), b.Word()}]; number > 0 {
-				return number, a.Against() || b.Against()
-			}
-		}
-	}
-	return 0, false
 }

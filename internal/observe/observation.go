@@ -14,7 +14,7 @@ import (
 
 // Version names this observer in what it makes. Raise it with any change to
 // what Observe returns, so that cached logs are read again.
-const Version = "2"
+const Version = "3"
 
 // Kind says what sort of thing was observed.
 type Kind string

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,7 @@ func (g *group) clearest(expires string) (best *member) {
 		favourite = 1.5
 		// usualFit is that of a member which is in none of the rule's clusters.
 		usualFit = 0.5
+		perPoint = 0.05
 	)
 	type rated struct {
 		first   *member
@@ -32,7 +34,8 @@ func (g *group) clearest(expires string) (best *member) {
 		if !repeated || known.first.Weak && !o.Weak {
 			known = rated{o, clarity(o.Observation)}
 			if len(g.clusters) > 0 {
-				known.clarity *= cmp.Or(g.clusters[0].fit[o], usualFit)
+				known.clarity *= math.Sqrt(cmp.Or(g.clusters[0].fit[o], usualFit))
+				known.clarity *= 1 + float64(perPoint*float64(max(minPoints, min(maxPoints, o.points))))
 			}
 			seen[wording] = known
 		}
@@ -52,16 +55,19 @@ func clarity(o *observe.Observation) float64 {
 	var (
 		words                                       int
 		lasting, timed, points, personal, contrasts bool
+		slips                                       bool
+		previous                                    string
 	)
 	lower := strings.ToLower(o.Quote)
 	for word := range strings.FieldsSeq(lower) {
 		words++
+		slips, previous = slips || disagree(previous, word), word
 		switch strings.TrimRight(word, ".,;:!") {
 		case "always", "never", "whenever", "ever", "prefer", "must":
 			lasting = true
 		case "when", "before", "after", "every", "each":
 			timed = true
-		case "this", "that", "these", "those", "here", "there", "it", "them", "above", "again":
+		case "this", "that", "these", "those", "here", "there", "it", "them", "above", "again", "now", "yet", "something", "etc":
 			points = true
 		case "i", "i'm", "im", "let's", "lets", "please", "pls", "maybe", "perhaps", "just", "stop", "told", "said":
 			personal = true
@@ -80,11 +86,13 @@ func clarity(o *observe.Observation) float64 {
 		{personal, 0.9},
 		{points, 0.8},
 		{o.Weak, 0.6},
-		{o.Cue == reminderCue, 0},
+		{o.Cue == reminderCue || o.Cue == suggestionCue, 0},
 		{o.Cue == observe.DeclaredCue, 1.3},
 		{o.Kind == observe.Retraction, 0.6},
 		{words < 2, 0.3},
 		{words < 3, 0.8},
+		{words < 4 && o.Weak, 0.85},
+		{slips, 0.5},
 		{strings.Contains(o.Quote, "!!") || !strings.ContainsFunc(o.Quote, unicode.IsLower), 0.8},
 		{isLeadIn(o.Quote) || breaksOff(lower), 0.4},
 		// These two more often say how one piece of the product should behave.
@@ -98,6 +106,11 @@ func clarity(o *observe.Observation) float64 {
 	}
 	const comfortable = 14 // words
 	return score / (1 + float64(max(0, words-comfortable))/30)
+}
+
+// disagree finds a slip such as "a tests" or "a issue".
+func disagree(article, word string) bool {
+	return article == "a" && (strings.ContainsRune("aei", rune(word[0])) || len(word) > 3 && word[len(word)-1] == 's' && !strings.ContainsRune("aisu'", rune(word[len(word)-2])))
 }
 
 // isLeadIn is true of a quote that introduces something it does not hold.

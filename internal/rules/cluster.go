@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sluice/sluice/internal/english/meaning"
-	"github.com/sluice/sluice/internal/observe"
 )
 
 // cluster is an instruction that recurs across sessions, in varied words.
@@ -14,11 +13,13 @@ type cluster struct {
 	// fit says how typical of the cluster each member's words are, from 0 to 1.
 	fit   map[*member]float64
 	score float64
+	// remedy words the rule if the members only bring up a common fault.
+	remedy string
 }
 
 const (
 	// minClusterScore is the least score of a cluster that becomes a rule.
-	minClusterScore = 1
+	minClusterScore = 0.45
 	// maxClusters bounds those. The rest have less evidence.
 	maxClusters = 200
 )
@@ -82,13 +83,14 @@ func (m *Mined) newCluster(c *grouping) *cluster {
 	var typical *meaning.Sentence
 	best := -1.0
 	for i, cl := range c.clauses {
-		if cl.Role == observe.Instructs && c.fit[i] > best {
-			typical, best = m.read(cl.quote()), c.fit[i]
+		if c.fit[i] > best && cl.canWord() {
+			typical, best = m.read(cl.order()), c.fit[i]
 		}
 	}
-	made := &cluster{fit: map[*member]float64{}, score: c.score}
+	made := &cluster{fit: map[*member]float64{}, score: c.score, remedy: c.remedy()}
 	for i, cl := range c.clauses {
-		if cl.Role == observe.Instructs && relation(typical, m.read(cl.quote())) == meaning.Opposite {
+		// To name a fault reads as the opposite of banning it.
+		if made.remedy == "" && relation(typical, m.read(cl.order())) == meaning.Opposite {
 			continue
 		}
 		for _, o := range m.corpus.members(cl) {
@@ -125,12 +127,16 @@ func (r *replay) placeCluster(c *cluster) {
 		r.absorb(home, other)
 	}
 	modelled, held := home.has(fromModel), 0
+	known := len(home.history) > 0 || slices.ContainsFunc(home.members, (*member).isStrong)
 	for _, o := range c.members {
 		switch g := r.groupOf(o); {
 		case g == home:
 			held++
 		case g != nil:
 			g.echoes = true
+		// A suggestion does not say a known rule again.
+		case known && o.Cue == suggestionCue && c.remedy == "":
+			held++
 		// A model that passed over a clause knows better than shared words do.
 		case home.openAt(o.Time) && !r.contradicts(home, o) && (!modelled || !o.turn.Examined):
 			r.assign(o, home)

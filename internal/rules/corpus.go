@@ -19,6 +19,8 @@ type corpus struct {
 	// terms numbers the keywords' words, and postings lists by term the clauses that hold it.
 	terms    map[uint64]int32
 	postings [][]*clause
+	// remarks counts by term the postings that are only remarks.
+	remarks []int32
 	// quoted holds by turn id the current members that quote the turn.
 	quoted map[string][]*member
 	stored map[string]*member
@@ -78,6 +80,9 @@ func newCorpus(in *Input, statements []*member, stored map[string]*member) *corp
 		}
 	}
 	c.indexClauses()
+	for _, m := range statements {
+		m.reported = c.reported(m.keywords)
+	}
 	return c
 }
 
@@ -193,7 +198,10 @@ func (c *corpus) indexClauses() {
 				term, known := c.terms[k.Word()]
 				if !known {
 					term = int32(len(c.terms))
-					c.terms[k.Word()], c.postings = term, append(c.postings, nil)
+					c.terms[k.Word()], c.postings, c.remarks = term, append(c.postings, nil), append(c.remarks, 0)
+				}
+				if added.Role == observe.Remarks {
+					c.remarks[term]++
 				}
 				if terms = append(terms, term); added.Role != observe.Asks {
 					c.postings[term] = append(c.postings[term], added)
@@ -229,8 +237,9 @@ func (c *corpus) members(of *clause) []*member {
 
 // The cues of the observations that are derived from turns.
 const (
-	repeatedCue = "repeated"
-	reminderCue = "omission"
+	repeatedCue   = "repeated"
+	reminderCue   = "omission"
+	suggestionCue = "suggestion"
 )
 
 // derive returns the observation of a clause. Its id is the one that the same
@@ -244,9 +253,13 @@ func (c *corpus) derive(o occurrence) *member {
 	id := o.id()
 	if m = c.derivedByID[id]; m == nil {
 		m = o.turn.member(id, observe.Preference, o.quote())
-		m.Weak, m.Cue, m.Template = true, repeatedCue, o.text.Template
-		if o.Role == observe.Reminds {
+		m.Weak, m.Cue, m.Template, m.points = true, repeatedCue, o.text.Template, o.Points
+		switch o.Role {
+		case observe.Reminds:
 			m.Cue = reminderCue
+		case observe.Suggests:
+			m.Cue = suggestionCue
+		default:
 		}
 	}
 	c.derived[o], c.derivedByID[id] = m, m

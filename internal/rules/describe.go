@@ -28,6 +28,7 @@ func (r *replay) describe(g *group, trustModel bool) {
 		rule = g.workflowRule()
 	default:
 		rule = g.statedRule(trustModel)
+		rule.Score *= lengthFactor(r.corpus.sessions)
 	}
 	if len(rule.Evidence) == 0 {
 		rule.Why = evidenceGone

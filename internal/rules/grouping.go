@@ -13,13 +13,15 @@ const (
 	// minFit is the least fit of a clause that counts. It is halved for a common practice.
 	minFit = 0.3
 	// goodFit is the least fit that counts in full. Below it, clauses may share no
-	// more than a verb or one of the product's nouns. A practice, a tool or a style is exempt.
-	goodFit = 0.65
+	// more than a verb or one of the product's nouns.
+	goodFit, goodPracticeFit = 0.65, 0.5
 	// A session weighs baseWeight, and pointWeight more for each of its clause's points.
 	baseWeight, pointWeight = 0.9, 0.12
 	minPoints, maxPoints    = -3, 10
-	// reminderPoints stands in for the points of an omission.
+	// reminderPoints stands in for the points of a complaint.
 	reminderPoints = 5
+	// A grouping gains meanWeight for each point by which its clauses' mean is above usualPoints.
+	meanWeight, usualPoints = 0.05, 3
 	// plainPoints marks a clause that would be a rule by itself.
 	plainPoints = 12
 	// copyFactor applies to the very same text in a later session, which may be a
@@ -27,6 +29,10 @@ const (
 	copyFactor, maxCopies = 0.5, 12
 	// These apply to a core that is a common practice, that names a tool or a style, or that is one other word.
 	practiceFactor, customFactor, singleFactor = 2.2, 1.5, 0.5
+	// banFactor applies to what is forbidden, which is seldom a task.
+	banFactor = 1.5
+	// faultSessions is how many must bring up a fault that the person never words a rule against.
+	faultSessions = 3
 )
 
 // core is the words that all of a grouping's clauses share: two terms in
@@ -36,7 +42,7 @@ type core [2]int32
 func (c core) isPractice() bool { return c[0] < 0 }
 func (c core) isOneWord() bool  { return c[0] == c[1] && !c.isPractice() }
 
-// cores yields each specific word of a clause, alone and with each word near it.
+// cores yields each specific word of a clause, alone and with each word near it that is on the same side.
 func (c *clause) cores() iter.Seq2[core, bool] {
 	return func(yield func(words core, against bool) bool) {
 		if c.Practice > 0 && !yield(core{int32(-c.Practice), int32(-c.Practice)}, c.Against) {
@@ -45,7 +51,7 @@ func (c *clause) cores() iter.Seq2[core, bool] {
 		for i, a := range c.Keywords {
 			for j := i; j < min(len(c.Keywords), i+1+observe.PairDistance); j++ {
 				b, x, y := c.Keywords[j], c.terms[i], c.terms[j]
-				if (a.Specific() || b.Specific()) && !yield(core{min(x, y), max(x, y)}, a.Against() || b.Against()) {
+				if (a.Specific() || b.Specific()) && a.Against() == b.Against() && !yield(core{min(x, y), max(x, y)}, a.Against()) {
 					return
 				}
 			}
@@ -58,8 +64,8 @@ type grouping struct {
 	core    core
 	against bool
 	clauses []*clause
-	// share is the part of the core's uses that are instructions. People also ask
-	// and report about their product, but mostly just order their routine.
+	// share is the part of the core's uses that are instructions on this side. People
+	// also ask and report about their product, but mostly just order their routine.
 	share float64
 	fit   []float64
 	score float64
@@ -68,13 +74,14 @@ type grouping struct {
 // groupings returns every core that more than one session has in an instruction.
 func (c *corpus) groupings() []*grouping {
 	type uses struct {
-		sides           [2][]*clause
-		ordered, others int
+		sides   [2][]*clause
+		ordered [2]int
+		others  int
 	}
 	byCore := map[core]*uses{}
 	for i := range c.clauses {
 		cl := &c.clauses[i]
-		if cl.Role < observe.Reminds {
+		if cl.Role < observe.Suggests {
 			continue
 		}
 		for words, against := range cl.cores() {
@@ -83,15 +90,15 @@ func (c *corpus) groupings() []*grouping {
 				u = &uses{}
 				byCore[words] = u
 			}
-			side := &u.sides[0]
+			side := 0
 			if against {
-				side = &u.sides[1]
+				side = 1
 			}
-			*side, u.ordered = append(*side, cl), u.ordered+cl.copies()
+			u.sides[side], u.ordered[side] = append(u.sides[side], cl), u.ordered[side]+cl.copies()
 		}
 	}
 	for i := range c.clauses {
-		if cl := &c.clauses[i]; cl.Role < observe.Reminds {
+		if cl := &c.clauses[i]; cl.Role < observe.Suggests {
 			for words := range cl.cores() {
 				if u := byCore[words]; u != nil {
 					u.others += cl.copies()
@@ -103,7 +110,8 @@ func (c *corpus) groupings() []*grouping {
 	for words, u := range byCore {
 		for side, clauses := range u.sides {
 			if len(clauses) > 1 || len(clauses) == 1 && clauses[0].copies() > 1 {
-				all = append(all, &grouping{core: words, against: side == 1, clauses: clauses, share: float64(u.ordered) / float64(u.ordered+u.others+1)})
+				share := float64(u.ordered[side]) / float64(u.ordered[0]+u.ordered[1]+u.others+1)
+				all = append(all, &grouping{core: words, against: side == 1, clauses: clauses, share: share})
 			}
 		}
 	}
@@ -167,25 +175,65 @@ func (s *scorer) score(c *grouping) {
 		}
 	}
 	c.clauses, c.score = kept, 0
-	if s.measureFit(c) > 1 && slices.ContainsFunc(kept, func(cl *clause) bool { return cl.Role == observe.Instructs }) {
-		c.score = s.weighSessions(c) * c.share * math.Sqrt(c.share) * c.coreFactor()
+	sessions := s.measureFit(c)
+	if sessions > 1 && (slices.ContainsFunc(kept, (*clause).canWord) || sessions >= faultSessions && c.remedy() != "") {
+		c.score = s.weighSessions(c) * c.share * math.Sqrt(c.share) * c.coreFactor() * c.toneFactor() * lengthFactor(len(s.best))
 	}
+}
+
+// order returns what the clause asks for: its own words, or those that a complaint stands for.
+func (c *clause) order() string {
+	if c.Role == observe.Reminds {
+		return observe.AsOrder(c.quote())
+	}
+	return c.quote()
+}
+
+// canWord reports whether the clause could be a rule's text.
+func (c *clause) canWord() bool {
+	return c.Role == observe.Instructs || c.Role == observe.Reminds && c.order() != ""
+}
+
+// remedy is the rule against the common fault that the clauses are about, if any.
+func (c *grouping) remedy() string {
+	if !c.core.isPractice() || len(c.clauses) == 0 {
+		return ""
+	}
+	return c.clauses[0].Remedy()
+}
+
+// toneFactor says how much the clauses as a whole sound like a rule.
+func (c *grouping) toneFactor() float64 {
+	sum := 0
+	for _, cl := range c.clauses {
+		sum += max(minPoints, min(plainPoints, cl.Points))
+	}
+	factor := 1 + float64(meanWeight*(float64(sum)/float64(len(c.clauses))-usualPoints))
+	if c.against {
+		return factor * banFactor
+	}
+	return factor
 }
 
 // weighSessions counts each session for its best clause, by how typical and how rule-like that is.
 func (s *scorer) weighSessions(c *grouping) float64 {
 	sum, most, sessions, plain := 0.0, 0.0, 0, false
-	customary := c.coreFactor() > 1
+	good := goodFit
+	if c.core.isPractice() {
+		good = goodPracticeFit
+	}
 	for i, cl := range c.clauses {
 		points := max(minPoints, min(maxPoints, cl.Points))
-		if cl.Role == observe.Reminds {
+		switch cl.Role {
+		case observe.Reminds:
 			points = reminderPoints
+		case observe.Suggests:
+			points = minPoints
+		default:
 		}
 		// The conversions forbid fused multiply-adds, so that every processor ranks alike.
 		weight := float64(c.fit[i] * (baseWeight + float64(pointWeight*float64(points))))
-		if !customary {
-			weight = float64(weight * min(1, c.fit[i]/goodFit))
-		}
+		weight = float64(weight * min(1, c.fit[i]/good))
 		plain = plain || cl.Points >= plainPoints
 		for copied, session := range cl.text.sessions[:cl.copies()] {
 			if copied == 1 {

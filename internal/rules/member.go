@@ -20,6 +20,9 @@ type member struct {
 	turn *Turn
 	// points is the most that a clause of the quote has, or 0 if that is not known.
 	points int
+	// keywords are those of that clause, and reported is what [corpus.reported] says of them.
+	keywords []observe.Keyword
+	reported float64
 	// custom says that the quote names a tool, a style or a point of conduct.
 	custom bool
 	// overlaps are the other members that quote some of the same words of the turn.
@@ -42,6 +45,9 @@ func newMember(o *observe.Observation, from source, turn *Turn) *member {
 
 // isStrong reports whether the member is a rule even if it was said only once.
 func (m *member) isStrong() bool { return !m.Weak && m.source != fromTurn }
+
+// isHint reports whether the member is a complaint or a suggestion, and so does not say outright what it asks for.
+func (m *member) isHint() bool { return m.Cue == reminderCue || m.Cue == suggestionCue }
 
 func compareMembers(a, b *member) int {
 	if c := a.Time.Compare(b.Time); c != 0 {
@@ -105,6 +111,9 @@ func (m *member) locate(turn *Turn, clauses []observe.Clause) {
 	m.turn = turn
 	for i := range clauses {
 		if c := &clauses[i]; m.quotes(c.Start, c.End) {
+			if c.Points > m.points {
+				m.keywords = c.Keywords
+			}
 			m.points, m.custom = max(m.points, c.Points), m.custom || slices.ContainsFunc(c.Keywords, observe.Keyword.NamesCustom)
 		}
 	}

@@ -82,7 +82,7 @@ func (g *group) admits(s *meaning.Sentence) bool {
 // contradicts reports whether the member opposes one of the group's wordings.
 func (r *replay) contradicts(g *group, o *member) bool {
 	// A complaint or a question asks for the opposite of what it describes.
-	if o.Cue == reminderCue || o.source == fromModel && o.Draft == "" || len(g.wordings) == 0 {
+	if o.isHint() || o.source == fromModel && o.Draft == "" || len(g.wordings) == 0 {
 		return false
 	}
 	s := r.readMember(o)

@@ -7,11 +7,10 @@ import (
 
 // These shape the default queue.
 const (
-	// The queue takes up to longQueue stated rules with a goodScore. If there are
-	// too few, it is filled to usualQueue with those that have a fairScore, and to
-	// shortQueue with any.
-	longQueue, usualQueue, shortQueue = 20, 14, 10
-	goodScore, fairScore              = 1.7, 0.9
+	// The queue takes up to longQueue stated rules with a fairScore. If there are
+	// too few, it is filled to shortQueue with any.
+	longQueue, shortQueue = 20, 12
+	fairScore             = 0.45
 
 	queueHabits, queueWorkflows = 3, 2
 )
@@ -66,10 +65,8 @@ func (r *Rule) queues(ahead int) bool {
 		return ahead < queueWorkflows
 	case len(r.History) > 0:
 		return true
-	case r.Score >= goodScore:
-		return ahead < longQueue
 	case r.Score >= fairScore:
-		return ahead < usualQueue
+		return ahead < longQueue
 	}
 	return ahead < shortQueue
 }

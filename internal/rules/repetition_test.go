@@ -252,8 +252,8 @@ func TestTheDefaultQueue(t *testing.T) {
 	for _, r := range listed {
 		kinds.WriteByte(r.Kind[0])
 	}
-	equal(t, "kinds", kinds.String(), strings.Repeat("s", usualQueue)+"hhh")
-	equal(t, "fewer", fewer, 30-usualQueue)
+	equal(t, "kinds", kinds.String(), strings.Repeat("s", longQueue)+"hhh")
+	equal(t, "fewer", fewer, 30-longQueue)
 }
 
 func TestTerraformValidateBeforePlan(t *testing.T) {
@@ -279,6 +279,10 @@ func TestTidy(t *testing.T) {
 		"Don't forget the changelog.":         "Don't forget the changelog.",
 		"never say please":                    "never say please",
 		"android builds need a key":           "android builds need a key",
+		"let's sign the tags":                 "sign the tags",
+		"we should also sign tags though":     "sign tags",
+		"you should be signing tags":          "you should be signing tags",
+		"dont sign tags":                      "don't sign tags",
 		"please please":                       "please please",
 	} {
 		equal(t, quote, tidy(quote), want)

@@ -24,7 +24,8 @@ type query struct {
 	// terms are its telling words that the corpus has, rarest first, and telling counts them all.
 	terms   []int32
 	telling int
-	bans    bool
+	// banned are those of the terms that it is against.
+	banned []int32
 	// practice is its clause, if it has just one and that asks for a common practice.
 	practice *observe.Clause
 }
@@ -32,10 +33,12 @@ type query struct {
 func (c *corpus) newQuery(rule string) *query {
 	q := &query{text: rule}
 	for _, k := range observe.Keywords(rule) {
-		q.bans = q.bans || k.Against()
 		if term, ok := c.terms[k.Word()]; k.Weight() == observe.TellingWeight {
 			if q.telling++; ok {
 				q.terms = append(q.terms, term)
+				if k.Against() {
+					q.banned = append(q.banned, term)
+				}
 			}
 		}
 	}
@@ -90,6 +93,16 @@ func (c *clause) overlap(terms []int32) (shared, own int) {
 	return shared, own
 }
 
+// sidesWith reports whether the clause is for and against the same terms as the rule.
+func (c *clause) sidesWith(q *query) bool {
+	for i, term := range c.terms {
+		if slices.Contains(q.terms, term) && c.Keywords[i].Against() != slices.Contains(q.banned, term) {
+			return false
+		}
+	}
+	return true
+}
+
 // repeats reports whether the rule's very words start at the clause, and take in all of it.
 func (c *clause) repeats(rule string) bool {
 	rule = strings.TrimRight(rule, ".! ")
@@ -104,8 +117,8 @@ func (m *Mined) rewords(c *clause, q *query) bool {
 	case 3*shared < 2*q.telling, own > 2*shared, shared == 1 && own > 0:
 		return false
 	case c.Role == observe.Reminds:
-		// "You didn't X" asks for X, though it reads as a negation.
-		return own == 0 && !q.bans && !c.Keywords[0].Against()
+		// A complaint reads as the opposite of what it asks for, so only its keywords tell.
+		return own == 0 && c.sidesWith(q)
 	case c.Role == observe.Instructs:
 		return relation(m.read(c.quote()), m.read(q.text)) == meaning.Same
 	}

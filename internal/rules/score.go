@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sluice/sluice/internal/observe"
@@ -16,6 +17,25 @@ const (
 	// echoFactor applies to a rule that was said once, and is much like a repeated one.
 	echoFactor = 0.3
 )
+
+// lengthFactor lowers scores in a history of many sessions, where it means more
+// that a thing was not repeated, and less that a few sessions share some words.
+func lengthFactor(sessions int) float64 {
+	const short, least = 60, 0.35
+	return max(least, math.Sqrt(short/float64(max(short, sessions))))
+}
+
+// reported returns how much of the use of the specific words is in mere remarks, from 0 to 1.
+// A product's own terms come up in reports, and a statement about them is more often a task.
+func (c *corpus) reported(keywords []observe.Keyword) float64 {
+	sum, n := 0.0, 0
+	for _, k := range keywords {
+		if term, ok := c.terms[k.Word()]; ok && k.Specific() {
+			sum, n = sum+float64(c.remarks[term])/float64(len(c.postings[term])+1), n+1
+		}
+	}
+	return sum / float64(max(1, n))
+}
 
 // score weighs the evidence for a stated rule: the better of what its clusters
 // score and its strongest statement times its sessions, unless a model knows better.
@@ -76,8 +96,10 @@ func (m *member) strength() float64 {
 		custom       = 1.2
 		// "X should Y" is also how a feature is specified.
 		obligation = 0.75
+		reported   = 0.8
 	)
 	s := clarity(m.Observation) * (1 + float64(perPoint*float64(max(fewest, min(most, m.points))-plainPoints)))
+	s *= 1 - float64(reported*m.reported)
 	if m.Cue == observe.ObligationCue {
 		s *= obligation
 	}

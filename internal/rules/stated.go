@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,7 +23,8 @@ func (g *group) statedRule(trustModel bool) *Rule {
 	}
 	r.Expires = expiry(r.Evidence)
 	best := g.clearest(r.Expires)
-	r.Text = tidy(best.Quote)
+	text, own := g.wordingOf(best)
+	r.Text = tidy(text)
 	if g.has(fromModel) {
 		r.Key, r.Draft = commonest(g.members, func(o *member) string { return o.Key }), oneLine(commonest(g.members, draftOf))
 	}
@@ -37,12 +39,30 @@ func (g *group) statedRule(trustModel bool) *Rule {
 	switch {
 	case len(r.Evidence) == 1 && g.has(fromPerson):
 		r.Why = "You added this."
+	case !own:
+		r.Why = "You raised this in " + where + " The wording is sluice's."
 	case best.Kind == observe.Retraction:
 		r.Why = "You took something back in " + where
 	default:
 		r.Why = "You said this in " + where
 	}
 	return r
+}
+
+// wordingOf returns the rule's text, given its clearest member, and whether the words are the person's own.
+func (g *group) wordingOf(best *member) (text string, own bool) {
+	if best.source == fromTurn && len(g.clusters) > 0 && g.clusters[0].remedy != "" {
+		return g.clusters[0].remedy, false
+	}
+	if !best.isHint() {
+		return best.Quote, true
+	}
+	for _, o := range g.members {
+		if order := observe.AsOrder(o.Quote); order != "" && (text == "" || len(order) < len(text)) {
+			text = order
+		}
+	}
+	return cmp.Or(text, best.Quote), text == ""
 }
 
 // expiry returns the last day that was named, unless the rule was also said

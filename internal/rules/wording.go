@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/sluice/sluice/internal/observe"
 )
 
 // padding matches the words before and after an instruction that add nothing to it.
@@ -11,7 +13,7 @@ var padding = sync.OnceValues(func() (before, after *regexp.Regexp) {
 	const reminder = `((do ?n[o'’]?t|never) forget|remember|make sure|be sure) to`
 	return regexp.MustCompile(`(?i)^((and|also|but|so|then|oh|ok|okay|btw|please|pls|plz|kindly|(can|could|would) you|go ahead and|` +
 			`i (want|need|would like|['’]d like) you to|` + reminder + `)[,:]? +)+`),
-		regexp.MustCompile(`(?i)(,? +(please|pls|plz|thanks|thank you|as well|too|for me))+[.!]*$`)
+		regexp.MustCompile(`(?i)(,? +(please|pls|plz|thanks|thank you|as well|too|for me|though))+[.!]*$`)
 })
 
 // tidy words a quote as a rule: on one line, and without "and", "please" or "don't forget to".
@@ -19,12 +21,28 @@ func tidy(quote string) string {
 	text := oneLine(quote)
 	before, after := padding()
 	tidied := text[len(before.FindString(text)):]
-	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszuloEZSULO", rune(end[len(end)-1])) {
+	tidied = withoutSubject(tidied)
+	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszulohEZSULOH", rune(end[len(end)-1])) {
 		tidied = after.ReplaceAllString(tidied, "")
 	}
 	// "Say please" and "never say thanks" need their last word.
 	if len(strings.Fields(tidied)) < 2 || strings.HasSuffix(tidied, "say") || strings.HasSuffix(tidied, "saying") {
 		return text
 	}
-	return tidied
+	return strings.TrimSpace(apostrophes.Replace(" " + tidied))
+}
+
+var apostrophes = strings.NewReplacer(" dont ", " don't ", " Dont ", " Don't ", " doesnt ", " doesn't ", " shouldnt ", " shouldn't ")
+
+// withoutSubject makes an order of "we need to sign tags" or "let's sign tags".
+func withoutSubject(text string) string {
+	for _, opening := range [...]string{
+		"let's ", "let’s ", "lets ", "we need to ", "we also need to ", "we should also ", "you need to ", "you should also ", "you should ",
+		"make sure you ", "ensure you ",
+	} {
+		if len(text) > len(opening) && strings.EqualFold(text[:len(opening)], opening) && observe.OpensWithVerb(text[len(opening):]) {
+			return text[len(opening):]
+		}
+	}
+	return text
 }

@@ -79,6 +79,7 @@ func TestForms(t *testing.T) {
 		{"use, and what to do with it", "use golden fixtures", "split the golden fixtures into folders", Different},
 		{"a shared verb", "never remove it", "don't remove those lines", Different},
 		{"nothing said", "never do that", "don't do it", Different},
+		{"a short flag", "commit with `-s`", "commit", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {
 		if got := Relate(test.a, test.b); got != test.want {

@@ -54,6 +54,8 @@ func (r *Reader) tokens(into []token, text string, quoted bool) []token {
 		case t.Start < asideEnd, t.Text == ":" && !strings.HasPrefix(rest, " "):
 		case t.Kind == english.Word && strings.HasPrefix(rest, "__") && r.lookUp(t.Text).role == content:
 			into = append(into, token{r.lookUp(t.Text + "__"), quoted})
+		case len(t.Text) == len("-s") && t.Text[0] == '-' && isLetters(t.Text[1:]):
+			into = append(into, token{r.lookUp(t.Text), quoted})
 		case t.Kind <= english.Number:
 			for part := range english.Parts(t.Text) {
 				into = append(into, token{r.lookUp(part), quoted})
