@@ -63,6 +63,7 @@ func TestReferences(t *testing.T) {
 		"@docs/old_notes.md":                              "1 dead docs/old_notes.md",
 		"The entry is `cmd/shop/serve.go:12`.":            "1 dead cmd/shop/serve.go?",
 		"State is in **store/user.ts**.":                  "1 dead store/user.ts?",
+		"For the flags, go to `docs/flags.md`.":           "1 dead docs/flags.md?",
 		"Run `make ghost`.":                               "1 dead make ghost",
 		"```sh\n# lint\n$ CI=1 make lint # slow\n```":     "3 dead make lint",
 		"```sh\nmake build lint\n```":                     "2 dead make lint",
@@ -72,6 +73,8 @@ func TestReferences(t *testing.T) {
 		"Run `source cmd/setup.sh`.":                      "1 dead cmd/setup.sh?",
 		"```\n├── store/\n│   ├── cart.ts\n│   └── user.ts\n└── ui/\n    └── menu.ts\n```": "4 dead store/user.ts?",
 
+		"Hooks go in `web/src/hooks/`. A fixture belongs under `cmd/fixtures/` or `web/fixtures/`.":  "",
+		"{\n  \"page\": \"Start at [setup](setup.md) or docs/start.md\"\n}":                          "",
 		"## Avoid\n- Helpers piled into `web/src/misc.ts`":                                           "",
 		"For example, [orders](docs/orders.md) links a page.":                                        "",
 		"Format with `pnpm format`, where available.":                                                "",
@@ -133,9 +136,9 @@ func TestFindings(t *testing.T) {
 			[]string{".github/instructions/go.md:1 unread .github/instructions/go.instructions.md?"},
 		},
 		"orphans": {
-			"-- AGENTS.md --\nSee docs/agents/db.md.\n-- docs/agents/db.md --\n-- docs/agents/ui.md --\n" +
+			"-- AGENTS.md --\nSee agent_docs/db.md.\n-- agent_docs/db.md --\n-- agent_docs/ui.md --\n-- docs/agents/pricing-bot.md --\n" +
 				"-- .cursor/rules/a.mdc --\n---\nglobs:\n---\n-- .cursor/rules/b.mdc --\n---\nglobs: *.go\n---\n-- .claude/rules/c.md --\n",
-			[]string{".cursor/rules/a.mdc:1 orphan .cursor/rules/a.mdc?", "docs/agents/ui.md:1 orphan docs/agents/ui.md?"},
+			[]string{".cursor/rules/a.mdc:1 orphan .cursor/rules/a.mdc?", "agent_docs/ui.md:1 orphan agent_docs/ui.md?"},
 		},
 		"a duplicate and a contradiction": {
 			"-- .github/copilot-instructions.md --\n- Run the linter before committing.\n- Use tabs for indentation.\n" +
@@ -162,6 +165,11 @@ func TestFindings(t *testing.T) {
 		"lines that each file may have": {
 			"-- AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n" +
 				"-- web/AGENTS.md --\nThis file tells an assistant how to work on the code here.\n# Recent work\n- Finished the second half of the billing migration\n", nil,
+		},
+		"a shared description, and a shared order": {
+			"-- AGENTS.md --\nThe shop is a small storefront for second-hand bicycles.\nRead the schema notes before changing a table.\n" +
+				"-- GEMINI.md --\nThe shop is a small storefront for second-hand bicycles.\nRead the schema notes before changing a table.\n",
+			[]string{"GEMINI.md:2 duplicate AGENTS.md:2?"},
 		},
 		"parallel lines": {
 			"-- AGENTS.md --\n- Always restart the local billing worker after changing its queue settings (see staging)\n" +
@@ -237,11 +245,25 @@ func TestAnyMarkdownIsPlacedInItsFile(t *testing.T) {
 	})
 }
 
-func TestOneSharedWordIsNotOneCase(t *testing.T) {
-	if sameCase("Fixtures should mirror production traffic.", "Don't commit fixtures.") {
-		t.Error("two instructions that share one word of four are taken for one case")
-	}
-	if !sameCase("Always commit fixtures.", "Don't commit fixtures.") {
-		t.Error("an instruction and its negation are taken for two cases")
+func TestContradictions(t *testing.T) {
+	opts := folder(t, "")
+	for _, test := range []struct {
+		a, b string
+		want bool
+	}{
+		{"Always commit fixtures.", "Don't commit fixtures.", true},
+		{"Use npm for installs.", "Use pnpm instead of npm.", true},
+		{"Add comments to every function.", "Do not add comments.", true},
+		{"Strings - use single quotes.", "Strings - use double quotes.", true},
+		{"Fixtures should mirror production traffic.", "Don't commit fixtures.", false},
+		{`4XX replies: log a "client failure" line`, `5XX replies: log a "server failure" line`, false},
+		{"Never release a package that fails schema validation.", "Run schema validation before package release.", false},
+		{"Keep session files under `~/.shop/` — never write at startup.", "Keep startup session files under `~/.shop/`.", false},
+	} {
+		write(t, opts, "AGENTS.md", test.a)
+		write(t, opts, "GEMINI.md", test.b)
+		if got := findings(t, opts); slices.Contains(got, "GEMINI.md:1 contradiction AGENTS.md:1?") != test.want {
+			t.Errorf("%q and %q: got %q", test.a, test.b, got)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -234,8 +235,14 @@ func (p *markdownParser) endsSentence(line int) bool {
 	return next == '|' || unicode.Is(unicode.So, next) || next == '•' || len(p.line(line)) < wrappedWidth && !unicode.IsLower(next)
 }
 
+// jsonMember opens JSON that has no fence around it. It is no more prose than JSON that has.
+var jsonMember = regexp.MustCompile(`^[\s{[\]},]*"[^"\n]+":\s*["{[]`)
+
 func (p *markdownParser) paragraph(block ast.Node) {
 	f, s := p.flatten(block), p.context(block)
+	if jsonMember.MatchString(f.text.String()) {
+		return
+	}
 	_, inItem := block.Parent().(*ast.ListItem)
 	s.listed = inItem && block.PreviousSibling() == nil
 	// A link's text may be a path, but its destination is what counts.

@@ -7,7 +7,7 @@ import (
 )
 
 // guidanceFolders hold pages for agents, which no agent loads unless it is sent there.
-var guidanceFolders = []string{".claude/docs", ".agents/docs", ".agents/rules", "agent_docs", "agent-docs", "docs/agents"}
+var guidanceFolders = []string{".claude/docs", ".agents/docs", ".agents/rules", "agent_docs", "agent-docs"}
 
 // checkOrphans reports the guidance that no agent loads by itself, and that no Markdown file names.
 func (a *auditor) checkOrphans() {

@@ -16,7 +16,7 @@ const (
 	minRepeatScore   = 0.85
 	minOppositeScore = 0.7
 	// maxOwnTerms is how many words each side of a contradiction may have that the other lacks.
-	maxOwnTerms = 3
+	maxOwnTerms = 2
 	// minCopyLength is the least length in bytes of a sentence that counts as copied, in any language.
 	minCopyLength = 40
 	// maxListedRepeats is how many repeats between two files are reported one by one.
@@ -46,7 +46,8 @@ func (a *auditor) checkRepeats() {
 		case pair.Relation == meaning.Same && pair.Score >= minRepeatScore && sameCode(earlier.text, later.text) && !areParallel(earlier, later):
 			repeats = append(repeats, repeat{later, earlier})
 		// A subfolder's file may overrule the root's on purpose.
-		case pair.Relation == meaning.Opposite && pair.Score >= minOppositeScore && earlier.doc.scope == later.doc.scope && sameCase(earlier.says, later.says):
+		case pair.Relation == meaning.Opposite && pair.Score >= minOppositeScore && earlier.doc.scope == later.doc.scope &&
+			sameCase(earlier.says, later.says) && !openAlike(earlier.says, later.says):
 			a.add(Finding{Kind: Contradiction, File: later.doc.name, Line: later.line, Target: a.place(earlier),
 				Message: fmt.Sprintf("“%s”, but %s says “%s”", later.says, a.place(earlier), earlier.says)})
 		}
@@ -55,7 +56,7 @@ func (a *auditor) checkRepeats() {
 }
 
 // orderOpeners start orders that the miner passes over, because in a conversation they are one-off chores.
-var orderOpeners = []string{"always ", "never ", "do not ", "don't ", "don’t ", "run ", "commit ", "push ", "rebase ", "merge ", "squash "}
+var orderOpeners = []string{"always ", "never ", "do not ", "don't ", "don’t ", "read ", "run ", "commit ", "push ", "rebase ", "merge ", "squash "}
 
 func isInstruction(text string) bool {
 	if len(english.Terms(text)) < 2 {
@@ -116,13 +117,24 @@ func areParallel(a, b statement) bool {
 	return a.doc == b.doc && ownTerms(a.says, b.says) > 0 && ownTerms(b.says, a.says) > 0
 }
 
-// sameCase reports whether two instructions are for the same case: both or neither
-// has a condition, and they differ in few words. Each word more may narrow one of them.
+// sameCase reports whether two instructions are for the same case: both or neither has a
+// condition, and they differ in few words. A second changed word names another case.
 func sameCase(a, b string) bool {
-	conditions := []string{"if", "when", "unless", "otherwise", "except", "only", "then"}
-	shared := len(english.Terms(a)) - ownTerms(a, b)
+	conditions := []string{"if", "when", "unless", "otherwise", "except", "only", "then", "that", "which", "until"}
+	x, y := ownTerms(a, b), ownTerms(b, a)
 	twiceNegated := max(countWords(a, english.Negations()), countWords(b, english.Negations())) > 1
-	return !twiceNegated && hasWord(a, conditions) == hasWord(b, conditions) && max(ownTerms(a, b), ownTerms(b, a)) <= min(shared, maxOwnTerms)
+	return !twiceNegated && hasWord(a, conditions) == hasWord(b, conditions) && max(x, y) <= min(len(english.Terms(a))-x, maxOwnTerms) && min(x, y) <= 1
+}
+
+// openAlike reports whether two instructions agree up to a dash or a semicolon, after which one adds a point.
+func openAlike(a, b string) bool {
+	for _, mark := range []string{"—", " - ", "; "} {
+		a, _, _ = strings.Cut(a, mark)
+		b, _, _ = strings.Cut(b, mark)
+	}
+	reader := meaning.NewReader()
+	relation, _ := meaning.Compare(reader.Read(a), reader.Read(b))
+	return relation == meaning.Same && isInstruction(a)
 }
 
 // isPlain reports whether an instruction's words alone say what it is for or against. They
@@ -160,6 +172,7 @@ func (d *document) globs() string {
 }
 
 // reportRepeats gives each line once, and one finding for a file that repeats much of another.
+// A few shared lines that only describe are no guidance.
 func (a *auditor) reportRepeats(repeats []repeat) {
 	byFiles := map[[2]*document][]repeat{}
 	seen := map[string]bool{}
@@ -175,6 +188,8 @@ func (a *auditor) reportRepeats(repeats []repeat) {
 		more := ""
 		if len(repeats) > maxListedRepeats {
 			more, repeats = fmt.Sprintf("; %d more lines repeat lines of that file", len(repeats)-1), repeats[:1]
+		} else {
+			repeats = slices.DeleteFunc(repeats, func(r repeat) bool { return r.later.doc.inEnglish && !isInstruction(r.later.says) })
 		}
 		for _, r := range repeats {
 			a.add(Finding{Kind: Duplicate, File: r.later.doc.name, Line: r.later.line, Target: a.place(r.earlier),

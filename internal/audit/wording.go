@@ -63,6 +63,8 @@ var (
 	qualifiers = strings.Fields(`if would scaffold scaffolds repo repos repository repositories`)
 	// inFolder places a path in a folder that may be another checkout.
 	inFolder = regexp.MustCompile("` (in|from|of) `[^`]*/`")
+	// destination says where things are to be put, which may be a folder that the first of them makes.
+	destination = regexp.MustCompile(`\b(go|goes|belongs?|placed|should (be|live)) (in|into|under)\b`)
 	// absentHeadings are over sections that plan or recall, and exampleHeadings over those that show how.
 	absentHeadings  = strings.Fields(`future planned proposed todo roadmap history changelog recent removed deleted legacy deprecated`)
 	exampleHeadings = strings.Fields(`example examples adding creating new template naming suggested recommended`)
@@ -108,7 +110,8 @@ func (r reference) mayBeAbsent() bool {
 // mayBeExample reports whether a reference may be a made-up name, or one of a file to come.
 func (r reference) mayBeExample() bool {
 	before, _ := r.neighbours()
-	return hasWord(before, exampleBefore) || hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
+	return hasWord(before, exampleBefore) || destination.MatchString(before) ||
+		hasWord(withoutCode(r.around.lead), exampleBefore) || hasWord(r.around.section(), exampleHeadings)
 }
 
 // isCalledExample is for a link, which is a stronger claim than a path.
