@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/store"
 )
 
@@ -26,11 +27,11 @@ func (b *batch) applySettings(ctx context.Context) (err error) {
 	}
 	// Settings are shared between machines, so a checkout that they name may be absent here.
 	for _, from := range slices.Sorted(maps.Keys(settings.Folders)) {
-		to := b.expandHome(settings.Folders[from])
+		to := disk.ExpandHome(settings.Folders[from], b.UserHome)
 		if !filepath.IsAbs(to) && !strings.Contains(to, ":") {
 			to = filepath.Join(b.Store, to)
 		}
-		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: b.expandHome(from), To: to})
+		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: disk.ExpandHome(from, b.UserHome), To: to})
 	}
 	for _, from := range slices.Sorted(maps.Keys(b.Folders)) {
 		checkout, err := anchor.Open(ctx, b.Folders[from])
@@ -40,16 +41,9 @@ func (b *batch) applySettings(ctx context.Context) (err error) {
 		b.resolver.Mappings = append(b.resolver.Mappings, anchor.Mapping{From: from, To: checkout.Root})
 	}
 	for _, pattern := range settings.ExcludeFolders {
-		b.excludedFolders = append(b.excludedFolders, b.expandHome(pattern))
+		b.excludedFolders = append(b.excludedFolders, disk.ExpandHome(pattern, b.UserHome))
 	}
 	return nil
-}
-
-func (b *batch) expandHome(dir string) string {
-	if b.UserHome != "" && (dir == "~" || strings.HasPrefix(dir, "~/") || strings.HasPrefix(dir, `~\`)) {
-		return filepath.Join(b.UserHome, strings.ReplaceAll(dir[1:], `\`, "/"))
-	}
-	return dir
 }
 
 // excludes checks every folder and name of the turn's repository, since its anchor has only one name.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/disk"
 	"github.com/sluice/sluice/internal/recall"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/workspace"
@@ -48,10 +49,7 @@ func (a *app) userHome() string {
 // absolute resolves a path that the user gave. It expands a leading ~, which a
 // shell leaves alone after "=" and cron leaves alone in a variable.
 func (a *app) absolute(path string) (string, error) {
-	if home := a.userHome(); home != "" && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
-		path = home + path[1:]
-	}
-	return filepath.Abs(path)
+	return filepath.Abs(disk.ExpandHome(path, a.userHome()))
 }
 
 // store returns the store that --home, SLUICE_HOME or the XDG data folder names.

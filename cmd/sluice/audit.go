@@ -70,7 +70,7 @@ func (a *app) runAudit(ctx context.Context, opts auditOptions) error {
 
 	if !opts.json {
 		a.auditReport(opts.dir, report)
-	} else if err := printJSON(a.stdout, report); err != nil {
+	} else if err := plain.WriteJSON(a.stdout, report); err != nil {
 		return err
 	}
 	var notes []annotation

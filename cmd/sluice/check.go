@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
 	"github.com/sluice/sluice/internal/workspace"
@@ -67,7 +68,7 @@ func (a *app) runCheck(ctx context.Context, asJSON bool) error {
 	}
 
 	if asJSON {
-		if err := printJSON(a.stdout, report); err != nil {
+		if err := plain.WriteJSON(a.stdout, report); err != nil {
 			return err
 		}
 	} else {

@@ -16,6 +16,7 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/connect"
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 type connectOptions struct {
@@ -99,7 +100,7 @@ func (a *app) connect(names []string, opts connectOptions) error {
 		}
 	}
 	if opts.json {
-		err = printJSON(a.stdout, struct {
+		err = plain.WriteJSON(a.stdout, struct {
 			Written bool          `json:"written"`
 			Agents  []connectJSON `json:"agents"`
 		}{opts.write, results})

@@ -99,7 +99,7 @@ func (a *app) loadContext(args []string, opts contextOptions) error {
 		return withInitHint(err, dir)
 	}
 	if opts.json {
-		return printJSON(a.stdout, c)
+		return plain.WriteJSON(a.stdout, c)
 	}
 	a.printf("%s", c.Text)
 	a.reportContext(c)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sluice/sluice/internal/audit"
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
@@ -215,7 +216,7 @@ func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome,
 		}
 	}
 	if asJSON {
-		return printJSON(a.stdout, map[string][]decideJSON{"decisions": decisions})
+		return plain.WriteJSON(a.stdout, map[string][]decideJSON{"decisions": decisions})
 	}
 	for _, o := range outcomes {
 		a.printf("%s\n", decideLine(o))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
 	"github.com/sluice/sluice/internal/workspace"
@@ -132,7 +133,7 @@ func (a *app) forgetReport(s store.Store, done []syncrepo.Forgotten, asJSON bool
 		a.hintf("git's history still holds whatever was pushed; docs/sync.md says how to remove it")
 	}
 	if asJSON {
-		if err := printJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done}); err != nil {
+		if err := plain.WriteJSON(a.stdout, map[string][]syncrepo.Forgotten{"sessions": done}); err != nil {
 			return err
 		}
 	}

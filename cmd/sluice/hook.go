@@ -17,6 +17,7 @@ import (
 	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/contextrepo"
 	"github.com/sluice/sluice/internal/hook"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // hookTimeout is how long a hook may keep an agent waiting.
@@ -55,7 +56,7 @@ func (a *app) hookSubcommand(name, short string, opts *hookOptions, run hookRun)
 		if err != nil {
 			a.warnf("%v", err)
 		}
-		return printJSON(a.stdout, output)
+		return plain.WriteJSON(a.stdout, output)
 	}}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/internal/syncrepo"
 	"github.com/sluice/sluice/redact"
@@ -92,7 +93,7 @@ func (a *app) runInit(ctx context.Context, args []string, opts initOptions) erro
 	}
 	a.initWarn(result, opts)
 	if opts.json {
-		return printJSON(a.stdout, result)
+		return plain.WriteJSON(a.stdout, result)
 	}
 	a.initPrint(s, result, mined)
 	return nil

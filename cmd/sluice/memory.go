@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/workspace"
 )
 
@@ -113,7 +114,7 @@ func printMemoryReport[T any](a *app, report T, err error) error {
 		a.printf("%s", text)
 		return nil
 	}
-	return printJSON(a.stdout, report)
+	return plain.WriteJSON(a.stdout, report)
 }
 
 // refuse prints an error as context-kit does.
@@ -122,5 +123,5 @@ func (a *app) refuse(err error) error {
 		Status string `json:"status"`
 		Error  string `json:"error"`
 	}{"refused", a.safe(err.Error())}
-	return cmp.Or[error](printJSON(a.stderr, refusal), exitError{code: exitRefused})
+	return cmp.Or[error](plain.WriteJSON(a.stderr, refusal), exitError{code: exitRefused})
 }

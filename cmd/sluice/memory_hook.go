@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/internal/contextkit"
 	"github.com/sluice/sluice/internal/hook"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 func (a *app) memoryHookCommand() *cobra.Command {
@@ -58,5 +59,5 @@ func (a *app) memoryHook(ctx context.Context, event string, opts memoryOptions) 
 		queued, err := p.Queue(event, payload)
 		return printMemoryReport(a, queued, err)
 	}
-	return printJSON(a.stdout, hook.Output{})
+	return plain.WriteJSON(a.stdout, hook.Output{})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sluice/sluice/internal/model"
 	"github.com/sluice/sluice/internal/observer"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 // observeFault is a cause for which a call fails.
@@ -86,7 +87,7 @@ func (p *observePrinter) print(r observer.Report) error {
 	for _, c := range r.Failures {
 		failures = append(failures, observeFailure{c.Number, c.Turns, faultOf(c.Err).kind, p.safe(c.Err.Error())})
 	}
-	return printJSON(p.stdout, struct {
+	return plain.WriteJSON(p.stdout, struct {
 		Write bool   `json:"write"`
 		To    string `json:"to"`
 		observer.Report

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -90,7 +91,7 @@ func (a *app) propose(ctx context.Context, opts proposeOptions) error {
 
 	a.printWarnings(report.Warnings)
 	if opts.json {
-		err = errors.Join(err, printJSON(a.stdout, struct {
+		err = errors.Join(err, plain.WriteJSON(a.stdout, struct {
 			*propose.Report
 			TurnsToObserve int `json:"turns_to_observe,omitempty"`
 		}{report, a.turnsToObserve()}))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/internal/anchor"
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -55,7 +56,7 @@ func (a *app) fromSession(ctx context.Context, opts fromSessionOptions) error {
 	if err != nil {
 		return a.refuse(err)
 	}
-	return printJSON(a.stdout, report)
+	return plain.WriteJSON(a.stdout, report)
 }
 
 func (a *app) fromSessionReport(ctx context.Context, opts fromSessionOptions) (*propose.Report, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -57,9 +58,9 @@ func (a *app) publishReport(plans []*publish.Plan, opts publishOptions) error {
 	}
 	switch {
 	case opts.json && (opts.Kind == "" || opts.Kind == publish.Skill):
-		return printJSON(a.stdout, all)
+		return plain.WriteJSON(a.stdout, all)
 	case opts.json:
-		return printJSON(a.stdout, all.Targets[0])
+		return plain.WriteJSON(a.stdout, all.Targets[0])
 	}
 	changes, mentions := 0, 0
 	for _, result := range all.Targets {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/recall"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -120,7 +121,7 @@ func (a *app) recall(ctx context.Context, opts recallOptions) error {
 		report.Mode = modeRecent
 	}
 	if opts.json {
-		return printJSON(a.stdout, report)
+		return plain.WriteJSON(a.stdout, report)
 	}
 	a.printHits(result.Hits)
 	if len(result.Hits) == 0 {
@@ -157,7 +158,7 @@ func (a *app) recallSession(opts recallOptions) error {
 	case snapshot.Forgotten().Sessions[id]:
 		return fmt.Errorf("the session %s was forgotten", id)
 	case opts.json:
-		return printJSON(a.stdout, a.recallReport(modeSession, turns))
+		return plain.WriteJSON(a.stdout, a.recallReport(modeSession, turns))
 	case len(turns) == 0:
 		a.printf("The session has no stored turns.\n")
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sluice/sluice/internal/embed"
+	"github.com/sluice/sluice/internal/plain"
 )
 
 type downloadReport struct {
@@ -33,7 +34,7 @@ func (a *app) downloadModel(ctx context.Context, opts recallOptions) error {
 	case err != nil:
 		return err
 	case opts.json:
-		return printJSON(a.stdout, downloadReport{pinned.Repository, pinned.Revision, a.safe(dir)})
+		return plain.WriteJSON(a.stdout, downloadReport{pinned.Repository, pinned.Revision, a.safe(dir)})
 	}
 	a.printf("%s (%d MB) is in %s.\n", pinned.Repository, pinned.Size()/1e6, a.safe(dir))
 	return nil

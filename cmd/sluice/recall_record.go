@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sluice/sluice/internal/contextkit"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/recall"
 	"github.com/sluice/sluice/internal/workspace"
 )
@@ -42,7 +43,7 @@ func (a *app) recallRecord(opts recallOptions) error {
 			result.File, result.Source, result.SourceState = r.File, r.Source, r.SourceState
 			report.Results = append(report.Results, result)
 		}
-		return printJSON(a.stdout, report)
+		return plain.WriteJSON(a.stdout, report)
 	}
 	for i, r := range opened {
 		if i > 0 {

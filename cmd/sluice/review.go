@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/review"
 	"github.com/sluice/sluice/internal/review/screen"
 	"github.com/sluice/sluice/internal/rules"
@@ -132,7 +133,7 @@ func (a *app) reviewExport(reviewer *review.Reviewer, opts reviewOptions) error 
 	case err != nil:
 		return err
 	case opts.json:
-		return printJSON(a.stdout, struct {
+		return plain.WriteJSON(a.stdout, struct {
 			File  string `json:"file"`
 			Rules int    `json:"rules"`
 		}{a.safe(path), listed})

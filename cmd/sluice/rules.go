@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/propose"
 )
 
@@ -73,7 +74,7 @@ func (a *app) rules(opts rulesOptions) error {
 	a.printWarnings(warnings)
 	switch {
 	case opts.json:
-		err = printJSON(a.stdout, struct {
+		err = plain.WriteJSON(a.stdout, struct {
 			propose.RuleList
 			Warnings       []propose.Warning `json:"warnings"`
 			TurnsToObserve int               `json:"turns_to_observe,omitempty"`

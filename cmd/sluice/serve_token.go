@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/serve"
 )
 
@@ -78,7 +79,7 @@ func (a *app) listTokens(asJSON bool) error {
 	}
 	callers, damaged := tokens.List()
 	if asJSON {
-		err = printJSON(a.stdout, struct {
+		err = plain.WriteJSON(a.stdout, struct {
 			Tokens []serve.Caller `json:"tokens"`
 		}{callers})
 	} else {

@@ -45,7 +45,7 @@ func (a *app) status(ctx context.Context, asJSON bool) error {
 		next = a.safe(a.command(args...))
 	}
 	if asJSON {
-		return printJSON(a.stdout, struct {
+		return plain.WriteJSON(a.stdout, struct {
 			status.Status
 			Next string `json:"next"`
 		}{s, next})

@@ -58,7 +58,7 @@ func (a *app) runSync(ctx context.Context, opts syncOptions) error {
 		return syncHint(s, err)
 	}
 	if opts.json {
-		err = cmp.Or(err, printJSON(a.stdout, result))
+		err = cmp.Or(err, plain.WriteJSON(a.stdout, result))
 	} else {
 		a.syncPrint(result)
 	}

@@ -9,7 +9,6 @@ package main
 //   - Colour and the progress bar appear only on a terminal, and NO_COLOR wins.
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -55,13 +54,6 @@ func (a *app) say(level string, c colour, format string, args ...any) {
 
 // printf writes results. The caller answers for any text from outside.
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }
-
-// printJSON writes a result as one line of JSON.
-func printJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
 
 // safe makes text from outside fit to print: one line, with no escape sequence
 // and no credential.

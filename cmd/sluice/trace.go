@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/plain"
 	"github.com/sluice/sluice/internal/publish"
 	"github.com/sluice/sluice/internal/rules"
 )
@@ -59,7 +60,7 @@ func (a *app) trace(opts traceOptions) error {
 		return err
 	}
 	if opts.json {
-		return printJSON(a.stdout, t)
+		return plain.WriteJSON(a.stdout, t)
 	}
 	a.printf("%s\n", a.traceText(t, r, opts.full))
 	if t.SaidAgain.AfterPublication > 0 && t.Status == rules.Approved {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // Stored reports a record or a handoff that was stored.
@@ -61,7 +63,7 @@ func (p Project) Propose(text string) (Stored, error) {
 	if r.Review != Proposed {
 		return Stored{}, errors.New("an agent can only propose memory: write `review: proposed`, and a person decides in `sluice review`")
 	}
-	if !filepath.IsAbs(p.expand(r.Source)) {
+	if !filepath.IsAbs(disk.ExpandHome(r.Source, p.UserHome)) {
 		return Stored{}, errors.New("the `source` is not a readable file: give an absolute path")
 	}
 	switch p.SourceState(r) {

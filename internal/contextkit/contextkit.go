@@ -107,14 +107,6 @@ func (p Project) owns(repository string) error {
 	return nil
 }
 
-// expand replaces a leading ~ in a path.
-func (h Home) expand(path string) string {
-	if h.UserHome != "" && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
-		return h.UserHome + path[1:]
-	}
-	return path
-}
-
 func (h Home) timestamp() string { return h.Now().UTC().Format("2006-01-02T15:04:05.000000-07:00") }
 
 // refuseCredentials reports an error, which names no value, if a file's text holds a credential.

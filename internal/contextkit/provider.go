@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // Provider is another program that indexes the active records and searches them by meaning.
@@ -94,12 +96,12 @@ func (p *Provider) String() string {
 // to itself it would look in CONTEXT_KIT_DATA, which sluice points at the index.
 func (h Home) indexKitHome() string {
 	if dir := cmp.Or(h.Env("CONTEXT_KIT_INDEXKIT_HOME"), h.Env("CONTEXT_KIT_LOCAL_RAG_HOME"), h.Env("CONTEXT_KIT_DATA"), h.Env("PRODUCTIVITY_SKILLS_DATA")); dir != "" {
-		return h.expand(dir)
+		return disk.ExpandHome(dir, h.UserHome)
 	}
 	plugins := filepath.Join(h.UserHome, ".claude", "plugins", "data")
 	parents := []string{plugins}
 	if own := h.Env("CLAUDE_PLUGIN_DATA"); own != "" {
-		parents = []string{filepath.Dir(filepath.Clean(h.expand(own))), plugins}
+		parents = []string{filepath.Dir(filepath.Clean(disk.ExpandHome(own, h.UserHome))), plugins}
 	}
 	for _, parent := range parents {
 		for _, name := range []string{"indexkit", "local-rag"} {
@@ -132,7 +134,7 @@ func (p Project) indexPaths() IndexPaths {
 
 func (p Project) executable() (string, error) {
 	for _, variable := range p.Provider.overrides {
-		path := p.expand(p.Env(variable))
+		path := disk.ExpandHome(p.Env(variable), p.UserHome)
 		if path == "" {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/anchor"
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // The memory-v1 format.
@@ -154,7 +155,7 @@ var errDrifted = errors.New("`source_hash` does not match the SHA-256 of the sou
 
 // SourceState hashes a record's source.
 func (h Home) SourceState(r Record) SourceState {
-	switch hash, err := hashFile(h.expand(r.Source)); {
+	switch hash, err := hashFile(disk.ExpandHome(r.Source, h.UserHome)); {
 	case err != nil:
 		return Unavailable
 	case hash != r.SourceHash:

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -21,6 +22,15 @@ func Cause(err error) error {
 		return linkErr.Err
 	}
 	return err
+}
+
+// ExpandHome replaces the ~ that starts a path. It takes ~\ too, since settings
+// are shared between systems. With no home, the path stays as it is.
+func ExpandHome(path, home string) string {
+	if home != "" && (path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)) {
+		return filepath.Join(home, strings.ReplaceAll(path[1:], `\`, "/"))
+	}
+	return path
 }
 
 // Stamp changes whenever a file does. Its times are in Unix nanoseconds.

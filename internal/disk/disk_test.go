@@ -31,3 +31,11 @@ func TestReplaceWritesThroughALink(t *testing.T) {
 		t.Errorf("the target holds %q, and the folder %v", data, entries)
 	}
 }
+
+func TestExpandHome(t *testing.T) {
+	for path, want := range map[string]string{"~": "/h", "~/a/b": "/h/a/b", `~\a\b`: "/h/a/b", "~dev/a": "~dev/a", "a/~": "a/~"} {
+		if got := filepath.ToSlash(disk.ExpandHome(path, "/h")); got != want || disk.ExpandHome(path, "") != path {
+			t.Errorf("%q is %q, want %q", path, got, want)
+		}
+	}
+}
