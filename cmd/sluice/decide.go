@@ -220,6 +220,9 @@ func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome,
 	}
 	for _, o := range outcomes {
 		a.printf("%s\n", decideLine(o))
+		if o.Replaced != "" {
+			a.printf("  in place of the %s rule: %s\n", o.Was, oneLine(o.Replaced))
+		}
 		switch from := o.Decision.Origin; {
 		case !o.Decision.Adds():
 		case from.SessionID == "":
@@ -239,7 +242,8 @@ const decidePublishHint = "`sluice status` says whether your agents will see thi
 
 // decidePublishes reports whether the outcome bears on what is published.
 func decidePublishes(o review.Outcome) bool {
-	return o.Rule.Kind != review.MemoryKind && (o.Rule.Status == rules.Approved || o.Was == rules.Approved)
+	ended := o.Was == rules.Approved && o.Rule.Status != rules.Approved
+	return o.Rule.Kind != review.MemoryKind && (o.Decision.Action == rules.Approve || ended)
 }
 
 // decideLine describes an outcome that was masked.

@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	opts := mcpOptions{tier: contextrepo.Private}
 	cmd := &cobra.Command{
 		Use:     "mcp",
-		GroupID: groupDecide,
+		GroupID: groupDeliver,
 		Short:   "Let an agent recall rules and records, and propose records, over MCP",
 		Long: `Mcp is a Model Context Protocol server on stdin and stdout, for an agent to start.
 Its tools are memory_recall, memory_capture and memory_review. What an agent

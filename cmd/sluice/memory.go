@@ -30,7 +30,7 @@ func (o memoryOptions) resolve(env contextkit.Environment) (project string, prov
 func (a *app) memoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "memory",
-		GroupID: groupDecide,
+		GroupID: groupDeliver,
 		Short:   "Keep reviewed notes about a project, in context-kit's files",
 		Long: `Memory stands in for context-kit's memory commands, with their flags, variables
 and files. Each prints one line of JSON, or exits 2 with a refusal as JSON on stderr.

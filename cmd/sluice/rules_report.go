@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/sluice/sluice/internal/observer"
+	"github.com/sluice/sluice/internal/rules"
 	"github.com/sluice/sluice/internal/store"
 	"github.com/sluice/sluice/propose"
 )
@@ -64,13 +65,18 @@ func standing(r propose.Rule) string {
 	return text
 }
 
+// conflicts names a rule's opposites. A conflict is over once either side is turned down.
 func conflicts(r propose.Rule, all []propose.Rule) []string {
+	stands := func(r propose.Rule) bool { return isWaiting(r) || r.Status == string(rules.Approved) }
 	var lines []string
 	for _, id := range r.Conflicts {
 		line := fmt.Sprintf("Conflicts with %.*s", shortID, id)
-		if i := slices.IndexFunc(all, func(other propose.Rule) bool { return other.ID == id }); i >= 0 && all[i].Later {
+		switch i := slices.IndexFunc(all, func(other propose.Rule) bool { return other.ID == id }); {
+		case !stands(r), i >= 0 && !stands(all[i]):
+			continue
+		case i >= 0 && all[i].Later:
 			line += ", which was said later"
-		} else if r.Later {
+		case r.Later:
 			line += "; this was said later"
 		}
 		lines = append(lines, line+".")

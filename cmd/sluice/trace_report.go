@@ -36,11 +36,19 @@ type tracePage struct {
 func (a *app) traceText(t *publish.Trace, r rules.Rule, full bool) string {
 	page := tracePage{a: a, full: full}
 	page.layOut(t, r)
-	for limit := traceLimit; !full && limit > 0 && len(page.lines) > traceRows; limit-- {
+	for limit := traceLimit; !full && limit > 0 && page.rows() > traceRows; limit-- {
 		page = tracePage{a: a, limit: limit}
 		page.layOut(t, r)
 	}
 	return strings.Join(page.lines, "\n")
+}
+
+// rows counts the lines as a terminal wraps them.
+func (p *tracePage) rows() (n int) {
+	for _, line := range p.lines {
+		n += 1 + (ansi.StringWidth(line)-1)/traceColumns
+	}
+	return n
 }
 
 func (p *tracePage) layOut(t *publish.Trace, r rules.Rule) {
@@ -54,12 +62,12 @@ func (p *tracePage) layOut(t *publish.Trace, r rules.Rule) {
 	p.observations("Evidence", publish.FirstAndLatest(t.Evidence, p.limit), len(r.Evidence))
 	p.observations("Counterexamples", publish.FirstAndLatest(t.Counterexamples, min(p.limit, 1)), len(r.Counterexamples))
 	p.decisions(t.Decisions)
-	p.places(t.Published)
+	p.places(t.Published, t.Status == rules.Approved && t.Kind != rules.Workflow && t.About == "")
 	switch again := t.SaidAgain; {
 	case again.AfterPublication > 0:
 		p.lines = append(p.lines, "", fmt.Sprintf("Said again %s after approval, %d after publication.", count(again.AfterApproval, "time"), again.AfterPublication))
 	case again.AfterApproval > 0:
-		p.lines = append(p.lines, "", fmt.Sprintf("Said again %s after approval, but never while it was published.", count(again.AfterApproval, "time")))
+		p.lines = append(p.lines, "", fmt.Sprintf("Said again %s after approval.", count(again.AfterApproval, "time")))
 	case t.Status == rules.Approved && t.Kind == rules.Stated:
 		p.lines = append(p.lines, "", "Not said again since approval.")
 	}
@@ -147,7 +155,7 @@ func (p *tracePage) decisions(all []publish.Decision) {
 	}
 }
 
-func (p *tracePage) places(all []publish.Place) {
+func (p *tracePage) places(all []publish.Place, byHook bool) {
 	notes := map[publish.State]string{
 		publish.Unread:    "no agent gets it",
 		publish.Outdated:  "publish again to bring it up to date",
@@ -163,7 +171,7 @@ func (p *tracePage) places(all []publish.Place) {
 	}
 	p.heading("Published", len(shown), len(all))
 	if len(all) == 0 {
-		p.line(1, "nowhere")
+		p.line(1, "in no file"+onlyIf(byHook, "; connected agents need none"))
 	}
 	for _, place := range shown {
 		state := string(place.State) + labelled(":", notes[place.State])

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -59,6 +60,33 @@ func TestRulesThatTheAgentLoadsAreLeftOut(t *testing.T) {
 		agent.Codex:   "\n- Squash commits.\n- Keep it short.\n- Write tests first.\n",
 	} {
 		if _, got, _ := strings.Cut(session(a, dir).Rules(approved, ""), "\n"); got != want {
+			t.Errorf("%s gets %q, want %q", a.Name, got, want)
+		}
+	}
+}
+
+func TestRulesInThePersonsOwnFilesAreLeftOut(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "a [home]")
+	if err := os.CopyFS(home, fstest.MapFS{
+		".claude/CLAUDE.md":                       {Data: []byte("@~/style.md\n")},
+		"style.md":                                {Data: []byte("- Imported.\n")},
+		".claude/rules/all.md":                    {Data: []byte("- Everywhere.\n")},
+		".claude/rules/go.md":                     {Data: []byte("---\npaths: ['*.go']\n---\n- Limited.\n")},
+		"api/.claude/rules/team.md":               {Data: []byte("- Team.\n")},
+		".copilot/instructions/a.instructions.md": {Data: []byte("- Everywhere.\n")},
+		".codex/AGENTS.md":                        {Data: []byte("- Everywhere.\n")},
+		".codex/AGENTS.override.md":               {Data: []byte("- Team.\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for a, want := range map[*agent.Agent]string{
+		agent.Claude:  "\n- Limited.\n",
+		agent.Copilot: "\n- Imported.\n- Limited.\n- Team.\n",
+		agent.Codex:   "\n- Imported.\n- Everywhere.\n- Limited.\n",
+	} {
+		s := session(a, home)
+		s.Dir = filepath.Join(home, "api")
+		if _, got, _ := strings.Cut(s.Rules(personal("Imported.", "Everywhere.", "Limited.", "Team."), ""), "\n"); got != want {
 			t.Errorf("%s gets %q, want %q", a.Name, got, want)
 		}
 	}

@@ -3,13 +3,18 @@ package hook
 import (
 	"cmp"
 	"html"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/disk"
 )
 
 // instructionKeys returns the key of each paragraph and list item of Markdown
@@ -33,20 +38,73 @@ func instructionKeys(texts []string) map[string]bool {
 
 // loadedTexts returns the part of each instruction file that reaches the model at the start.
 func (s Session) loadedTexts() []string {
-	user, _ := os.ReadFile(s.Agent.UserPath(s.Agent.Instructions.User, s.UserHome, s.Getenv)) // most people have none
-	texts := []string{string(user)}
 	root := cmp.Or(s.Checkout.Root, s.Dir)
+	texts := append(s.userTexts(), s.ruleTexts(root)...)
 	dir, err := filepath.Rel(root, s.Dir)
 	if err != nil || !filepath.IsLocal(dir) {
 		dir = "."
 	}
 	for _, f := range s.Agent.Load(agent.RepositoryAt(root, s.UserHome), filepath.ToSlash(dir)) {
 		if f.Loaded > 0 {
-			content, _ := os.ReadFile(filepath.Join(root, f.Target)) // it was just read
-			texts = append(texts, string(content[:min(f.Loaded, len(content))]))
+			text := readText(filepath.Join(root, f.Target))
+			texts = append(texts, text[:min(f.Loaded, len(text))])
 		}
 	}
 	return texts
+}
+
+// userTexts returns the person's own instruction file, and the files that it imports.
+func (s Session) userTexts() []string {
+	home, in := s.Agent.Home(s.UserHome, s.Getenv), s.Agent.Instructions
+	if override := readText(filepath.Join(home, in.Project[0])); in.FirstOnly && strings.TrimSpace(override) != "" {
+		return []string{override}
+	}
+	texts := []string{readText(filepath.Join(home, in.User))}
+	if in.MaxImportDepth > 0 {
+		for _, file := range agent.Imports([]byte(texts[0])) {
+			if file = disk.ExpandHome(file, s.UserHome); !filepath.IsAbs(file) {
+				file = filepath.Join(home, file)
+			}
+			texts = append(texts, readText(file))
+		}
+	}
+	return texts
+}
+
+// ruleTexts returns the agent's own rule files, the person's and the checkout's, that are not limited to some paths.
+func (s Session) ruleTexts(root string) (texts []string) {
+	in := s.Agent.Instructions
+	files := glob(s.Agent.Home(s.UserHome, s.Getenv), in.UserRules)
+	for _, folder := range in.Rules {
+		if path.Dir(folder.Folder) == s.Agent.HomeFolder {
+			files = append(files, glob(root, folder.Folder+"/*"+folder.Suffix)...)
+		}
+	}
+	for _, file := range files {
+		front, body, err := contextrepo.SplitFrontMatter(readText(file))
+		if err == nil && !slices.ContainsFunc(in.Rules, func(f agent.RuleFolder) bool { return strings.Contains(front, f.GlobKey) }) {
+			texts = append(texts, body)
+		}
+	}
+	return texts
+}
+
+// glob is [filepath.Glob] for a folder whose own name may hold a pattern's characters.
+func glob(dir, pattern string) []string {
+	files, _ := fs.Glob(os.DirFS(dir), pattern) // the agents' patterns are valid
+	for i := range files {
+		files[i] = filepath.Join(dir, files[i])
+	}
+	return files
+}
+
+// readText returns "" for what is not a readable, regular file.
+func readText(file string) string {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	content, _ := os.ReadFile(file)
+	return string(content)
 }
 
 // instructionKey is an instruction without its case, spacing, markup and closing stop.

@@ -55,3 +55,13 @@ func (d *Reviewer) add(ctx context.Context, typed Typed, locate func(p *plan, te
 		return p.invalid.orNil()
 	})
 }
+
+// joined returns the status and wording of the rule that an added one has become part of, if any.
+func (p *plan) joined(added rules.Rule) (rules.Status, string) {
+	for _, id := range added.Members {
+		if earlier, err := p.rules.Find(id); err == nil && !Waits(earlier.Status) {
+			return earlier.Status, earlier.Text
+		}
+	}
+	return rules.Pending, ""
+}

@@ -81,3 +81,30 @@ func TestAddedRuleIsOneRuleLikeAnyOther(t *testing.T) {
 		t.Errorf("the rule is %+v", r)
 	}
 }
+
+func TestQuoteIsShownAfterWhatIsStoredOfTheReply(t *testing.T) {
+	for truncated, want := range map[bool]string{false: "… so on. The end.", true: "The start. And …"} {
+		b := reviewtest.New(t)
+		c := store.Candidate{SessionID: "s", Agent: "copilot", Verified: true}
+		for i, turn := range []store.Turn{
+			{Role: store.Assistant, Text: "The start." + strings.Repeat(" And so on.", 40) + " The end.", Truncated: truncated},
+			{Role: store.User, Text: pnpm},
+		} {
+			turn.ID, turn.Time, turn.Anchor = fmt.Sprint("t", i), b.Now(), new(reviewtest.Anchor())
+			c.Turns = append(c.Turns, turn)
+		}
+		store.Number(c.Turns)
+		b.Put(c.Encode())
+		added, err := b.Add(t.Context(), "s", review.Typed{review.Text: pnpm})
+		b.Must(err)
+		q, err := b.Queue(0)
+		b.Must(err)
+		card, err := q.Card(added[0].Rule.ID, 1)
+		b.Must(err)
+		shown, err := q.Context(card.Evidence[0])
+		b.Must(err)
+		if start, end, _ := strings.Cut(want, "…"); !strings.HasPrefix(shown.Reply, start) || !strings.HasSuffix(shown.Reply, end) {
+			t.Errorf("the reply is %q, want %q", shown.Reply, want)
+		}
+	}
+}

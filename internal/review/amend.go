@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 )
 
 // Merge makes the other rules part of the first. A rule that waits takes on the
-// decision of the one it joins; two that were decided differently are refused.
+// decision of the one it joins; opposites, and two that were decided differently, are refused.
 func (d *Reviewer) Merge(ctx context.Context, id string, others ...string) ([]Outcome, error) {
 	return d.transact(ctx, func(p *plan) error {
 		kept, err := p.rules.Find(id)
@@ -24,7 +25,7 @@ func (d *Reviewer) Merge(ctx context.Context, id string, others ...string) ([]Ou
 		for _, id := range others {
 			other, err := p.rules.Find(id)
 			if err == nil {
-				err = mergeable(decided, other)
+				err = cmp.Or(mergeable(decided, other), mergeable(kept, other))
 			}
 			if err != nil {
 				return err
@@ -45,6 +46,8 @@ func mergeable(a, b rules.Rule) error {
 	switch {
 	case (a.Kind == rules.Stated) != (b.Kind == rules.Stated) || a.Kind != rules.Stated && a.ID != b.ID:
 		return errors.New("only rules that you stated can be merged; reject the one that you do not want")
+	case slices.Contains(a.Conflicts, b.ID):
+		return fmt.Errorf("rules %s and %s say opposite things; approve the one that holds", a.ID, b.ID)
 	case len(a.Standing) > 0 && len(b.Standing) > 0 && a.Status != b.Status:
 		return fmt.Errorf("rule %s is %s and rule %s is %s; decide them alike first", a.ID, a.Status, b.ID, b.Status)
 	}
@@ -95,23 +98,43 @@ func findQuote(r rules.Rule, prefix string) (string, error) {
 	return "", fmt.Errorf("more than one quote has an id that starts with %q: %s", prefix, plain.List(found))
 }
 
-// Revert undoes a rule's last Merge or Detach that is still in force.
+// Revert undoes a rule's last Merge or Detach that is still in force. The id may
+// be a detached quote's, since a rule goes by the id of one of its quotes.
 func (d *Reviewer) Revert(ctx context.Context, id string, action rules.Action) ([]Outcome, error) {
 	return d.transact(ctx, func(p *plan) error {
-		r, err := p.rules.Find(id)
-		if err != nil {
-			return err
+		named, err := p.rules.Find(id)
+		candidates := rules.Set{named}
+		if action == rules.Detach && !errors.Is(err, rules.ErrAmbiguous) {
+			candidates = append(candidates, p.detachedFrom(id)...)
 		}
-		for _, earlier := range slices.Backward(r.History) {
-			if earlier.Action == action && !p.undone(earlier.ID) {
-				undo := p.decision(r, rules.Undo)
-				undo.Replaces = []string{earlier.ID}
-				p.steps = append(p.steps, step{Outcome: Outcome{Rule: r, Was: r.Status, Decision: undo}, needed: true})
-				return nil
+		for _, r := range candidates {
+			for _, earlier := range slices.Backward(r.History) {
+				if earlier.Action == action && !p.undone(earlier.ID) {
+					p.revert(r, earlier.ID)
+					return nil
+				}
 			}
 		}
-		return fmt.Errorf("rule %s has no %s to undo", r.ID, action)
+		return cmp.Or(err, fmt.Errorf("rule %s has no %s to undo", named.ID, action))
 	})
+}
+
+// detachedFrom returns the rules that lost a quote whose id has this prefix.
+func (p *plan) detachedFrom(prefix string) (found rules.Set) {
+	named := func(quote string) bool { return workspace.HasIDPrefix(quote, prefix) }
+	for _, r := range p.rules {
+		if slices.ContainsFunc(r.History, func(d rules.Decision) bool { return slices.ContainsFunc(d.Detached, named) }) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// revert plans an Undo of the decisions with these ids.
+func (p *plan) revert(r rules.Rule, ids ...string) {
+	d := p.decision(r, rules.Undo)
+	d.Replaces = ids
+	p.steps = append(p.steps, step{Outcome: Outcome{Rule: r, Was: r.Status, Decision: d}, needed: true})
 }
 
 // amend plans a Merge or a Detach, which replaces no decision.

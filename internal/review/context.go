@@ -14,7 +14,7 @@ const replyChars = 200
 
 // Context is where a quote was said. Every text is one masked line.
 type Context struct {
-	// Reply is the end of the agent's reply before the turn, if there was one.
+	// Reply is the end of the agent's reply before the turn or, if the store cut that off, its start.
 	Reply string
 	// Before, Quote and After are the whole turn.
 	Before, Quote, After string
@@ -38,15 +38,16 @@ func (q *Queue) Context(quote Quote) (Context, error) {
 	if i < 0 {
 		return c, nil
 	}
-	turn, reply := turns[i].Whole(), ""
-	// A reply that the caps cut has lost its end.
-	if i > 0 && turns[i-1].Role == store.Assistant && !turns[i-1].Truncated {
-		reply = turns[i-1].Text
+	turn, reply, shorten := turns[i].Whole(), "", plain.End
+	if i > 0 && turns[i-1].Role == store.Assistant {
+		if reply = turns[i-1].Text; turns[i-1].Truncated {
+			shorten = plain.Start
+		}
 	}
 	if err := q.ws.Scanner.Mask(&turn, &reply); err != nil {
 		return c, err
 	}
-	c.Reply = plain.End(plain.OneLine(reply), replyChars)
+	c.Reply = shorten(plain.OneLine(reply), replyChars)
 	if before, after, found := strings.Cut(plain.OneLine(turn), quote.Text); found {
 		c.Before, c.After = before, after
 	}

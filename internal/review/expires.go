@@ -24,10 +24,10 @@ func parseExpires(value string, from time.Time) (string, error) {
 	}
 	span, err := timespec.Future(value, from)
 	switch {
-	case errors.Is(err, timespec.ErrAmbiguous):
-		return "", fmt.Errorf("expires: %w", err)
-	case err != nil:
+	case errors.Is(err, timespec.ErrSyntax):
 		return "", errors.New("expires must be a date as YYYY-MM-DD, a duration such as 30d or 2 weeks, or never")
+	case err != nil:
+		return "", fmt.Errorf("expires: %w", err)
 	}
 	return span.Start.Format(time.DateOnly), nil
 }

@@ -144,9 +144,7 @@ func (p *plan) undo(done []Outcome) error {
 		first, recorded = r, append(recorded, o.Decision.ID)
 	}
 	if len(recorded) > 0 {
-		d := p.decision(first, rules.Undo)
-		d.Replaces = recorded
-		p.steps = append(p.steps, step{Outcome: Outcome{Rule: first, Was: first.Status, Decision: d}, needed: true})
+		p.revert(first, recorded...)
 	}
 	return nil
 }
@@ -191,6 +189,9 @@ func (p *plan) record(ctx context.Context, tx *workspace.Tx) ([]Outcome, error) 
 		}
 		if r, err := after.Find(s.Rule.ID); err == nil {
 			s.Rule = r
+		}
+		if s.Decision.Adds() {
+			s.Was, s.Replaced = p.joined(s.Rule)
 		}
 		outcomes[i] = s.Outcome
 	}

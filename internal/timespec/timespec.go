@@ -8,16 +8,19 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 )
 
 // The errors of this package.
 var (
-	ErrAmbiguous = errors.New("the date is ambiguous, as day or month could come first; write it with the year first, as YYYY-MM-DD")
+	ErrAmbiguous = errors.New("such a date is ambiguous, as day or month may come first; write it with the year first, as YYYY-MM-DD")
+	ErrNoSuchDay = errors.New("the calendar has no such day; write it as YYYY-MM-DD")
+	ErrBareM     = errors.New("m would mean minutes; write months as in 6mo")
 	ErrSyntax    = errors.New("neither a duration such as 7d or 2 weeks, nor a date such as 2026-07-13")
 )
 
-// Span is the time from Start up to End: a whole local day, or one instant twice.
+const digits = "0123456789"
+
+// Span is a whole local day, or an instant, whose Start and End are equal.
 type Span struct{ Start, End time.Time }
 
 // Past reads a date, or a duration that counts back from now.
@@ -27,7 +30,12 @@ func Past(text string, now time.Time) (Span, error) {
 
 // Future reads a date, or a duration that counts on from now.
 func Future(text string, now time.Time) (Span, error) {
-	return parse(strings.TrimPrefix(normalize(text), "in "), now, +1)
+	text = strings.TrimPrefix(normalize(text), "in ")
+	// Nobody sets a last day some minutes ahead.
+	if strings.TrimLeft(text, digits) == "m" {
+		return Span{}, ErrBareM
+	}
+	return parse(text, now, +1)
 }
 
 // Duration reads a length of time, such as 90s, 1h30m or "2 days".
@@ -55,14 +63,18 @@ func parse(text string, now time.Time, sign int) (Span, error) {
 			return Span{day, day.AddDate(0, 0, 1)}, nil
 		}
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"} {
+	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", "2006-01-02T15:04"} {
 		if t, err := time.ParseInLocation(layout, strings.ToUpper(text), now.Location()); err == nil {
 			return Span{t, t}, nil
 		}
 	}
 	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/.-", r) })
-	if len(parts) == 3 && len(parts[0]) <= 2 && len(parts[1]) <= 2 {
+	switch {
+	case len(parts) != 3 || len(parts[1]) > 2 || strings.Trim(text, digits+"/.-") != "":
+	case len(parts[0]) <= 2:
 		return Span{}, ErrAmbiguous
+	case len(parts[0]) == 4:
+		return Span{}, ErrNoSuchDay
 	}
 	return Span{}, ErrSyntax
 }
@@ -75,7 +87,7 @@ func add(t time.Time, text string, sign int) (time.Time, bool) {
 	if d, err := time.ParseDuration(text); err == nil && d >= 0 && text != "0" {
 		return t.Add(time.Duration(sign) * d), true
 	}
-	unit := strings.TrimLeftFunc(text, unicode.IsDigit)
+	unit := strings.TrimLeft(text, digits)
 	n, err := strconv.Atoi(text[:len(text)-len(unit)])
 	if err != nil || n > maxYears*365 {
 		return t, false

@@ -20,7 +20,7 @@ func Example() {
 
 func TestPast(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"2026-03-03 12:00:00": {"7d", "7 days", " 7 Days ago", "1w", "1 week", "168h", "168 hours", "2026-03-03T12:00:00Z", "2026-03-03 12:00"},
+		"2026-03-03 12:00:00": {"7d", "7 days", " 7 Days ago", "1w", "1 week", "168h", "168 hours", "2026-03-03T12:00:00Z", "2026-03-03 12:00", "2026-03-03T12:00"},
 		"2026-03-10 10:30:00": {"90m", "1h30m", "90 minutes", "5400s"},
 		"2026-01-10 12:00:00": {"2 months", "2mo"},
 		"2026-03-09 00:00:00": {"yesterday", "2026-03-09", "2026/3/9", "9 Mar 2026", "March 9, 2026"},
@@ -42,7 +42,9 @@ func TestDateCoversItsDay(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, texts := range map[error][]string{
 		timespec.ErrAmbiguous: {"03/04/2027", "3.4.27"},
-		timespec.ErrSyntax:    {"", "7", "0", "-7d", "-1h", "d", "7 fortnights", "99999999999d", "2026-13-01"},
+		timespec.ErrSyntax:    {"", "7", "0", "-7d", "-1h", "d", "7 fortnights", "99999999999d"},
+		timespec.ErrNoSuchDay: {"2026-13-01", "2026/2/30"},
+		timespec.ErrBareM:     {"6m", "in 6M"},
 	} {
 		for _, text := range texts {
 			if _, err := timespec.Future(text, now); !errors.Is(err, want) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -71,7 +72,8 @@ func (s *Screen) summary(outcomes []review.Outcome) string {
 	if first.UnknownScope {
 		rest += " No other rule has that scope."
 	}
-	return verb + " “" + ansi.Truncate(s.value(s.cursor, review.Text), max(20, s.width-44), "…") + "”" + rest
+	text := strings.TrimSuffix(s.value(s.cursor, review.Text), ".")
+	return verb + " “" + ansi.Truncate(text, max(20, s.width-44), "…") + "”" + rest
 }
 
 func (s *Screen) undo() {

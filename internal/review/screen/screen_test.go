@@ -88,7 +88,7 @@ func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
 	s.shows("approving this supersedes", "! "+keep, "said earlier")
 	s.press("a")
 	s.Want(2, statuses{pnpm: rules.Pending, squash: rules.Approved, keep: rules.Superseded})
-	s.shows("rule 4 of 4", "Approved “"+squash+"”; its opposite is superseded.")
+	s.shows("rule 4 of 4", "Approved “"+strings.TrimSuffix(squash, ".")+"”; its opposite is superseded.")
 	s.press("wtoo vague\rr")
 	if got := s.Rule(docs).Standing[0].Reason; got != "too vague" {
 		t.Errorf("the reason is %q", got)
