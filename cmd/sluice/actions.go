@@ -20,7 +20,7 @@ type actionsRunner struct {
 	workspace string
 }
 
-// underActions disarms the app's output if a runner is reading it. Annotations
+// underActions escapes workflow commands in the app's output if a runner is reading it. Annotations
 // go to stdout unless that is kept for JSON; the runner reads both streams.
 func (a *app) underActions(json bool) actionsRunner {
 	if a.getenv("GITHUB_ACTIONS") != "true" {
@@ -35,7 +35,7 @@ func (a *app) underActions(json bool) actionsRunner {
 	return runner
 }
 
-// actionsFilter disarms whole lines, which is how every verb writes.
+// actionsFilter escapes workflow commands. It relies on each write being whole lines.
 type actionsFilter struct {
 	out io.Writer
 	// marker stands in for "##[".

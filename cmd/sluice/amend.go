@@ -50,20 +50,12 @@ func (a *app) amendCommand(action rules.Action, record amendment, cmd *cobra.Com
 		return nil
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		reviewer, err := a.reviewer(cmd.Context())
-		if err != nil {
-			return err
-		}
-		var outcomes []review.Outcome
-		if *undo {
-			outcomes, err = reviewer.Revert(cmd.Context(), args[0], action)
-		} else {
-			outcomes, err = record(reviewer, cmd.Context(), args[0], args[1:]...)
-		}
-		if err != nil {
-			return a.decideRefusal("", err)
-		}
-		return a.decideReport(reviewer, outcomes, opts.json)
+		return a.decide(cmd.Context(), opts, func(r *review.Reviewer) ([]review.Outcome, error) {
+			if *undo {
+				return r.Revert(cmd.Context(), args[0], action)
+			}
+			return record(r, cmd.Context(), args[0], args[1:]...)
+		})
 	}
 	return cmd
 }

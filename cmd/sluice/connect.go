@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/connect"
 	"github.com/sluice/sluice/internal/contextrepo"
+	"github.com/sluice/sluice/internal/hook"
 	"github.com/sluice/sluice/internal/plain"
 )
 
@@ -135,21 +135,6 @@ func agentsNamed(names []string) (agents []*agent.Agent, all bool, err error) {
 	return agents, all, nil
 }
 
-// contextProblem says why the start hook would give nothing of a connection's context repo, or "".
-func (a *app) contextProblem(dir, tier string) string {
-	if dir == "" {
-		return ""
-	}
-	request := contextrepo.Request{Tier: cmp.Or(contextrepo.Tier(tier), contextrepo.Private), Now: a.now()}
-	switch c, err := contextrepo.Load(dir, a.secrets, request); {
-	case err != nil:
-		return a.safe(err.Error())
-	case c.Text == "" && request.Tier != contextrepo.Private:
-		return a.safe(fmt.Sprintf("nothing in %s always loads at the tier %s; a file with no tier is private", dir, tier))
-	}
-	return ""
-}
-
 // completeConnection checks the flags' values, and adds the paths that a hook must carry.
 func (a *app) completeConnection(c *connect.Connection) error {
 	ws, err := a.workspace()
@@ -165,27 +150,8 @@ func (a *app) completeConnection(c *connect.Connection) error {
 			return withHint(fmt.Errorf("%s has no %s", c.Context, contextrepo.ManifestFile), "`sluice context init` starts a context repo")
 		}
 	}
-	c.Program, err = installedProgram()
+	c.Program, err = connect.Program()
 	return err
-}
-
-// installedProgram returns a lasting path to this program: the one on PATH if that
-// leads here, since a package manager's link outlives its target.
-func installedProgram() (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if onPath, err := exec.LookPath("sluice"); err == nil && filepath.IsAbs(onPath) {
-		self, _ := os.Stat(program)
-		if other, err := os.Stat(onPath); err == nil && os.SameFile(self, other) {
-			return onPath, nil
-		}
-	}
-	if strings.Contains(filepath.ToSlash(program), "/go-build") {
-		return "", withHint(errors.New("`go run` makes a temporary program, which a hook cannot rely on"), "run `make install`, then `sluice connect`")
-	}
-	return program, nil
 }
 
 func (a *app) connectAgent(ag *agent.Agent, opts connectOptions) ([]connectChangeJSON, error) {
@@ -200,7 +166,7 @@ func (a *app) connectAgent(ag *agent.Agent, opts connectOptions) ([]connectChang
 			next.Context = current.Context
 		}
 		next.Tier = cmp.Or(next.Tier, current.Tier)
-		if problem := a.contextProblem(next.Context, next.Tier); problem != "" {
+		if problem := hook.ContextProblem(next.Context, next.Tier, a.secrets, a.now()); problem != "" {
 			a.warnf("%s: %s", ag.Title, problem)
 		}
 	}

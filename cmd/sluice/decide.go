@@ -1,6 +1,6 @@
 package main
 
-// What approve, reject, retire, add and review share.
+// What the verbs that decide on rules share.
 
 import (
 	"context"
@@ -28,16 +28,12 @@ func (a *app) reviewer(ctx context.Context) (*review.Reviewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &review.Reviewer{
-		Workspace: ws, By: a.person(ctx, ws.Store), Written: a.written(ctx, ws),
-		Memory: func() []review.MemoryRecord { return a.decidableMemory(ws) },
-	}, nil
-}
-
-// written reads the instruction files that apply in the working directory.
-func (a *app) written(ctx context.Context, ws *workspace.Workspace) *review.Written {
 	dir, _ := os.Getwd() // without one, there are still the person's own files
-	return review.NewWritten(ctx, audit.Options{Dir: dir, UserHome: ws.UserHome, Getenv: a.getenv, Scanner: ws.Scanner})
+	return &review.Reviewer{
+		Workspace: ws, By: a.person(ctx, ws.Store),
+		Written: review.NewWritten(ctx, audit.Options{Dir: dir, UserHome: ws.UserHome, Getenv: a.getenv, Scanner: ws.Scanner}),
+		Memory:  func() []review.MemoryRecord { return a.decidableMemory(ws) },
+	}, nil
 }
 
 // decidableMemory returns the memory records that wait for a decision or have had one.
@@ -88,14 +84,6 @@ func (o *decideOptions) register(cmd *cobra.Command, fields ...review.Field) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the decisions as JSON")
 }
 
-// decideIDs is the Args of a verb that takes rules' ids.
-func decideIDs(cmd *cobra.Command, ids []string) error {
-	if len(ids) == 0 {
-		return errors.New("name the rules to " + cmd.Name() + ", by the ids that `sluice rules` shows")
-	}
-	return nil
-}
-
 // decideCompletion offers the ids of the rules that have one of the statuses.
 func (a *app) decideCompletion(statuses ...rules.Status) cobra.CompletionFunc {
 	return func(_ *cobra.Command, given []string, prefix string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
@@ -113,17 +101,13 @@ func (a *app) decideCompletion(statuses ...rules.Status) cobra.CompletionFunc {
 	}
 }
 
-// decide takes one action on every id, or on none.
-func (a *app) decide(ctx context.Context, action rules.Action, ids []string, opts decideOptions) error {
+// decide reports what record did with this run's reviewer.
+func (a *app) decide(ctx context.Context, opts decideOptions, record func(*review.Reviewer) ([]review.Outcome, error)) error {
 	reviewer, err := a.reviewer(ctx)
 	if err != nil {
 		return err
 	}
-	requests := make([]review.Request, len(ids))
-	for i, id := range ids {
-		requests[i] = review.Request{ID: id, Action: action, Typed: opts.typed}
-	}
-	outcomes, err := reviewer.Decide(ctx, nil, requests...)
+	outcomes, err := record(reviewer)
 	if err != nil {
 		return a.decideRefusal("", err)
 	}
@@ -157,6 +141,10 @@ func (a *app) decideRefusal(file string, err error) error {
 		a.hintf("nothing was recorded; mend the file and apply it again")
 	case errors.Is(err, rules.ErrNotFound):
 		a.hintf("`%s` lists the stored rules; a dry run of propose stores none", a.command("rules"))
+	case errors.Is(err, workspace.ErrUnknownSession):
+		a.hintf("`%s` stores candidates; each file is named after its session", a.command("propose", "--write"))
+	case errors.Is(err, review.ErrNoCheckout):
+		a.hintf("run this in a checkout, or name the session that it comes from with --from")
 	case errors.Is(err, review.ErrExpired):
 		a.hintf("pass --expires with a date from today on, 30d, or never")
 	case errors.Is(err, review.ErrNotApproved):

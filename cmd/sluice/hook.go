@@ -118,7 +118,7 @@ func (a *app) hookStart(ctx context.Context, ag *agent.Agent, event hook.Event, 
 			a.warnf("no context was given: %v", err)
 		}
 	}
-	// The first project of a session stands, and the MCP server says so if it has none.
+	// Binding tells the MCP server the session's project. If it fails, the server says that it has none.
 	_ = contextkit.Bind(ws.Dir, event.SessionID, s.Checkout.Repository)
 	return hook.NewOutput(ag, text+s.Rules(approved, text)), nil
 }

@@ -35,11 +35,6 @@ func (a *app) status(ctx context.Context, asJSON bool) error {
 		return err
 	}
 	s.Waiting += len(a.memoryRecords(ws, contextkit.Records.Proposed))
-	for i, ag := range s.Agents {
-		if problem := a.contextProblem(ag.Context, ag.Tier); problem != "" && ag.Problem == "" {
-			s.Agents[i].Problem = "connected, but gets no context: " + problem
-		}
-	}
 	next := ""
 	if args := s.Next(a.now()); args != nil {
 		next = a.safe(a.command(args...))

@@ -52,7 +52,7 @@ func (a *app) say(level string, c colour, format string, args ...any) {
 	fmt.Fprintf(a.stderr, "sluice: %s %s\n", a.paint(a.stderr, c, level+":"), a.safe(fmt.Sprintf(format, args...)))
 }
 
-// printf writes results. The caller answers for any text from outside.
+// printf writes results. The caller must mask and clean any text from outside.
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }
 
 // safe makes text from outside fit to print: one line, with no escape sequence

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,21 @@ func (s Session) Context(dir string, scanner *redact.Scanner, now time.Time, lim
 		return "", err
 	}
 	return contextHeading + loaded.Text + "\n", nil
+}
+
+// ContextProblem says why a session would get nothing of the context repo in dir, or "". It is not masked.
+func ContextProblem(dir, tier string, scanner *redact.Scanner, now time.Time) string {
+	if dir == "" {
+		return ""
+	}
+	request := contextrepo.Request{Tier: cmp.Or(contextrepo.Tier(tier), contextrepo.Private), Now: now}
+	switch c, err := contextrepo.Load(dir, scanner, request); {
+	case err != nil:
+		return err.Error()
+	case c.Text == "" && request.Tier != contextrepo.Private:
+		return fmt.Sprintf("nothing in %s always loads at the tier %s; a file with no tier is private", dir, tier)
+	}
+	return ""
 }
 
 // Rules returns the text that tells the session its rules, or "" if it needs none.

@@ -3,6 +3,8 @@ package review
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -20,14 +22,30 @@ func (d *Reviewer) Add(ctx context.Context, from string, typed Typed) ([]Outcome
 	})
 }
 
-// AddAt approves typed[Text] as a rule that comes from no session, anchored to a
-// checkout. The same text in the same repository is the same rule.
-func (d *Reviewer) AddAt(ctx context.Context, checkout anchor.Anchor, typed Typed) ([]Outcome, error) {
+// AddIn approves typed[Text] as a rule that comes from no session, anchored to the
+// checkout that holds dir. The same text in the same repository is the same rule.
+func (d *Reviewer) AddIn(ctx context.Context, dir string, typed Typed) ([]Outcome, error) {
+	here, err := anchorOf(ctx, dir)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoCheckout, err)
+	}
 	return d.add(ctx, typed, func(p *plan, text string) (string, rules.Origin, error) {
-		checkout, err := workspace.Masked(d.Scanner, checkout)
+		checkout, err := workspace.Masked(d.Scanner, here)
 		id := observe.NewID("added", strings.ToLower(checkout.Repository), strings.ToLower(text))
 		return id, rules.Origin{Verified: true, TurnID: id, Time: p.now.UTC(), Anchor: checkout}, err
 	})
+}
+
+func anchorOf(ctx context.Context, dir string) (anchor.Anchor, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return anchor.Anchor{}, err
+	}
+	checkout, err := anchor.Open(ctx, dir)
+	if err != nil {
+		return anchor.Anchor{}, err
+	}
+	return checkout.Anchor("")
 }
 
 // add approves the rule whose id and origin locate returns.

@@ -9,7 +9,7 @@ import (
 )
 
 // approve fills in what an approval approves: the rule as it stands, or as typed.
-// It leaves the target empty where an edit has outdated it.
+// If a new scope or last day calls for another target, it leaves that empty for settleConflicts.
 func approve(d *rules.Decision, r rules.Rule, typed Typed) {
 	d.Text, d.Scope, d.Habit = cmp.Or(typed[Text], r.Text), cmp.Or(typed[Scope], r.Scope), r.Habit
 	d.Body, d.About, d.Tier = r.Body, cmp.Or(typed[About], r.About), cmp.Or(typed[Tier], r.Tier)
@@ -46,9 +46,8 @@ func (p *plan) settleConflicts() {
 	}
 	for i, r := range planned {
 		s := p.steps[i]
-		// An approval that an earlier application of a file recorded says nothing
-		// of the conflicts that arose later.
-		if !approves(s) || p.known.missed(s.Rule) {
+		// Applying a queue file again must not supersede rules that came later.
+		if !approves(s) || p.known.isStale(s.Rule) {
 			continue
 		}
 		p.steps[i].Decision.Target = cmp.Or(s.Decision.Target, r.Target)
@@ -57,19 +56,19 @@ func (p *plan) settleConflicts() {
 			case !inPlan:
 				places[id] = len(p.steps)
 				p.supersede(s.request, id, r.ID, after)
-			case j < len(planned) && approves(p.steps[j]) && (j < i || p.known.missed(p.steps[j].Rule)):
+			case j < len(planned) && approves(p.steps[j]) && (j < i || p.known.isStale(p.steps[j].Rule)):
 				p.refuse(s.request, "", fmt.Errorf("rules %s and %s say opposite things; approve only one", id, r.ID))
 			}
 		}
 	}
 }
 
-// supersede plans the end of the rule that lost a conflict, if it is still in play.
+// supersede plans a Supersede of the opposite of an approved rule, unless that was turned down already.
 func (p *plan) supersede(request int, loser, winner string, after rules.Set) {
 	r, _ := after.Find(loser) // the id came from this set
 	switch {
 	case !supersedable(r.Status):
-	case p.known.missed(r):
+	case p.known.isStale(r):
 		p.refuse(request, "", fmt.Errorf("rule %s says the opposite of %s, and was approved %w", loser, winner, ErrStale))
 	default:
 		d := p.decision(r, rules.Supersede)

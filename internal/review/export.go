@@ -42,7 +42,7 @@ const exportHeading = `# The rules that wait for your decision, best first. Noth
 `
 
 // Export returns the queue as a YAML file for a person to edit, and how many
-// rules it lists. It is written by hand because the comments are most of it.
+// rules it lists. It uses no YAML encoder, since most of it is comments.
 func (d *Reviewer) Export(minSessions int) (data []byte, listed int, err error) {
 	q, err := d.Queue(minSessions)
 	if err != nil {
@@ -70,7 +70,7 @@ func (d *Reviewer) Export(minSessions int) (data []byte, listed int, err error) 
 	return out.Bytes(), len(q.Waiting), nil
 }
 
-// entryHash is in a file's Known for as long as the entry is as it was exported.
+// entryHash is stored in the file at export, to detect an edit of the entry.
 func entryHash(id string, t Typed) string {
 	return shortHash(id, plain.OneLine(t[Text]), t[Scope], t[Expires], t[Target], t[Reason])
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Known holds a short hash of each decision that was in force when a person was
-// shown the queue. It tells what was decided since, on any machine, without a clock.
+// shown the queue. A decision that it lacks was made later, whatever the clocks say.
 type Known map[string]bool
 
 // shortHash is short because a queue file lists them all.
@@ -24,8 +24,8 @@ func knownIn(set rules.Set) Known {
 	return known
 }
 
-// missed reports whether the rule was decided after the person saw it. A nil
-// Known belongs to a command, which acts on the rule however it stands.
-func (s Known) missed(r rules.Rule) bool {
+// isStale reports whether the rule was decided after the person saw it. Commands
+// pass a nil Known, for which no rule is stale.
+func (s Known) isStale(r rules.Rule) bool {
 	return s != nil && slices.ContainsFunc(r.Standing, func(d rules.Decision) bool { return !s[shortHash(d.ID)] })
 }

@@ -103,7 +103,7 @@ func closestTurn(turns []workspace.Turn, text string) (workspace.Turn, error) {
 				shared += float64(min(len(stem), stemLetters)) / float64(turnsWith[stem])
 			}
 		}
-		// A long paste shares some words with anything.
+		// Dividing by length keeps a long paste from winning by chance.
 		if score := shared / math.Log(float64(len(stemsOf[i]))+10); score > most {
 			best, most = t, score
 		}

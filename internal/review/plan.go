@@ -18,6 +18,7 @@ var (
 	ErrStale       = errors.New("since you saw the queue")
 	ErrExpired     = errors.New("give it a new last day, or never")
 	ErrFinal       = errors.New("a memory record cannot be made to wait again; `sluice approve` or `sluice reject` reverses its decision")
+	ErrNoCheckout  = errors.New("a rule needs an anchor")
 	ErrNotApproved = errors.New("only an approved rule can be retired")
 )
 
@@ -86,9 +87,9 @@ func (p *plan) add(request int, r rules.Rule, req Request) {
 	}
 	s.needed = !repeatsStanding(r, s.Decision)
 	switch {
-	case p.known.missed(r) && s.needed:
+	case p.known.isStale(r) && s.needed:
 		p.refuse(request, "", fmt.Errorf("rule %s was decided %w, and is now %s", r.ID, ErrStale, r.Status))
-	case p.known.missed(r):
+	case p.known.isStale(r):
 		p.steps = append(p.steps, s)
 	case Past(s.Decision.Expires, p.now):
 		p.refuse(request, Expires, fmt.Errorf("the last day of rule %s is in the past; %w", r.ID, ErrExpired))

@@ -69,5 +69,5 @@ func (q *Queue) Status(id string) (status rules.Status, currentID string) {
 	return r.Status, r.ID
 }
 
-// Prepare makes the first decision as quick as the later ones.
+// Prepare loads in advance what the first decision would have to.
 func (q *Queue) Prepare() { q.snapshot.Prepare() }

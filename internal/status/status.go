@@ -113,6 +113,9 @@ func connection(a *agent.Agent, machine connect.Machine, ws *workspace.Workspace
 		state.Connected, state.Problem = true, "connected to a store that does not exist; if you moved it, connect again with --home"
 	default:
 		state.Connected = true
+		if problem := hook.ContextProblem(c.Context, c.Tier, ws.Scanner, ws.Now()); problem != "" {
+			state.Problem = "connected, but gets no context: " + problem
+		}
 	}
 	return state
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/sluice/sluice/redact"
 )
 
-// editor edits one line, with the keys of a shell. The ready-made one brings a
+// editor edits one line, with the keys of a shell. The Bubbles text input imports a
 // clipboard library that searches PATH whenever the binary starts.
 type editor struct {
 	field review.Field
@@ -30,7 +30,7 @@ func newEditor(field review.Field, text string, choices []string) *editor {
 
 func (e *editor) text() string { return e.before + e.after }
 
-// insert keeps enough of an overlong paste for it to be refused, never cut short.
+// insert cuts a paste far above the limit of a value, so that Check still refuses it.
 func (e *editor) insert(text string) {
 	if e.fresh {
 		e.before, e.after, e.fresh = "", "", false
@@ -38,7 +38,7 @@ func (e *editor) insert(text string) {
 	if room := 16*review.MaxChars - len(e.text()); len(text) > room {
 		text = strings.ToValidUTF8(text[:max(0, room)], "")
 	}
-	// A joiner is clean only after the letter that it shapes.
+	// Clean keeps a zero-width joiner only after a letter, so it needs the text before.
 	e.before = strings.NewReplacer("\n", " ", "\t", " ").Replace(redact.Clean(e.before + text))
 }
 

@@ -13,7 +13,7 @@ import (
 const (
 	// Below minSplit columns there is room for the evidence alone.
 	minSplit = 64
-	// chrome counts the heading and the two rules.
+	// chrome counts the heading and the two dividers.
 	chrome = 3
 	// maxEditorLines leaves most of a small screen to the evidence.
 	maxEditorLines = 5
@@ -24,7 +24,7 @@ func (s *Screen) View() tea.View {
 	footer, cursor := s.footer()
 	height := s.bodyHeight()
 	body, column := s.body(height)
-	lines := slices.Concat([]string{s.heading(), s.rule("┬", column)}, body, []string{s.rule("┴", column)}, footer)
+	lines := slices.Concat([]string{s.heading(), s.divider("┬", column)}, body, []string{s.divider("┴", column)}, footer)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(fit(line, s.width), " ")
 	}
@@ -64,7 +64,7 @@ func padded(lines []string, height int) []string {
 	return window
 }
 
-func (s *Screen) rule(junction string, column int) string {
+func (s *Screen) divider(junction string, column int) string {
 	if column == 0 {
 		junction = "─"
 	}
