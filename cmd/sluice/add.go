@@ -16,7 +16,7 @@ func (a *app) addCommand() *cobra.Command {
 		GroupID: groupDecide,
 		Short:   "Approve a rule of your own",
 		Long: `Add makes an approved rule, anchored to the checkout that you are in, whose
-repository is its scope. A rewording of a decided rule replaces it.
+repository is its scope. A rewording of an approved rule replaces it.
 
 With --from it is anchored to one of your stored turns instead. SESSION is a
 session's id, or a unique prefix. TURN is a number in the candidate's transcript,

@@ -209,7 +209,7 @@ func (a *app) decideReport(reviewer *review.Reviewer, outcomes []review.Outcome,
 	for _, o := range outcomes {
 		a.printf("%s\n", decideLine(o))
 		if o.Replaced != "" {
-			a.printf("  in place of the %s rule: %s\n", o.Was, oneLine(o.Replaced))
+			a.printf("  in place of: %s\n", oneLine(o.Replaced))
 		}
 		switch from := o.Decision.Origin; {
 		case !o.Decision.Adds():

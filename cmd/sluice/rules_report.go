@@ -65,14 +65,13 @@ func standing(r propose.Rule) string {
 	return text
 }
 
-// conflicts names a rule's opposites. A conflict is over once either side is turned down.
+// conflicts names the opposites that approving a rule would supersede.
 func conflicts(r propose.Rule, all []propose.Rule) []string {
-	stands := func(r propose.Rule) bool { return isWaiting(r) || r.Status == string(rules.Approved) }
 	var lines []string
 	for _, id := range r.Conflicts {
 		line := fmt.Sprintf("Conflicts with %.*s", shortID, id)
 		switch i := slices.IndexFunc(all, func(other propose.Rule) bool { return other.ID == id }); {
-		case !stands(r), i >= 0 && !stands(all[i]):
+		case i >= 0 && !isWaiting(all[i]) && all[i].Status != string(rules.Approved):
 			continue
 		case i >= 0 && all[i].Later:
 			line += ", which was said later"

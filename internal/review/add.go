@@ -1,8 +1,8 @@
 package review
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -59,27 +59,33 @@ func (d *Reviewer) add(ctx context.Context, typed Typed, locate func(p *plan, te
 		if err != nil {
 			return err
 		}
-		r, err := p.rules.Find(id)
-		isNew := errors.Is(err, rules.ErrNotFound)
-		if isNew {
-			r = rules.Rule{ID: id, Members: []string{id}, Scope: origin.Anchor.Repository, Status: rules.Pending}
-		}
-		p.add(0, r, Request{Action: rules.Approve, Typed: typed})
-		if isNew && len(p.steps) > 0 {
-			d := &p.steps[0].Decision
-			d.Observations, d.Members, d.Origin = r.Members, nil, &origin
+		req := Request{Action: rules.Approve, Typed: typed}
+		if r, err := p.rules.Find(id); err == nil {
+			p.add(0, r, req)
+		} else {
+			p.addNew(id, origin, req)
 		}
 		p.settleConflicts()
 		return p.invalid.orNil()
 	})
 }
 
-// joined returns the status and wording of the rule that an added one has become part of, if any.
-func (p *plan) joined(added rules.Rule) (rules.Status, string) {
-	for _, id := range added.Members {
-		if earlier, err := p.rules.Find(id); err == nil && !Waits(earlier.Status) {
-			return earlier.Status, earlier.Text
+// addNew plans the approval of a new rule. One that rewords an approved rule
+// replaces it, and keeps its subject and tier unless others were typed.
+func (p *plan) addNew(id string, origin rules.Origin, req Request) {
+	r := rules.Rule{ID: id, Members: []string{id}, Scope: origin.Anchor.Repository, Status: rules.Pending}
+	if p.add(0, r, req); len(p.steps) == 0 {
+		return
+	}
+	s := &p.steps[0]
+	d := &s.Decision
+	d.Observations, d.Members, d.Origin = r.Members, nil, &origin
+	joined, _ := p.preview().Find(id) // the decision makes the rule
+	for _, member := range joined.Members {
+		if earlier, err := p.rules.Find(member); err == nil && earlier.Status == rules.Approved {
+			s.Was, s.Replaced = earlier.Status, earlier.Text
+			d.About, d.Tier = cmp.Or(d.About, earlier.About), cmp.Or(d.Tier, earlier.Tier)
+			return
 		}
 	}
-	return rules.Pending, ""
 }

@@ -191,9 +191,6 @@ func (p *plan) record(ctx context.Context, tx *workspace.Tx) ([]Outcome, error) 
 		if r, err := after.Find(s.Rule.ID); err == nil {
 			s.Rule = r
 		}
-		if s.Decision.Adds() {
-			s.Was, s.Replaced = p.joined(s.Rule)
-		}
 		outcomes[i] = s.Outcome
 	}
 	return outcomes, nil

@@ -41,7 +41,7 @@ type Outcome struct {
 	Was  rules.Status
 	// Decision has no ID if the rule already stood so and nothing was written.
 	Decision rules.Decision
-	// Replaced is the wording of a decided rule that an added one restates.
+	// Replaced is the wording of an approved rule that an added one restates.
 	Replaced string
 	// UnknownScope marks a typed scope that no rule's evidence comes from.
 	UnknownScope bool
