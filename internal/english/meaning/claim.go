@@ -10,8 +10,10 @@ type claim struct {
 	mask uint64
 	// chooses marks "use X", places "X goes in Y", and keeps "keep X" or "run X".
 	chooses, places, keeps bool
-	// ordered marks "always X" or "you should X".
-	ordered bool
+	// plain marks what is surely an order: "always X", "X should Y" or "use X".
+	plain bool
+	// states marks a claim with "is", "should" or the like after its subject, so that its first word is no verb.
+	states bool
 	// withdrawn marks "forget what I said about X", which opposes any rule on X.
 	withdrawn bool
 }
@@ -23,6 +25,8 @@ type term struct {
 	setting bool
 	// predicate marks a word after "is" or "are".
 	predicate bool
+	// governs marks what may be the verb of a report, as in "X breaks the tests".
+	governs bool
 	// phase is -1 for what comes first, 1 for what comes after, else 0.
 	phase int8
 }

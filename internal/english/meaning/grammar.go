@@ -44,6 +44,9 @@ func (r role) opensClause() bool {
 	return r == negator || r == not || r == modal || r == choose || r == prefer || r == place || r == keep
 }
 
+// followsVerb says whether a word of this role can open a verb's object.
+func (r role) followsVerb() bool { return r == content || r == filler || r == pronoun }
+
 // roles names the roles in words/grammar.txt.
 var roles = map[string]role{
 	"filler": filler, "stop": stop, "and": and, "or": or, "negator": negator, "not": not, "instead": instead,

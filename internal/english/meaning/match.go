@@ -84,6 +84,7 @@ func (m *match) byStance() Relation {
 	case (againstA == againstB) == (m.order >= 0):
 		// Telling terms count twice.
 		if !x.refused && !y.refused && !x.appraises && !y.appraises && !x.treats(m.a, m.b) && !y.treats(m.b, m.a) &&
+			(m.shared >= 3*plainWeight || !m.a.acts(m.b) && !m.b.acts(m.a)) &&
 			x.total()+y.total()+x.weight+y.weight <= 3*m.shared-namedWeight {
 			return Same
 		}

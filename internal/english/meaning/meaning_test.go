@@ -80,6 +80,8 @@ func TestForms(t *testing.T) {
 		{"a shared verb", "never remove it", "don't remove those lines", Different},
 		{"nothing said", "never do that", "don't do it", Different},
 		{"a short flag", "commit with `-s`", "commit", Different},
+		{"a ban with a bad word", "add banner comments", "dont add useless banner comments", Opposite},
+		{"a verb that is also a noun", "send emails from staging", "block emails from staging", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {
 		if got := Relate(test.a, test.b); got != test.want {

@@ -42,17 +42,23 @@ func (p *parser) parse(tokens []token) []claim {
 			p.end()
 		case p.skipping:
 		case t.weight > 0:
-			p.add(t.word)
+			p.add(t.word, t.inflected && i+1 < len(tokens) && tokens[i+1].role.followsVerb())
 		case t.quoted:
+		case t.role == modal && p.said() && (t.stem == "only" || t.stem == "just"):
+			// After a subject these give no order: "retries only hide outages".
+		case t.role == disapproval && t.stem != "wrong" && i+1 < len(tokens) && tokens[i+1].weight > 0 && p.refuses():
+			// "No ugly hacks" is one ban, not two.
 		case t.role == withdraw:
 			p.withdrawn = true
 		default:
+			// "Running X takes an hour" is no order to run it.
+			p.plain = p.plain || t.role.opensClause() && (t.role == modal || !t.inflected)
 			p.connect(t.role, tokens[i+1:])
 		}
 	}
 	p.end()
 	if len(p.claims) == 0 && len(p.lead) > 0 {
-		p.terms, p.lead = p.lead, nil
+		p.terms, p.lead, p.states = p.lead, nil, true
 		p.end()
 	}
 	return p.claims
@@ -74,7 +80,7 @@ func (p *parser) continues(rest []token) bool {
 	return false
 }
 
-func (p *parser) add(w *word) {
+func (p *parser) add(w *word, governs bool) {
 	switch {
 	case p.find(w) >= 0:
 	case len(p.terms) == maxTerms:
@@ -83,8 +89,13 @@ func (p *parser) add(w *word) {
 		if p.terms == nil {
 			p.terms = make([]term, 0, 6)
 		}
-		p.terms = append(p.terms, term{w, p.inSetting, p.inPredicate && !p.inSetting, p.nextPhase})
+		p.terms = append(p.terms, term{w, p.inSetting, p.inPredicate && !p.inSetting, governs, p.nextPhase})
 	}
+}
+
+// refuses reports whether the clause so far bans or removes what follows.
+func (p *parser) refuses() bool {
+	return p.against || slices.ContainsFunc(p.terms, func(t term) bool { return t.role == reverser })
 }
 
 func (p *parser) said() bool {
@@ -121,6 +132,7 @@ func (p *parser) connect(role role, rest []token) {
 	case pronoun:
 		p.refers = p.refers || !p.said()
 	case copula:
+		p.states = p.states || p.said()
 		p.inPredicate, p.inSetting = p.said() && !p.opensWithSetting, p.inSetting && p.opensWithSetting
 	case last:
 		if len(rest) == 0 || rest[0].weight == 0 {
@@ -140,7 +152,7 @@ func (p *parser) verb(role role) {
 	p.chooses = p.chooses || role == choose || role == prefer
 	p.prefers = p.prefers || role == prefer
 	p.places = p.places || role == place
-	p.ordered = p.ordered || role == modal && !p.said()
+	p.states = p.states || role.opensClause() && p.said()
 	p.keeps = p.keeps || role == keep
 	if role == replace && !p.against {
 		p.replaces = true

@@ -45,7 +45,7 @@ func (c *claim) less(other *claim, rival *word) remainder {
 			r.slight += slightWeight
 		default:
 			r.weight += t.weight
-			r.known, r.appraises = r.known || t.known, r.appraises || c.mayCondemn(i)
+			r.known, r.appraises = r.known || t.known, r.appraises || c.mayCondemn(i, other)
 			subject = subject || !t.setting
 			if t.setting {
 				r.setting += t.weight
@@ -55,6 +55,17 @@ func (c *claim) less(other *claim, rival *word) remainder {
 	}
 	r.aside = subject && !sharedSubject
 	return r
+}
+
+// acts says whether c opens with a verb of its own whose object other asks for.
+// The verb may undo that, as in "expand abbreviations" beside "use abbreviations".
+func (c *claim) acts(other *claim) bool {
+	if c.against || c.states || c.chooses || c.keeps || c.places || len(c.terms) < 2 {
+		return false
+	}
+	verb, object := c.terms[0], c.terms[1]
+	return verb.weight > slightWeight && verb.weight < namedWeight && !verb.setting && verb.role != reverser && other.find(verb.word) < 0 && !other.implies(verb.word) &&
+		!object.setting && object.weight < namedWeight && other.find(object.word) >= 0
 }
 
 // treats says whether c tells what to do with a thing, and where, while other
@@ -100,8 +111,10 @@ func (c *claim) implies(w *word) bool {
 }
 
 // mayCondemn reports whether term i could turn the claim against its subject in
-// words that no list has: it follows "is", or ends a claim that gives no plain order.
-func (c *claim) mayCondemn(i int) bool {
-	t := c.terms[i]
-	return !c.against && (t.predicate || i == len(c.terms)-1 && !t.known && !c.chooses && !c.keeps && !c.places && !c.ordered)
+// words that no list has: it follows "is", is the verb of a report, or ends a
+// claim that gives no plain order.
+func (c *claim) mayCondemn(i int, other *claim) bool {
+	t, last := c.terms[i], len(c.terms)-1
+	ends := !t.known && (i == last || i == last-1 && other.find(c.terms[last].word) < 0)
+	return !c.against && (t.predicate || !c.plain && !c.states && i > 0 && (t.governs || ends))
 }

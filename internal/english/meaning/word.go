@@ -40,6 +40,8 @@ type token struct {
 	*word
 	// quoted words are mentioned, not used: they negate and connect nothing.
 	quoted bool
+	// inflected marks what was typed with "-s" or "-ing".
+	inflected bool
 }
 
 // tokens appends the words and marks of text to into. Quoted says that text is the inside of a span.
@@ -53,16 +55,16 @@ func (r *Reader) tokens(into []token, text string, quoted bool) []token {
 		switch rest := text[t.End:]; {
 		case t.Start < asideEnd, t.Text == ":" && !strings.HasPrefix(rest, " "):
 		case t.Kind == english.Word && strings.HasPrefix(rest, "__") && r.lookUp(t.Text).role == content:
-			into = append(into, token{r.lookUp(t.Text + "__"), quoted})
+			into = append(into, token{word: r.lookUp(t.Text + "__"), quoted: quoted})
 		case len(t.Text) == len("-s") && t.Text[0] == '-' && isLetters(t.Text[1:]):
-			into = append(into, token{r.lookUp(t.Text), quoted})
+			into = append(into, token{word: r.lookUp(t.Text), quoted: quoted})
 		case t.Kind <= english.Number:
 			for part := range english.Parts(t.Text) {
-				into = append(into, token{r.lookUp(part), quoted})
+				into = append(into, token{r.lookUp(part), quoted, isInflected(part)})
 			}
 		case quoted:
 		case t.Kind == english.Code && isLetters(t.Text) && t.Text != "" && r.lookUp(t.Text).weight == 0:
-			into = append(into, token{r.stemmed(t.Text + "_keyword"), true})
+			into = append(into, token{word: r.stemmed(t.Text + "_keyword"), quoted: true})
 		case t.Kind <= english.Mask:
 			// A sentence that is all one quotation still negates and connects.
 			start := len(into)
@@ -79,6 +81,10 @@ func (r *Reader) tokens(into []token, text string, quoted bool) []token {
 		}
 	}
 	return into
+}
+
+func isInflected(form string) bool {
+	return strings.HasSuffix(form, "ing") || strings.HasSuffix(form, "s") && !strings.HasSuffix(form, "ss")
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -143,7 +149,7 @@ func rewrite(into, tokens []token) []token {
 			if startsWith(tokens, p.from) {
 				into, n = into[:len(into)-1], len(p.from)
 				for _, w := range p.to {
-					into = append(into, token{w, t.quoted})
+					into = append(into, token{w, t.quoted, tokens[n-1].inflected})
 				}
 				break
 			}
