@@ -41,7 +41,7 @@ func bindings() []binding {
 		{[]string{"end", "G"}, "", "", func(s *Screen) { s.move(len(s.rows) - 1) }},
 		{[]string{"space", "pgdown", "ctrl+d"}, "space b", "scroll the evidence", func(s *Screen) { s.scroll(1) }},
 		{[]string{"b", "pgup", "ctrl+u"}, "", "", func(s *Screen) { s.scroll(-1) }},
-		{[]string{"?"}, "?", "show this help", func(s *Screen) { s.helping = true }},
+		{[]string{"?"}, "?", "show this help", func(s *Screen) { s.helping, s.helpTop = true, 0 }},
 	}
 }
 
@@ -55,7 +55,8 @@ func (s *Screen) press(msg tea.KeyPressMsg) tea.Cmd {
 		s.pressInEditor(msg)
 	case s.helping:
 		// The rule is hidden, so this key must not decide on it.
-		s.helping = false
+		s.helpTop += s.bodyHeight()
+		s.helping = s.helpTop < len(help(s.width))
 	case key == "q" && !warned && slices.ContainsFunc(s.rows, func(r row) bool { return len(r.draft) > 0 }):
 		s.leaving = true
 		s.notice = notice{"An edit (*) is saved only with a decision. Press q again to drop it and quit.", yellow}
@@ -63,6 +64,8 @@ func (s *Screen) press(msg tea.KeyPressMsg) tea.Cmd {
 		return tea.Quit
 	case key == "esc":
 		s.merging = ""
+	case s.merging != "" && slices.Contains([]string{"a", "r", "d", "u"}, key):
+		s.notice = notice{"Finish or cancel the merge first.", yellow}
 	case key == "enter":
 		s.notice = notice{"Enter decides nothing. Press a to approve or r to reject.", normal}
 	case msg.IsRepeat && (key == "a" || key == "r" || key == "d" || key == "m"):

@@ -37,10 +37,10 @@ type Screen struct {
 	done []decided
 
 	width, height int
-	// listTop and detailTop are the first lines that the two panes show.
-	listTop, detailTop int
-	editor             *editor
-	helping            bool
+	// listTop, detailTop and helpTop are the first lines that the panes show.
+	listTop, detailTop, helpTop int
+	editor                      *editor
+	helping                     bool
 	// leaving is set by a q that would lose an edit.
 	leaving bool
 	notice  notice

@@ -101,6 +101,18 @@ func TestEachKeyIsSavedAtOnceAndUndone(t *testing.T) {
 	s.shows("nothing to undo", "rule 2 of 4")
 }
 
+func TestNoKeyDecidesDuringHelpOrAMerge(t *testing.T) {
+	s := open(t, reviewtest.New(t, pnpm, docs))
+	s.screen.Update(tea.WindowSizeMsg{Width: 80, Height: 16})
+	s.press("?")
+	s.shows("approve the rule", "any key shows more")
+	s.press("a")
+	s.shows("q quits", "any key goes back")
+	s.press("amja")
+	s.shows("cancel the merge first")
+	s.Want(0, nil)
+}
+
 func TestEditsWaitForAnApproval(t *testing.T) {
 	s := open(t, reviewtest.New(t, pnpm))
 	s.press("e quit\x1b" + "e\x17bun👩‍💻é.←\b\b\r" + "c\t\r" + "x7d\r" + "tquality bar\r")

@@ -45,7 +45,8 @@ func (s *Screen) bodyHeight() int {
 func (s *Screen) body(height int) (lines []string, column int) {
 	switch {
 	case s.helping:
-		return padded(help(s.width), height), 0
+		lines = help(s.width)
+		return padded(lines[min(s.helpTop, len(lines)):], height), 0
 	case s.width < minSplit:
 		return s.detailPane(s.width, height), 0
 	}
@@ -86,6 +87,8 @@ func (s *Screen) footer() ([]string, *tea.Cursor) {
 		p.add(s.notice.style, "", s.notice.text)
 		keys := "a approve  r reject  s skip  e edit  m merge  u undo  ↑↓ move  ? help  q quit"
 		switch {
+		case s.helping && s.helpTop+s.height-chrome-len(p.lines)-1 < len(help(s.width)):
+			keys = "any key shows more"
 		case s.helping:
 			keys = "any key goes back"
 		case s.merging != "":
