@@ -147,11 +147,13 @@ func (pt *part) add(it *item) {
 		const reach = 128
 		cut := len(t.Text)
 		pt.cuts = append(pt.cuts, strings.Clone(it.text[max(0, cut-reach):min(len(it.text), cut+reach)]))
+		if pt.overflow == nil {
+			pt.overflow = map[string]string{}
+		}
 		if it.kind == ingest.User {
-			if pt.overflow == nil {
-				pt.overflow = map[string]string{}
-			}
 			pt.overflow[t.ID] = proseAfter(it.text, cut)
+		} else {
+			pt.overflow[t.ID] = strings.Clone(endOf(it.text[cut:], maxReplyEnd))
 		}
 	}
 	pt.turns = append(pt.turns, t)

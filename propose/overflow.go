@@ -2,13 +2,14 @@ package propose
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/observe"
 	"github.com/sluice/sluice/internal/store"
 )
 
-// maxOverflow bounds what is stored of one turn beyond its candidate, in bytes.
-const maxOverflow = 16 << 10
+// These bound, in bytes, what is stored beyond a candidate: of a person's turn, and of a reply.
+const maxOverflow, maxReplyEnd = 16 << 10, 400
 
 // paragraphBreak opens overflow that does not continue the candidate's text.
 const paragraphBreak = "\n\n"
@@ -34,24 +35,30 @@ func proseAfter(text string, from int) string {
 			out.WriteString(paragraphBreak + line)
 		}
 	}
-	prose := out.String()
-	if len(prose) <= maxOverflow {
-		return prose
+	return endOf(out.String(), maxOverflow)
+}
+
+// endOf returns text, or as many of its last words as fit the limit.
+func endOf(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
 	// A mask holds no space, so none is cut in half.
-	last := prose[len(prose)-maxOverflow:]
-	if i := strings.IndexAny(last, " \n"); i >= 0 {
-		return paragraphBreak + last[i+1:]
+	last := text[len(text)-limit:]
+	if i := strings.IndexAny(last, " \n。"); i >= 0 {
+		_, size := utf8.DecodeRuneInString(last[i:])
+		return paragraphBreak + last[i+size:]
 	}
 	return ""
 }
 
-// overflowOf returns what the store lacks of a person's turn, given as it is or will be stored.
+// overflowOf returns what the store lacks of a person's turn, or of the end of a reply
+// that they answered. The turn is given as it is or will be stored.
 func (pt *part) overflowOf(i int, stored *store.Turn) string {
 	read := pt.turns[i]
 	rest := pt.overflow[read.ID]
 	switch {
-	case read.Role != store.User:
+	case read.Role != store.User && (stored.Number == 0 || i+1 == len(pt.turns) || pt.turns[i+1].Role != store.User):
 		return ""
 	case stored.Number == 0:
 		return strings.TrimSpace(proseAfter(read.Text, 0) + rest)

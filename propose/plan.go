@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -88,12 +89,33 @@ func (p *planner) session(s *session) (j job, err error) {
 		p.addUnanchored(u)
 	}
 
+	listed, err := p.candidates(s, &j)
+	if err != nil {
+		return j, err
+	}
+	if !listed && s.Blocked == nil {
+		skipped.Reason = cmp.Or(skip, CopiedSession)
+		p.report.Skipped = append(p.report.Skipped, skipped)
+	}
+	if s.cached || skip == Unreadable || skip == NotALog {
+		return j, nil
+	}
+	// A log that was rewound to nothing still has observations to retract.
+	if s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
+		j.observations = p.observations(s)
+	}
+	j.withdrawal = p.withdrawal(s)
+	return j, nil
+}
+
+// candidates adds a session's parts to the report and to its job, and says whether any had a turn of its own.
+func (p *planner) candidates(s *session, j *job) (listed bool, err error) {
 	dropped, first := s.Dropped, len(p.report.Candidates)
 	for _, pt := range s.Parts {
 		entry, fresh, overflow := p.candidate(s, pt)
 		if len(overflow.Turns) > 0 {
 			if err := p.scanOverflow(&overflow); err != nil {
-				return j, err
+				return false, err
 			}
 			j.overflow = append(j.overflow, overflow)
 		}
@@ -113,27 +135,15 @@ func (p *planner) session(s *session) (j job, err error) {
 		p.report.Candidates = append(p.report.Candidates, entry)
 	}
 	p.dropped.add(dropped)
-	switch {
-	case len(p.report.Candidates) > first:
-		p.report.Candidates[first].Dropped = dropped.reported(p.ContextKit)
-		if len(j.candidates) > 0 && j.candidates[0].entry == first {
-			j.candidates[0].Dropped = dropped
-		}
-	case s.Blocked == nil:
-		if skip == "" {
-			skipped.Reason = CopiedSession
-		}
-		p.report.Skipped = append(p.report.Skipped, skipped)
+	if len(p.report.Candidates) == first {
+		return false, nil
 	}
-	if s.cached || skip == Unreadable || skip == NotALog {
-		return j, nil
+	// The first candidate carries the whole session's counts.
+	p.report.Candidates[first].Dropped = dropped.reported(p.ContextKit)
+	if len(j.candidates) > 0 && j.candidates[0].entry == first {
+		j.candidates[0].Dropped = dropped
 	}
-	// A log that was rewound to nothing still has observations to retract.
-	if s.Blocked == nil && (skip == "" || s.Grouped && (skip == NoTurns || skip == HeadlessRun)) {
-		j.observations = p.observations(s)
-	}
-	j.withdrawal = p.withdrawal(s)
-	return j, nil
+	return true, nil
 }
 
 func (p *planner) addUnanchored(u Unanchored) {

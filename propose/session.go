@@ -63,7 +63,7 @@ type part struct {
 	// turns matches Turns, unless the session is cached.
 	turns        []store.Turn
 	observations []observe.Observation
-	// overflow holds, by turn, the person's prose that was cut.
+	// overflow holds, by turn, the person's prose that was cut, or the end of a cut reply.
 	overflow map[string]string
 	// cuts holds the text around each cut, where a value could lie half stored.
 	cuts []string

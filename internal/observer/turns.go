@@ -141,7 +141,7 @@ func (r *run) prepare(session workspace.Session, chosen map[string]bool) ([]*tur
 			turns, texts = append(turns, t), append(texts, &t.text, &t.after)
 		}
 		if reply = ""; stored.Role == store.Assistant && r.scope.allowsRepository(stored.Anchor.Repository) {
-			reply = stored.Text
+			reply = stored.Whole()
 		}
 	}
 	if err := r.ws.TurnScanner.Mask(texts...); err != nil {

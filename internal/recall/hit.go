@@ -28,7 +28,7 @@ type Hit struct {
 func turnHit(t workspace.Turn) Hit {
 	return Hit{
 		Kind: Turn, Role: t.Role, Agent: t.Candidate.Agent, Unverified: t.Role == store.User && !t.Candidate.Verified,
-		Truncated: (t.Truncated || t.Number == 0) && t.Overflow == "",
+		Truncated: (t.Truncated || t.Number == 0) && (t.Overflow == "" || t.Role != store.User),
 		Record: Record{
 			ID: t.ID, Project: t.Anchor.Repository, Text: t.Whole(), Time: t.Time,
 			Anchor: *t.Anchor, SessionID: t.Candidate.SessionID, TurnID: t.ID,

@@ -40,7 +40,7 @@ func (q *Queue) Context(quote Quote) (Context, error) {
 	}
 	turn, reply, shorten := turns[i].Whole(), "", plain.End
 	if i > 0 && turns[i-1].Role == store.Assistant {
-		if reply = turns[i-1].Text; turns[i-1].Truncated {
+		if reply = turns[i-1].Whole(); turns[i-1].Truncated && turns[i-1].Overflow == "" {
 			shorten = plain.Start
 		}
 	}

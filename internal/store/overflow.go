@@ -4,7 +4,8 @@ import "fmt"
 
 const overflowSchema = "sluice/overflow-v1"
 
-// Overflow holds the person's prose that a candidate's caps cut from one session's turns.
+// Overflow holds what a candidate's caps cut from one session's turns: the person's
+// prose, and the end of each reply that they answered.
 type Overflow struct {
 	// Name is the file's name within the store.
 	Name       string         `yaml:"-"`

@@ -12,7 +12,7 @@ type Turn struct {
 	*store.Turn
 	// Candidate is the file that holds the turn, and names its session and agent.
 	Candidate *store.Candidate
-	// Overflow is the person's prose that the candidate's caps cut.
+	// Overflow is what the candidate's caps cut: the person's prose, or a reply's end.
 	Overflow string
 }
 
