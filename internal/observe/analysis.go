@@ -216,7 +216,7 @@ func namesOnePlace(t token) bool {
 func reportsFailure(c *clause) bool {
 	next := c.at(c.verb + 1)
 	return c.isIn(orderMood) && c.verb == c.main && c.at(c.verb).is(processWord) &&
-		(strings.HasPrefix(next.text, "fail") || c.at(c.verb+2).text == "failed" || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
+		(strings.HasPrefix(next.text, "fail") || strings.HasPrefix(next.text, "succe") || c.at(c.verb+2).text == "failed" || next.is(pastForm) && c.at(c.verb+2).is(functionWord|pauseForm))
 }
 
 // isPolite reports whether a sentence opens as "could you" does, and so asks for an action.

@@ -85,6 +85,7 @@ func clarity(o *observe.Observation) float64 {
 		{contrasts, 1.05},
 		{personal, 0.9},
 		{points, 0.8},
+		{o.Weak && leans(lower), 0.6},
 		{o.Weak, 0.6},
 		{o.Cue == reminderCue || o.Cue == suggestionCue, 0},
 		{o.Cue == observe.DeclaredCue, 1.3},
@@ -106,6 +107,14 @@ func clarity(o *observe.Observation) float64 {
 	}
 	const comfortable = 14 // words
 	return score / (1 + float64(max(0, words-comfortable))/30)
+}
+
+// leans is true of a quote in lower case that opens as "use that" or "it should" does, before it has named anything.
+func leans(quote string) bool {
+	first, rest, _ := strings.Cut(quote, " ")
+	second, _, _ := strings.Cut(rest, " ")
+	pointers := []string{"this", "that", "these", "those"}
+	return first == "it" || slices.Contains(pointers, first) || first != "ensure" && slices.Contains(pointers, second)
 }
 
 // disagree finds a slip such as "a tests" or "a issue".

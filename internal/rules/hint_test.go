@@ -71,3 +71,8 @@ func TestALongHistoryNeedsMoreEvidence(t *testing.T) {
 func TestWordingAvoidsASlip(t *testing.T) {
 	equal(t, "queue", queue(history("add a tests", "add a tests", "add tests for the parser")), "3 Add tests for the parser")
 }
+
+func TestWordingDoesNotLeanOnTheConversation(t *testing.T) {
+	in := history("append that to the release ledger", "append that to the release ledger", "append the totals to the release ledger")
+	equal(t, "queue", queue(in), "3 Append the totals to the release ledger")
+}

@@ -103,6 +103,7 @@ func TestWhatRecursWithoutBeingARule(t *testing.T) {
 		"an Arabic mark":     "always use pnpm؟",
 		"a Spanish question": "¿always use pnpm.",
 		"a report":           "build failed on the runner",
+		"a success":          "build successful on the runner",
 		"a compiler":         "src/a.cs(3,%d): warning CA1822: Do not declare visible instance fields",
 		"a bare diagnostic":  "error[E0382]: use of moved value, always clone buffers",
 		"a linter":           "  12:%d  error  Do not use a plain object as a type  no-restricted-types",

@@ -51,7 +51,7 @@ func (g *group) statedRule(trustModel bool) *Rule {
 
 // wordingOf returns the rule's text, given its clearest member, and whether the words are the person's own.
 func (g *group) wordingOf(best *member) (text string, own bool) {
-	if best.source == fromTurn && len(g.clusters) > 0 && g.clusters[0].remedy != "" {
+	if best.source == fromTurn && best.points < maxPoints && len(g.clusters) > 0 && g.clusters[0].remedy != "" {
 		return g.clusters[0].remedy, false
 	}
 	if !best.isHint() {

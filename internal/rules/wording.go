@@ -20,14 +20,16 @@ var padding = sync.OnceValues(func() (before, after *regexp.Regexp) {
 func tidy(quote string) string {
 	text := oneLine(quote)
 	before, after := padding()
-	tidied := text[len(before.FindString(text)):]
-	tidied = withoutSubject(tidied)
+	tidied := withoutSubject(text[len(before.FindString(text)):])
 	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszulohEZSULOH", rune(end[len(end)-1])) {
 		tidied = after.ReplaceAllString(tidied, "")
 	}
 	// "Say please" and "never say thanks" need their last word.
 	if len(strings.Fields(tidied)) < 2 || strings.HasSuffix(tidied, "say") || strings.HasSuffix(tidied, "saying") {
 		return text
+	}
+	if strings.ContainsAny(tidied, "`\"") {
+		return tidied
 	}
 	return strings.TrimSpace(apostrophes.Replace(" " + tidied))
 }
@@ -37,7 +39,7 @@ var apostrophes = strings.NewReplacer(" dont ", " don't ", " Dont ", " Don't ", 
 // withoutSubject makes an order of "we need to sign tags" or "let's sign tags".
 func withoutSubject(text string) string {
 	for _, opening := range [...]string{
-		"let's ", "let’s ", "lets ", "we need to ", "we also need to ", "we should also ", "you need to ", "you should also ", "you should ",
+		"let's ", "let’s ", "lets ", "we need to ", "we also need to ", "we should also ", "we should ", "you need to ", "you should also ", "you should ",
 		"make sure you ", "ensure you ",
 	} {
 		if len(text) > len(opening) && strings.EqualFold(text[:len(opening)], opening) && observe.OpensWithVerb(text[len(opening):]) {
