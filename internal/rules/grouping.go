@@ -84,6 +84,7 @@ func (c *corpus) groupings() []*grouping {
 		if cl.Role < observe.Suggests {
 			continue
 		}
+		copies := cl.copies()
 		for words, against := range cl.cores() {
 			u := byCore[words]
 			if u == nil {
@@ -94,14 +95,15 @@ func (c *corpus) groupings() []*grouping {
 			if against {
 				side = 1
 			}
-			u.sides[side], u.ordered[side] = append(u.sides[side], cl), u.ordered[side]+cl.copies()
+			u.sides[side], u.ordered[side] = append(u.sides[side], cl), u.ordered[side]+copies
 		}
 	}
 	for i := range c.clauses {
 		if cl := &c.clauses[i]; cl.Role < observe.Suggests {
+			copies := cl.copies()
 			for words := range cl.cores() {
 				if u := byCore[words]; u != nil {
-					u.others += cl.copies()
+					u.others += copies
 				}
 			}
 		}
@@ -174,7 +176,9 @@ func (s *scorer) score(c *grouping) {
 			kept = append(kept, cl)
 		}
 	}
-	c.clauses, c.score = kept, 0
+	if c.clauses, c.score = kept, 0; len(kept) == 0 {
+		return
+	}
 	sessions := s.measureFit(c)
 	if sessions > 1 && (slices.ContainsFunc(kept, (*clause).canWord) || sessions >= faultSessions && c.remedy() != "") {
 		c.score = s.weighSessions(c) * c.share * math.Sqrt(c.share) * c.coreFactor() * c.toneFactor() * lengthFactor(len(s.best))
@@ -196,7 +200,7 @@ func (c *clause) canWord() bool {
 
 // remedy is the rule against the common fault that the clauses are about, if any.
 func (c *grouping) remedy() string {
-	if !c.core.isPractice() || len(c.clauses) == 0 {
+	if !c.core.isPractice() {
 		return ""
 	}
 	return c.clauses[0].Remedy()
