@@ -51,6 +51,9 @@ type clause struct {
 	text *text
 	// terms are the numbers of the Keywords.
 	terms []int32
+	// copies and the first byte are kept here since loops over many clauses read them.
+	copies  int
+	initial byte
 }
 
 func (c *clause) quote() string { return c.text.turns[0].Text[c.Start:c.End] }
@@ -192,7 +195,7 @@ func (c *corpus) indexClauses() {
 	terms := make([]int32, 0, keywords)
 	for _, t := range c.texts {
 		for i := 0; i < len(t.Clauses) && !t.boilerplate; i++ {
-			c.clauses = append(c.clauses, clause{Clause: &t.Clauses[i], text: t})
+			c.clauses = append(c.clauses, clause{Clause: &t.Clauses[i], text: t, copies: t.copies(), initial: t.turns[0].Text[t.Clauses[i].Start]})
 			added, start := &c.clauses[len(c.clauses)-1], len(terms)
 			for _, k := range added.Keywords {
 				term, known := c.terms[k.Word()]

@@ -84,7 +84,6 @@ func (c *corpus) groupings() []*grouping {
 		if cl.Role < observe.Suggests {
 			continue
 		}
-		copies := cl.copies()
 		for words, against := range cl.cores() {
 			u := byCore[words]
 			if u == nil {
@@ -95,15 +94,14 @@ func (c *corpus) groupings() []*grouping {
 			if against {
 				side = 1
 			}
-			u.sides[side], u.ordered[side] = append(u.sides[side], cl), u.ordered[side]+copies
+			u.sides[side], u.ordered[side] = append(u.sides[side], cl), u.ordered[side]+cl.copies
 		}
 	}
 	for i := range c.clauses {
 		if cl := &c.clauses[i]; cl.Role < observe.Suggests {
-			copies := cl.copies()
 			for words := range cl.cores() {
 				if u := byCore[words]; u != nil {
-					u.others += copies
+					u.others += cl.copies
 				}
 			}
 		}
@@ -111,7 +109,7 @@ func (c *corpus) groupings() []*grouping {
 	var all []*grouping
 	for words, u := range byCore {
 		for side, clauses := range u.sides {
-			if len(clauses) > 1 || len(clauses) == 1 && clauses[0].copies() > 1 {
+			if len(clauses) > 1 || len(clauses) == 1 && clauses[0].copies > 1 {
 				share := float64(u.ordered[side]) / float64(u.ordered[0]+u.ordered[1]+u.others+1)
 				all = append(all, &grouping{core: words, against: side == 1, clauses: clauses, share: share})
 			}
@@ -121,11 +119,11 @@ func (c *corpus) groupings() []*grouping {
 }
 
 // copies is the number of sessions whose use of this exact text is weighed.
-func (c *clause) copies() int {
-	if c.text.Template != "" {
+func (t *text) copies() int {
+	if t.Template != "" {
 		return 1
 	}
-	return min(len(c.text.firsts), maxCopies)
+	return min(len(t.firsts), maxCopies)
 }
 
 // scorer holds the scratch space for scoring groupings.
@@ -141,7 +139,7 @@ type scorer struct {
 func (s *scorer) measureFit(c *grouping) (sessions int) {
 	latest := int32(0)
 	for _, cl := range c.clauses {
-		session, n := cl.text.sessions[0]+1, cl.copies()
+		session, n := cl.text.sessions[0]+1, cl.copies
 		if sessions += n - 1; session != latest {
 			sessions, latest = sessions+1, session
 		}
@@ -239,7 +237,7 @@ func (s *scorer) weighSessions(c *grouping) float64 {
 		weight := float64(c.fit[i] * (baseWeight + float64(pointWeight*float64(points))))
 		weight = float64(weight * min(1, c.fit[i]/good))
 		plain = plain || cl.Points >= plainPoints
-		for copied, session := range cl.text.sessions[:cl.copies()] {
+		for copied, session := range cl.text.sessions[:cl.copies] {
 			if copied == 1 {
 				weight = float64(weight * copyFactor)
 			}
@@ -252,7 +250,7 @@ func (s *scorer) weighSessions(c *grouping) float64 {
 		}
 	}
 	for _, cl := range c.clauses {
-		for _, session := range cl.text.sessions[:cl.copies()] {
+		for _, session := range cl.text.sessions[:cl.copies] {
 			s.best[session] = 0
 		}
 	}

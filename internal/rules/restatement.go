@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sluice/sluice/internal/english/meaning"
 	"github.com/sluice/sluice/internal/observe"
@@ -106,8 +107,11 @@ func (c *clause) sidesWith(q *query) bool {
 // repeats reports whether the rule's very words start at the clause, and take in all of it.
 func (c *clause) repeats(rule string) bool {
 	rule = strings.TrimRight(rule, ".! ")
+	if c.End-c.Start > len(rule) || rule != "" && c.initial|0x20 != rule[0]|0x20 && rule[0] < utf8.RuneSelf {
+		return false
+	}
 	rest := c.text.turns[0].Text[c.Start:]
-	return c.End-c.Start <= len(rule) && len(rule) <= len(rest) && strings.EqualFold(rest[:len(rule)], rule)
+	return len(rule) <= len(rest) && strings.EqualFold(rest[:len(rule)], rule)
 }
 
 // rewords reports whether the clause is an instruction that means what the rule does.
