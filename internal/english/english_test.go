@@ -32,6 +32,7 @@ func TestScanner(t *testing.T) {
 		"is `a b` 'ok' in C++?":                "W:is C:a b Q:ok W:in N:c++ ?:?",
 		"set parseAll to 80ms\nnow":            "W:set N:parseall W:to #:80ms S:\n W:now",
 		`key [redacted:token] "it's open`:      "W:key M:redacted:token Q:it's open",
+		"see: https://example.com/a now":       "W:see P:: N:https://example.com/a W:now",
 		"a newer lever is done":                "W:a W:newer W:lever W:is W:done",
 	} {
 		var got []string

@@ -168,7 +168,8 @@ func (s *Scanner) wordRune(start int) Kind {
 		return Word
 	case foldRune(r) == '\'' && at > start && s.text[at-1]|0x20 == 'n' && startsWithWord(s.text[s.pos:], 't'):
 		return Word // "don;t", with a neighbouring key for the apostrophe.
-	case at == start, r == '/', strings.ContainsRune("._:@=\\", r) && s.wordFollows(), r == '+' || r == '#' && !s.wordFollows():
+	case at == start, r == '/', strings.ContainsRune("._:@=\\", r) && s.wordFollows(), r == ':' && strings.HasPrefix(s.text[s.pos:], "//"),
+		r == '+' || r == '#' && !s.wordFollows():
 		return Name
 	}
 	s.pos = at

@@ -76,3 +76,7 @@ func TestWordingDoesNotLeanOnTheConversation(t *testing.T) {
 	in := history("append that to the release ledger", "append that to the release ledger", "append the totals to the release ledger")
 	equal(t, "queue", queue(in), "3 Append the totals to the release ledger")
 }
+
+func TestWordingEndsOnNoConjunction(t *testing.T) {
+	equal(t, "text", tidy("check that the tags were signed if"), "check that the tags were signed")
+}

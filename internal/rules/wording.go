@@ -13,7 +13,7 @@ var padding = sync.OnceValues(func() (before, after *regexp.Regexp) {
 	const reminder = `((do ?n[o'’]?t|never) forget|remember|make sure|be sure) to`
 	return regexp.MustCompile(`(?i)^((and|also|but|so|then|oh|ok|okay|btw|please|pls|plz|kindly|(can|could|would) you|go ahead and|` +
 			`i (want|need|would like|['’]d like) you to|` + reminder + `)[,:]? +)+`),
-		regexp.MustCompile(`(?i)(,? +(please|pls|plz|thanks|thank you|as well|too|for me|though))+[.!]*$`)
+		regexp.MustCompile(`(?i)(,? +(please|pls|plz|thanks|thank you|as well|too|for me|though|if|and|but))+[.!]*$`)
 })
 
 // tidy words a quote as a rule: on one line, and without "and", "please" or "don't forget to".
@@ -21,7 +21,7 @@ func tidy(quote string) string {
 	text := oneLine(quote)
 	before, after := padding()
 	tidied := withoutSubject(text[len(before.FindString(text)):])
-	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszulohEZSULOH", rune(end[len(end)-1])) {
+	if end := strings.TrimRight(tidied, ".!"); end != "" && strings.ContainsRune("eszulohfdtEZSULOHFDT", rune(end[len(end)-1])) {
 		tidied = after.ReplaceAllString(tidied, "")
 	}
 	// "Say please" and "never say thanks" need their last word.

@@ -36,6 +36,7 @@ func relate(s, t *Sentence, i, j int) link {
 		return link{}
 	}
 	m.x, m.y = a.less(b, rival.a.word), b.less(a, rival.b.word)
+	direct := m.shared
 	switch {
 	case m.x.weight == 0 && m.y.weight > 0 && len(s.claims) > 1:
 		m.shared += m.y.reclaim(b, a, s)
@@ -43,6 +44,9 @@ func relate(s, t *Sentence, i, j int) link {
 		m.shared += m.x.reclaim(a, b, t)
 	}
 	l := link{weight: m.shared, closeness: float64(m.shared+1) / float64(m.shared+1+m.x.total()+m.y.total())}
+	if m.shared > direct {
+		l.closeness *= 0.99 // a claim that has the terms itself is closer
+	}
 	switch {
 	case a.withdrawn != b.withdrawn:
 		if rivals == 0 && (a.withdrawn && 2*m.x.weight <= m.shared || b.withdrawn && 2*m.y.weight <= m.shared) {
