@@ -24,7 +24,8 @@ type practice struct {
 	inverse bool
 }
 
-// practiceIndex holds wordings by their words, in either order. A wording of one word has it twice.
+// practiceIndex holds wordings by their words, in either order. A wording of one word has
+// it twice or, if it must open the clause, after a zero.
 type practiceIndex map[[2]uint64]practice
 
 // addPractice adds the wordings of a row.
@@ -38,8 +39,12 @@ func (r *keywordReader) addPractice(number int, row, wordings string) {
 	}
 	for wording := range strings.SplitSeq(wordings, ",") {
 		wording, inverse := strings.CutPrefix(strings.TrimSpace(wording), "!")
+		wording, opens := strings.CutPrefix(wording, "^")
 		found := r.keywords(wording)
 		a, b := found[0].Word(), found[len(found)-1].Word()
+		if opens {
+			a = 0
+		}
 		p := practice{number, row, inverse}
 		index[[2]uint64{a, b}], index[[2]uint64{b, a}] = p, p
 	}
@@ -54,7 +59,10 @@ func (x practiceIndex) find(keywords []Keyword) (p practice, against bool) {
 			}
 		}
 	}
-	return practice{}, false
+	if len(keywords) == 0 {
+		return practice{}, false
+	}
+	return x[[2]uint64{0, keywords[0].Word()}], keywords[0].Against()
 }
 
 // step returns the row of bans that has all of the telling keywords. "Don't push to main" bans less than a whole step.

@@ -10,11 +10,11 @@ import (
 
 // These weigh a grouping. They were chosen on labelled histories: see docs/rules.md.
 const (
-	// minFit is the least fit of a clause that counts. It is halved for a common practice.
+	// minFit is the least fit of a clause that counts. A common practice has none.
 	minFit = 0.3
 	// goodFit is the least fit that counts in full. Below it, clauses may share no
 	// more than a verb or one of the product's nouns.
-	goodFit, goodPracticeFit = 0.65, 0.5
+	goodFit, goodPracticeFit = 0.55, 0.5
 	// A session weighs baseWeight, and pointWeight more for each of its clause's points.
 	baseWeight, pointWeight = 0.9, 0.12
 	minPoints, maxPoints    = -3, 10
@@ -170,7 +170,7 @@ func (s *scorer) score(c *grouping) {
 	s.measureFit(c)
 	var kept []*clause
 	for i, cl := range c.clauses {
-		if c.fit[i] >= minFit || c.core.isPractice() && c.fit[i] >= minFit/2 {
+		if c.fit[i] >= minFit || c.core.isPractice() {
 			kept = append(kept, cl)
 		}
 	}

@@ -80,3 +80,13 @@ func TestWordingDoesNotLeanOnTheConversation(t *testing.T) {
 func TestWordingEndsOnNoConjunction(t *testing.T) {
 	equal(t, "text", tidy("check that the tags were signed if"), "check that the tags were signed")
 }
+
+func TestAPracticeThatMustOpenTheInstruction(t *testing.T) {
+	equal(t, "verb", queue(history("plan the change first", "make a plan before you edit")), "2 Plan the change first")
+	equal(t, "object", queue(history("start on the plan", "finish the plan", "start on the plan now")), "")
+}
+
+func TestAFaultCountsInAnyOfItsWordings(t *testing.T) {
+	in := history("two new PR comments came in", "are the PR comments right?", "look at the PR comments", "address the comments from the nightly bot")
+	equal(t, "queue", queue(in), "4 Read the review comments on a pull request, and address the valid ones")
+}

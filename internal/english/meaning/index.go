@@ -73,14 +73,6 @@ func (x *Index) Near(s *Sentence) []int32 {
 	return x.found
 }
 
-// Relate says whether two instructions are the same, opposite or different. It
-// loads the word lists each time, so use Pairs or a Reader for many.
-func Relate(a, b string) Relation {
-	r := NewReader()
-	relation, _ := Compare(r.Read(a), r.Read(b))
-	return relation
-}
-
 // Pair is two sentences that are the Same or Opposite. A and B are their places, and A is the earlier.
 type Pair struct {
 	A, B     int

@@ -40,10 +40,16 @@ func pairs(t *testing.T) [][]string {
 	return rows
 }
 
+func relationOf(a, b string) Relation {
+	r := NewReader()
+	relation, _ := Compare(r.Read(a), r.Read(b))
+	return relation
+}
+
 func TestPairs(t *testing.T) {
 	for _, row := range pairs(t) {
 		want, missed := strings.CutPrefix(row[0], "?")
-		got := Relate(row[1], row[2])
+		got := relationOf(row[1], row[2])
 		if (got.String() == want) == missed || missed && got == Same {
 			t.Errorf("%s | %s | %s: got %v", row[0], row[1], row[2], got)
 		}
@@ -84,7 +90,7 @@ func TestForms(t *testing.T) {
 		{"a verb that is also a noun", "send emails from staging", "block emails from staging", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
 	} {
-		if got := Relate(test.a, test.b); got != test.want {
+		if got := relationOf(test.a, test.b); got != test.want {
 			t.Errorf("%s: %q and %q are %v, want %v", test.name, test.a, test.b, got, test.want)
 		}
 	}

@@ -37,7 +37,7 @@ func sidesOf(text string) (s sides) {
 			s.reserved = s.reserved || leave && (previous == "to" || previous == "for") || previous == "let"
 		case "myself", "ourselves", "itself", "someone", "somebody":
 			s.reserved = true
-		case "together", "combine", "combined":
+		case "together", "combine", "combined", "multiple", "several":
 			s.together = true
 		case "separate", "separately", "apart", "split", "own":
 			s.apart = true
