@@ -6,7 +6,6 @@ package observe
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
 	"time"
 
 	"github.com/sluice/sluice/internal/anchor"
@@ -79,6 +78,19 @@ func Observe(s Session) []Observation {
 
 // NewID derives an observation's id from what identifies it.
 func NewID(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:6])
+	digest := Digest(parts...)
+	return hex.EncodeToString(digest[:])
+}
+
+// Digest returns the bytes of which [NewID] is the hexadecimal form.
+func Digest(parts ...string) [6]byte {
+	joined := make([]byte, 0, 512) // on the stack, for all but the longest quotes
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, 0)
+		}
+		joined = append(joined, part...)
+	}
+	sum := sha256.Sum256(joined)
+	return [6]byte(sum[:])
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"encoding/hex"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type corpus struct {
 	// The rest are caches.
 	derived     map[occurrence]*member
 	derivedByID map[string]*member
-	byClauseID  map[string]occurrence
+	byDigest    map[[6]byte]clausePlace
 	restated    map[string][]*member
 }
 
@@ -282,18 +283,35 @@ func (c *corpus) find(id string) *member {
 	if m := cmp.Or(c.stored[id], c.derivedByID[id]); m != nil {
 		return m
 	}
-	if c.byClauseID == nil {
-		c.byClauseID = map[string]occurrence{}
-		for i := range c.clauses {
-			if of := &c.clauses[i]; of.Role != observe.Asks {
-				for _, turn := range of.said() {
-					c.byClauseID[occurrence{of, turn}.id()] = occurrence{of, turn}
-				}
+	digest, err := hex.DecodeString(id)
+	if err != nil || len(digest) != len([6]byte{}) {
+		return nil
+	}
+	if c.byDigest == nil {
+		c.indexDigests()
+	}
+	at, ok := c.byDigest[[6]byte(digest)]
+	if !ok {
+		return nil
+	}
+	of := &c.clauses[at.clause]
+	return c.derive(occurrence{of, of.said()[at.turn]})
+}
+
+// clausePlace is an index into the clauses, and one into that clause's turns.
+type clausePlace struct{ clause, turn int32 }
+
+func (c *corpus) indexDigests() {
+	total := 0
+	for i := range c.clauses {
+		total += len(c.clauses[i].said())
+	}
+	c.byDigest = make(map[[6]byte]clausePlace, total)
+	for i := range c.clauses {
+		if of := &c.clauses[i]; of.Role != observe.Asks {
+			for j, turn := range of.said() {
+				c.byDigest[observe.Digest(turn.ID, of.quote())] = clausePlace{int32(i), int32(j)}
 			}
 		}
 	}
-	if o, ok := c.byClauseID[id]; ok {
-		return c.derive(o)
-	}
-	return nil
 }

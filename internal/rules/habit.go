@@ -46,16 +46,26 @@ type minedHabit struct {
 	// against is the evidence for the reverse order.
 	against []*observe.Observation
 	rule    *Rule
+	// sessions has the session's number for each of the rule's Evidence.
+	sessions []int
 }
 
 func (h *minedHabit) recurs() bool { return h.rule.Needs != never && !h.condition.docsOnly }
 
-// sessions returns those that kept the order, of the ones given or, for nil, of all.
-func (h *minedHabit) sessions(of map[string]bool) map[string]bool {
-	kept := map[string]bool{}
-	for i := range h.rule.Evidence {
-		if id := h.rule.Evidence[i].SessionID; of == nil || of[id] {
-			kept[id] = true
+// sessionSet marks sessions by their numbers.
+type sessionSet struct {
+	has  []bool
+	size int
+}
+
+func (s *sessionSet) holds(n int) bool { return n < len(s.has) && s.has[n] }
+
+// keptIn returns the sessions that kept the order, of the ones given or, for nil, of all.
+func (h *minedHabit) keptIn(of *sessionSet) *sessionSet {
+	kept := &sessionSet{has: make([]bool, slices.Max(h.sessions)+1)}
+	for _, n := range h.sessions {
+		if !kept.has[n] && (of == nil || of.holds(n)) {
+			kept.has[n], kept.size = true, kept.size+1
 		}
 	}
 	return kept
@@ -86,11 +96,11 @@ func mineHabits(members []*member, byID map[string]*member) habits {
 	taken, sessions := map[observe.Step]*census{}, sessionNumbers{}
 	for _, h := range all {
 		seen[h.order], counted[h.order] = evidence(h.members), &census{}
-		numbers := sessions.of(seen[h.order])
-		counted[h.order].add(seen[h.order], numbers)
+		h.sessions = sessions.of(seen[h.order])
+		counted[h.order].add(seen[h.order], h.sessions)
 		for _, step := range [...]observe.Step{h.order.First, h.order.Then} {
 			taken[step] = cmp.Or(taken[step], &census{})
-			taken[step].add(seen[h.order], numbers)
+			taken[step].add(seen[h.order], h.sessions)
 		}
 	}
 	for _, h := range all {
@@ -98,7 +108,9 @@ func mineHabits(members []*member, byID map[string]*member) habits {
 		var t tally
 		h.condition, t = findCondition(counted[h.order].counts, cmp.Or(counted[reverse], &census{}).counts, taken[h.order.Then].counts)
 		h.against = seen[reverse]
-		h.rule = h.describe(seen[h.order])
+		if h.rule = h.describe(seen[h.order]); len(h.rule.Evidence) < len(h.sessions) {
+			h.sessions = sessions.of(h.rule.Evidence)
+		}
 		if h.rule.Score = t.strength(); h.order.telling() || h.condition.docsOnly {
 			h.rule.Score *= 2
 		}

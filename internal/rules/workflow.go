@@ -94,12 +94,12 @@ func opening(prompt string) string {
 // two take in order, if it is long enough to be a procedure.
 func habitChain(habits []*minedHabit) *workflow {
 	var best []*minedHabit
-	var bestSessions map[string]bool
+	bestSessions := &sessionSet{}
 	for _, start := range habits {
 		if !start.recurs() {
 			continue
 		}
-		chain, sessions := []*minedHabit{start}, start.sessions(nil)
+		chain, sessions := []*minedHabit{start}, start.keptIn(nil)
 		for {
 			next, shared := nextHabit(habits, chain, sessions)
 			if next == nil {
@@ -107,7 +107,7 @@ func habitChain(habits []*minedHabit) *workflow {
 			}
 			chain, sessions = append(chain, next), shared
 		}
-		if cmp.Or(cmp.Compare(len(chain), len(best)), cmp.Compare(len(sessions), len(bestSessions))) > 0 {
+		if cmp.Or(cmp.Compare(len(chain), len(best)), cmp.Compare(sessions.size, bestSessions.size)) > 0 {
 			best, bestSessions = chain, sessions
 		}
 	}
@@ -122,9 +122,11 @@ func habitChain(habits []*minedHabit) *workflow {
 	for i, step := range steps {
 		w.body += fmt.Sprintf("%d. %s.\n", i+1, capitalize(step))
 	}
-	for _, seen := range best[0].rule.Evidence {
-		if o := *seen; bestSessions[o.SessionID] {
-			delete(bestSessions, o.SessionID)
+	taken := map[string]bool{}
+	for i, seen := range best[0].rule.Evidence {
+		if bestSessions.holds(best[0].sessions[i]) && !taken[seen.SessionID] {
+			o := *seen
+			taken[o.SessionID] = true
 			// The id leaves out the steps, so that a decision holds when the chain grows.
 			o.ID, o.Kind, o.First, o.Then = observe.NewID(string(observe.Procedure), o.SessionID), observe.Procedure, "", ""
 			w.members = append(w.members, newMember(&o, fromTurn, nil))
@@ -134,14 +136,14 @@ func habitChain(habits []*minedHabit) *workflow {
 }
 
 // nextHabit returns the habit that continues a chain in the most of its sessions, and those sessions.
-func nextHabit(habits, chain []*minedHabit, sessions map[string]bool) (next *minedHabit, shared map[string]bool) {
+func nextHabit(habits, chain []*minedHabit, sessions *sessionSet) (next *minedHabit, shared *sessionSet) {
 	for _, h := range habits {
 		repeats := func(earlier *minedHabit) bool { return earlier.order.First == h.order.Then }
 		if h.order.First != chain[len(chain)-1].order.Then || !h.recurs() || slices.ContainsFunc(chain, repeats) {
 			continue
 		}
-		both := h.sessions(sessions)
-		if len(both) < workflowSessions || 3*len(both) < 2*len(sessions) {
+		both := h.keptIn(sessions)
+		if both.size < workflowSessions || 3*both.size < 2*sessions.size {
 			continue
 		}
 		// Of two later steps, the one that comes before the other is next.
