@@ -84,13 +84,13 @@ func (m *Mined) newCluster(c *grouping) *cluster {
 	best := -1.0
 	for i, cl := range c.clauses {
 		if c.fit[i] > best && cl.canWord() {
-			typical, best = m.read(cl.order()), c.fit[i]
+			typical, best = m.read(cl.order), c.fit[i]
 		}
 	}
 	made := &cluster{fit: map[*member]float64{}, score: c.score, remedy: c.remedy()}
 	for i, cl := range c.clauses {
 		// To name a fault reads as the opposite of banning it.
-		if made.remedy == "" && relation(typical, m.read(cl.order())) == meaning.Opposite {
+		if made.remedy == "" && relation(typical, m.read(cl.order)) == meaning.Opposite {
 			continue
 		}
 		for _, o := range m.corpus.members(cl) {

@@ -52,6 +52,8 @@ type clause struct {
 	text *text
 	// terms are the numbers of the Keywords.
 	terms []int32
+	// order is what it asks for: its own words, or those that a complaint stands for, if any.
+	order string
 	// copies and the first byte are kept here since loops over many clauses read them.
 	copies  int
 	initial byte
@@ -198,6 +200,9 @@ func (c *corpus) indexClauses() {
 		for i := 0; i < len(t.Clauses) && !t.boilerplate; i++ {
 			c.clauses = append(c.clauses, clause{Clause: &t.Clauses[i], text: t, copies: t.copies(), initial: t.turns[0].Text[t.Clauses[i].Start]})
 			added, start := &c.clauses[len(c.clauses)-1], len(terms)
+			if added.order = added.quote(); added.Role == observe.Reminds {
+				added.order = observe.AsOrder(added.order)
+			}
 			for _, k := range added.Keywords {
 				term, known := c.terms[k.Word()]
 				if !known {

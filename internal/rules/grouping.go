@@ -183,17 +183,9 @@ func (s *scorer) score(c *grouping) {
 	}
 }
 
-// order returns what the clause asks for: its own words, or those that a complaint stands for.
-func (c *clause) order() string {
-	if c.Role == observe.Reminds {
-		return observe.AsOrder(c.quote())
-	}
-	return c.quote()
-}
-
 // canWord reports whether the clause could be a rule's text.
 func (c *clause) canWord() bool {
-	return c.Role == observe.Instructs || c.Role == observe.Reminds && c.order() != ""
+	return c.Role == observe.Instructs || c.Role == observe.Reminds && c.order != ""
 }
 
 // remedy is the rule against the common fault that the clauses are about, if any.
