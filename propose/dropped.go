@@ -54,3 +54,15 @@ func (t dropCounts) reported(contextKit bool) map[string]int {
 	}
 	return counts
 }
+
+// completeDropped puts all the counts in their reported form. That form is three
+// times the size, so it is made last, when the run has freed its sessions.
+func (r *Report) completeDropped(contextKit bool) {
+	if r == nil {
+		return
+	}
+	r.Dropped = dropCounts(r.Dropped).reported(contextKit)
+	for i := range r.Candidates {
+		r.Candidates[i].Dropped = dropCounts(r.Candidates[i].Dropped).reported(contextKit)
+	}
+}

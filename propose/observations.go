@@ -24,6 +24,7 @@ func (p *planner) observations(s *session) []*store.ObservationFile {
 			owner := p.owner(o.TurnID)
 			return owner != "" && owner != s.ID
 		})
+		pt.observations = nil // so that they are freed once written
 	}
 	for _, file := range current {
 		// A repository that this run did not look at keeps what it has.

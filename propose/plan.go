@@ -13,7 +13,8 @@ type planner struct {
 	*batch
 	report  *Report
 	dropped dropCounts
-	// claimed maps each turn that this run will store to its session.
+	// claimed has each turn that several sessions of this run hold, and the one
+	// that will store it, once that is known.
 	claimed map[string]string
 	// originals maps each imported turn that is a copy to the session that has it.
 	originals map[string]string
@@ -26,7 +27,7 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 		return nil, nil, err
 	}
 	report.Candidates = slices.Grow(report.Candidates, len(sessions))
-	p := planner{b, report, dropCounts{}, map[string]string{}, b.findOriginals(sessions)}
+	p := planner{b, report, dropCounts{}, sharedTurns(sessions), b.findOriginals(sessions)}
 	var jobs []*job
 	for _, s := range sessions {
 		if s.Silent {
@@ -41,7 +42,7 @@ func (b *batch) plan(sessions []*session) (*Report, []*job, error) {
 			jobs = append(jobs, &j)
 		}
 	}
-	report.Dropped = p.dropped.reported(p.ContextKit)
+	report.Dropped = p.dropped
 	slices.SortStableFunc(report.Unanchored, func(x, y Unanchored) int { return y.Sessions - x.Sessions })
 	return report, jobs, nil
 }
@@ -126,9 +127,6 @@ func (p *planner) candidates(s *session, j *job) (listed bool, err error) {
 		if entry.Turns == 0 {
 			continue
 		}
-		if len(p.report.Candidates) > first {
-			entry.Dropped = dropCounts{}.reported(p.ContextKit)
-		}
 		if len(fresh.Turns) > 0 {
 			j.candidates = append(j.candidates, plannedCandidate{fresh, len(p.report.Candidates)})
 		}
@@ -139,7 +137,7 @@ func (p *planner) candidates(s *session, j *job) (listed bool, err error) {
 		return false, nil
 	}
 	// The first candidate carries the whole session's counts.
-	p.report.Candidates[first].Dropped = dropped.reported(p.ContextKit)
+	p.report.Candidates[first].Dropped = dropped
 	if len(j.candidates) > 0 && j.candidates[0].entry == first {
 		j.candidates[0].Dropped = dropped
 	}
@@ -155,7 +153,28 @@ func (p *planner) addUnanchored(u Unanchored) {
 	}
 }
 
-// owner returns the session that holds a turn or is about to, or "".
+// sharedTurns returns as keys the ids that several sessions hold, as a fork and its
+// parent do. Sorting takes far less memory than a map of all the ids would.
+func sharedTurns(sessions []*session) map[string]string {
+	var ids []*string
+	for _, s := range sessions {
+		for _, pt := range s.Parts {
+			for i := range pt.Turns {
+				ids = append(ids, &pt.Turns[i].ID)
+			}
+		}
+	}
+	slices.SortFunc(ids, func(a, b *string) int { return cmp.Compare(*a, *b) })
+	shared := map[string]string{}
+	for i := 1; i < len(ids); i++ {
+		if *ids[i] == *ids[i-1] {
+			shared[*ids[i]] = ""
+		}
+	}
+	return shared
+}
+
+// owner returns the session that holds a turn, or that has claimed a shared one, or "".
 func (p *planner) owner(turnID string) string {
 	if original := p.originals[turnID]; original != "" {
 		return original
@@ -180,18 +199,21 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 	if s.Start.IsZero() {
 		fresh.ObservedAt = p.Now
 	}
-	own := make([]int, 0, len(pt.Turns))
+	own, lacking := make([]int, 0, len(pt.Turns)), make([]int, 0, len(pt.Turns))
 	for i, t := range pt.Turns {
 		switch p.owner(t.ID) {
 		case "":
-			p.claimed[t.ID] = s.ID
-			fresh.Turns = append(slices.Grow(fresh.Turns, len(pt.Turns)-i), pt.turns[i])
+			if _, shared := p.claimed[t.ID]; shared {
+				p.claimed[t.ID] = s.ID
+			}
+			lacking = append(lacking, i)
 			fresh.Redactions += t.Masks
 			fallthrough
 		case s.ID:
 			own = append(own, i)
 		}
 	}
+	fresh.Turns = pt.turnsAt(lacking)
 	store.Number(fresh.Turns)
 
 	if p.Show {
@@ -213,7 +235,7 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 			}
 		}
 		if t := stored.Turn; p.Show && t.Number > 0 {
-			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role, pt.turns[i].Text, t.Time, reported(*t.Anchor), pt.Turns[i].Truncated, !ok})
+			entry.Transcript = append(entry.Transcript, Turn{t.ID, t.Role.String(), pt.turns[i].Text, t.Time, reported(*t.Anchor), pt.Turns[i].Truncated, !ok})
 		}
 	}
 	if entry.Artifact != "" {
@@ -227,8 +249,20 @@ func (p *planner) candidate(s *session, pt *part) (entry Candidate, fresh store.
 			t.Text = "" // as it will be read back
 		}
 	}
-	pt.turns = nil // fresh has the copies that are still needed
+	pt.turns, pt.overflow, pt.cuts = nil, nil, nil // the job has what is still needed
 	return entry, fresh, overflow
+}
+
+// turnsAt returns the turns at the indexes. A first run wants all, and needs no copy.
+func (pt *part) turnsAt(indexes []int) []store.Turn {
+	if len(indexes) == len(pt.turns) {
+		return pt.turns
+	}
+	turns := make([]store.Turn, len(indexes))
+	for i, at := range indexes {
+		turns[i] = pt.turns[at]
+	}
+	return turns
 }
 
 func (c *Candidate) count(t *store.Turn, facts turnFacts) {

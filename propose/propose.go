@@ -88,6 +88,7 @@ func Run(ctx context.Context, o Options) (report *Report, err error) {
 	if b.files, err = ingest.Find(o.Paths...); err != nil {
 		return nil, err
 	}
+	defer func() { report.completeDropped(o.ContextKit) }()
 	if !o.Write {
 		return b.dryRun(ctx)
 	}

@@ -77,14 +77,21 @@ type item struct {
 
 func (it *item) isTurn() bool { return it.kind == ingest.User || it.kind == ingest.Assistant }
 
-func (it *item) role() string { return roleOf(it.kind) }
+// role is that of an item that is a turn.
+func (it *item) role() store.Role {
+	if it.kind == ingest.User {
+		return store.User
+	}
+	return store.Assistant
+}
 
+// roleOf names a kind of event in its id.
 func roleOf(kind ingest.Kind) string {
 	switch kind {
 	case ingest.User:
-		return store.User
+		return store.User.String()
 	case ingest.Assistant:
-		return store.Assistant
+		return store.Assistant.String()
 	case ingest.Command:
 		return "command"
 	}

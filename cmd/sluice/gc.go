@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -19,6 +20,9 @@ const (
 	largeHeap = 200 << 20
 	// growth and largeGrowth are how far the heap may grow past what is live, in percent.
 	growth, largeGrowth = 50, 15
+	// softLimit makes the runtime return free pages at once, so that a first run stays
+	// under 500 MiB. It is lifted past maxLiveInLimit, where it would only cost time.
+	softLimit, maxLiveInLimit = 465 << 20, 430 << 20
 )
 
 // gcTuner suits the garbage collector to a batch, which holds its results to the
@@ -27,7 +31,7 @@ type gcTuner struct{ headroom atomic.Int64 }
 
 // newGCTuner returns nil if the user has tuned the collector.
 func newGCTuner() *gcTuner {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	t := &gcTuner{}
@@ -50,7 +54,12 @@ func (t *gcTuner) apply() {
 	if live > largeHeap {
 		percent = largeGrowth
 	}
-	debug.SetGCPercent(percent + int(100*t.headroom.Load()/live))
+	headroom, limit := t.headroom.Load(), int64(softLimit)
+	if live > maxLiveInLimit || headroom > minHeadroom {
+		limit = math.MaxInt64
+	}
+	debug.SetGCPercent(percent + int(100*headroom/live))
+	debug.SetMemoryLimit(limit)
 }
 
 // expectStore makes room for a store whose caches have this size.

@@ -71,7 +71,7 @@ func (a *app) recallReport(mode recallMode, hits []recall.Hit) recallReport {
 
 func (a *app) recallResult(h recall.Hit) recallResult {
 	return recallResult{
-		Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role, Agent: h.Agent, Unverified: h.Unverified,
+		Kind: h.Kind, ID: h.ID, SessionID: h.SessionID, TurnID: h.TurnID, Role: h.Role.String(), Agent: h.Agent, Unverified: h.Unverified,
 		Text: h.Text, Truncated: h.Truncated, Excerpt: h.Excerpt(excerptWidth, markMatch), Score: h.Score, Time: h.Time, Project: h.Project, About: h.About,
 		Repository: h.Anchor.Repository, Branch: h.Anchor.Branch, Head: h.Anchor.Head, AnchorSource: h.Anchor.Source, Open: a.openCommand(h),
 	}

@@ -98,7 +98,7 @@ func (s *Server) searchStore(ctx context.Context, project string, q contextkit.Q
 	found, err = recall.Search(ctx, s.Workspace, query)
 	for _, h := range found.Hits {
 		text := h.Excerpt(turnWidth, func(words string) string { return words })
-		out.Turns = append(out.Turns, turn{h.Role, h.Unverified, text, h.Time, h.SessionID, h.Anchor.Branch, h.Anchor.Head})
+		out.Turns = append(out.Turns, turn{h.Role.String(), h.Unverified, text, h.Time, h.SessionID, h.Anchor.Branch, h.Anchor.Head})
 	}
 	return err
 }

@@ -167,7 +167,7 @@ func (p *publisher) observations(t *Trace, list []*observe.Observation, againIn 
 func (p *publisher) findTurn(o *Observation) {
 	for _, turn := range p.Transcript(o.SessionID).Turns {
 		if turn.ID == o.TurnID {
-			o.Candidate, o.Turn, o.TurnText = p.ws.Store.Path(turn.Candidate.Name), turn.Number, turn.Whole()
+			o.Candidate, o.Turn, o.TurnText = p.ws.Store.Path(turn.Candidate.Name), int(turn.Number), turn.Whole()
 		}
 	}
 }

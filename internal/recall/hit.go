@@ -14,7 +14,8 @@ type Hit struct {
 	Kind Kind
 	Record
 	// Role and Agent are a turn's.
-	Role, Agent string
+	Role  store.Role
+	Agent string
 	// Unverified marks a prompt from a capture, which does not say who wrote it.
 	Unverified bool
 	// Truncated says that the store has only the start of a turn, or none of it.

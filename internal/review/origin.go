@@ -59,7 +59,7 @@ func namedTurn(turns []workspace.Turn, which string) (workspace.Turn, error) {
 	for _, t := range turns {
 		matches := workspace.HasIDPrefix(t.ID, which)
 		if byNumber {
-			matches = number > 0 && t.Number == number
+			matches = number > 0 && int(t.Number) == number
 		}
 		if matches {
 			found, ids = t, append(ids, t.ID)
@@ -137,7 +137,7 @@ func yourTurns(turns []workspace.Turn) string {
 	var names []string
 	for _, t := range saidBy(turns) {
 		if oneCandidate && t.Number > 0 {
-			names = append(names, strconv.Itoa(t.Number))
+			names = append(names, strconv.Itoa(int(t.Number)))
 		} else {
 			names = append(names, t.ID)
 		}

@@ -15,7 +15,6 @@ type member struct {
 	*observe.Observation
 	// copies are the current ones, one for each session. A retracted member has none.
 	copies []*observe.Observation
-	source source
 	// turn is nil if the turn is not stored.
 	turn *Turn
 	// points is the most that a clause of the quote has, or 0 if that is not known.
@@ -23,10 +22,11 @@ type member struct {
 	// keywords are those of that clause, and reported is what [corpus.reported] says of them.
 	keywords []observe.Keyword
 	reported float64
-	// custom says that the quote names a tool, a style or a point of conduct.
-	custom bool
 	// overlaps are the other members that quote some of the same words of the turn.
 	overlaps []*member
+	// custom says that the quote names a tool, a style or a point of conduct.
+	custom bool
+	source source
 }
 
 // source says where a member came from.

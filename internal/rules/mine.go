@@ -30,13 +30,19 @@ type Input struct {
 
 // Turn is something that the person said. One that is stored in two pieces is two Turns with one ID.
 type Turn struct {
-	ID, SessionID, Agent string
-	Verified             bool
+	ID string
+	*Session
 	// Examined says that a model has read the turn, whether or not it found a rule.
 	Examined bool
 	Time     time.Time
 	Anchor   *anchor.Anchor
 	Text     string
+}
+
+// Session is where a turn was said. Its turns share one value.
+type Session struct {
+	SessionID, Agent string
+	Verified         bool
 }
 
 // Link is a model's word that the rules of two observations are one rule, or opposites.

@@ -19,7 +19,7 @@ func history(texts ...string) Input {
 	in := Input{Today: today}
 	place := &anchor.Anchor{Repository: "acme/api"}
 	for i, text := range texts {
-		turn := Turn{ID: fmt.Sprint("t", i), SessionID: fmt.Sprint("s", i), Verified: true, Time: day(i), Anchor: place, Text: text}
+		turn := Turn{ID: fmt.Sprint("t", i), Session: &Session{SessionID: fmt.Sprint("s", i), Verified: true}, Time: day(i), Anchor: place, Text: text}
 		in.Turns = append(in.Turns, turn)
 		in.Observations = append(in.Observations, observed(observe.Session{
 			ID: turn.SessionID, Verified: true, Turns: []observe.Turn{{ID: turn.ID, Text: text, Time: turn.Time, Anchor: *place}},

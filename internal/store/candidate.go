@@ -13,11 +13,19 @@ const (
 	MaxTurnChars = 2000
 )
 
+// Role says who wrote a turn.
+type Role uint8
+
 // The roles of a turn.
 const (
-	User      = "user"
-	Assistant = "assistant"
+	User Role = iota + 1
+	Assistant
 )
+
+var roleNames = []string{User: "user", Assistant: "assistant"}
+
+// String returns the role as a candidate spells it, or "" for the zero value.
+func (r Role) String() string { return roleNames[r] }
 
 const (
 	candidateSchema = "context-kit/memory-candidate-v1"
@@ -47,16 +55,17 @@ type Candidate struct {
 // Anchor is the candidate's own anchor: that of its first turn.
 func (c Candidate) Anchor() anchor.Anchor { return *c.Turns[0].Anchor }
 
-// Turn is a person's words or a top-level reply.
+// Turn is a person's words or a top-level reply. A large store has hundreds of
+// thousands in memory, so its small fields are narrow and adjacent.
 type Turn struct {
 	ID   string
-	Role string
 	Time time.Time
 	// Anchor is shared with other turns, and must not be changed.
 	Anchor *anchor.Anchor
 	Text   string
 	// Number is the turn's place in the transcript, from 1, or 0 if it was omitted.
-	Number int
+	Number int32
+	Role   Role
 	// Truncated says that Text is only the start of the turn.
 	Truncated bool
 }
@@ -95,8 +104,8 @@ func Number(turns []Turn) (omitted int) {
 			said++
 		}
 	}
-	room := map[string]int{User: MaxTurns, Assistant: MaxTurns - said}
-	next := 1
+	room := map[Role]int{User: MaxTurns, Assistant: MaxTurns - said}
+	next := int32(1)
 	for i := range turns {
 		t := &turns[i]
 		t.Number = 0
@@ -106,7 +115,7 @@ func Number(turns []Turn) (omitted int) {
 			next++
 		}
 	}
-	return len(turns) - (next - 1)
+	return len(turns) - int(next-1)
 }
 
 // FileName returns Name.

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -130,8 +131,12 @@ func parseTurnRow(row, repository string) (t Turn, at anchor.Anchor, err error) 
 	if !ok || rest != "\n" {
 		return t, at, errors.New("not a row of the table of turns")
 	}
-	t = Turn{Role: shared(cells[1]), ID: strings.Clone(cells[2])}
-	t.Number, _ = strconv.Atoi(cells[0]) // 0 for an omitted turn
+	role := slices.Index(roleNames, cells[1])
+	if role < int(User) {
+		return t, at, errors.New("the turn's role is unknown")
+	}
+	number, _ := strconv.ParseInt(cells[0], 10, 32) // 0 for an omitted turn
+	t = Turn{ID: strings.Clone(cells[2]), Number: int32(number), Role: Role(role)}
 	if t.Time, err = time.Parse(time.RFC3339, cells[3]); err != nil {
 		return t, at, errors.New("the turn's time is malformed")
 	}

@@ -40,7 +40,7 @@ func drawCandidate(t *rapid.T) Candidate {
 	repository := "acme/" + hostileName.Draw(t, "repository")
 	for i := range rapid.IntRange(1, 4).Draw(t, "turns") {
 		c.Turns = append(c.Turns, Turn{
-			ID: fmt.Sprint("t", i), Role: rapid.SampledFrom([]string{User, Assistant}).Draw(t, "role"), Time: at,
+			ID: fmt.Sprint("t", i), Role: rapid.SampledFrom([]Role{User, Assistant}).Draw(t, "role"), Time: at,
 			Text: strings.TrimSpace("x" + hostileText.Draw(t, "text"))[rapid.IntRange(0, 1).Draw(t, "skip"):], Truncated: rapid.Bool().Draw(t, "cut"),
 			Anchor: &anchor.Anchor{Repository: repository, Branch: hostileName.Draw(t, "branch"), Head: "1234567", Source: anchor.FromLog},
 		})
@@ -104,7 +104,7 @@ func TestRepliesAreOmittedBeforeThePersonsTurns(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		said, replies := rapid.IntRange(0, 450).Draw(t, "said"), rapid.IntRange(0, 450).Draw(t, "replies")
 		turns := rapid.Permutation(slices.Concat(slices.Repeat([]Turn{{Role: User}}, said), slices.Repeat([]Turn{{Role: Assistant}}, replies))).Draw(t, "turns")
-		omitted, kept := Number(turns), map[string]int{}
+		omitted, kept := Number(turns), map[Role]int{}
 		for _, turn := range turns {
 			if turn.Number > 0 {
 				kept[turn.Role]++

@@ -119,7 +119,7 @@ func (c Candidate) writeNotes(out *bytes.Buffer) {
 	for _, t := range c.Turns {
 		number := omittedCell
 		if t.Number > 0 {
-			number = strconv.Itoa(t.Number)
+			number = strconv.Itoa(int(t.Number))
 		}
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %s | %s | %s |\n",
 			number, t.Role, t.ID, stamp(t.Time), cellEscaper.Replace(t.Anchor.Branch), t.Anchor.Head, t.Anchor.Source)

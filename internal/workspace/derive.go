@@ -52,11 +52,12 @@ func (s *Snapshot) personTurns() []rules.Turn {
 	}
 	stored := s.content().indexTurns(personsTurn)
 	turns := make([]rules.Turn, 0, len(stored.places)+len(stored.overflow))
+	var session *rules.Session
 	for t := range stored.counting {
-		turn := rules.Turn{
-			ID: t.ID, SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified,
-			Examined: examined[t.ID], Time: t.Time, Anchor: t.Anchor, Text: t.Whole(),
+		if of := (rules.Session{SessionID: t.Candidate.SessionID, Agent: t.Candidate.Agent, Verified: t.Candidate.Verified}); session == nil || *session != of {
+			session = new(of)
 		}
+		turn := rules.Turn{ID: t.ID, Session: session, Examined: examined[t.ID], Time: t.Time, Anchor: t.Anchor, Text: t.Whole()}
 		if strings.HasPrefix(t.Overflow, "\n\n") {
 			// The cut fell in a paste, whose end is not stored, so the prose after it is read apart.
 			turn.Text = t.Text
