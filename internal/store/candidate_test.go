@@ -28,7 +28,7 @@ var (
 	hostileText = joined("\n", "\n\n", " ", "a", "é", `\`, "#", "### 2. user", "## Review Notes", "---", "===", "```", "~~~", "- ", "> ", "1. ",
 		"<!--", "<h2>", "![x](y)", "[x]: y", truncatedNote, turnTableHeading, "|")
 	hostileName = joined("a", "1", "1e3", "true", "no", "null", "~", "/", ":", "#", "|", `\`, "<", "'", `"`, "*", "{", "é", "2026-07-13", "(")
-	structure   = regexp.MustCompile("(?m)^[ \t>0-9.*+-]*(#|```|~~~|[-=]+ *$)|(^|[^\\\\])(\\\\\\\\)*<|\\]\\(")
+	structure   = regexp.MustCompile("(?m)^[ \t>0-9.*+-]*(#|```|~~~|(-+|=+) *$)|(^|[^\\\\])(\\\\\\\\)*<|\\]\\(")
 )
 
 func drawCandidate(t *rapid.T) Candidate {
@@ -123,5 +123,14 @@ func TestTilde(t *testing.T) {
 	}
 	if got := Tilde(text, "/"); got != text {
 		t.Errorf("with a home of /, got %q", got)
+	}
+}
+
+func TestATurnNeedsAKnownRole(t *testing.T) {
+	for name, want := range map[string]Role{"user": User, "assistant": Assistant, "system": 0, "": 0} {
+		turn, _, err := parseTurnRow("| 1 | "+name+" | a1 | 2026-01-02T03:04:05Z | main | 3f2a9c1 | log |\n", "acme/api")
+		if turn.Role != want || (err == nil) != (want != 0) {
+			t.Errorf("%q is read as %q, with the error %v", name, turn.Role, err)
+		}
 	}
 }
