@@ -86,6 +86,7 @@ func TestForms(t *testing.T) {
 		{"a shared verb", "never remove it", "don't remove those lines", Different},
 		{"nothing said", "never do that", "don't do it", Different},
 		{"a short flag", "commit with `-s`", "commit", Different},
+		{"a shortened never", "use pnpm for scripts", "nvr use pnpm for scripts", Opposite},
 		{"a ban with a bad word", "add banner comments", "dont add useless banner comments", Opposite},
 		{"a verb that is also a noun", "send emails from staging", "block emails from staging", Different},
 		{"not English", "常にテストを実行する", "常にテストを実行する", Same},
